@@ -1,0 +1,34 @@
+#pragma once
+
+#include "libscene/core/scene.h"
+
+// Copying between scenes. It lives with the format because indices inside carried extensions must be renumbered too.
+namespace scene::gltf {
+
+/// Copies parts of one scene into others, in time linear in what is copied. Safe to use from several threads.
+class Grafter {
+public:
+    /// `from` must outlive this, unchanged. Throws Error if it has pinning extensions, whose indices cannot follow.
+    explicit Grafter(const Scene& from);
+    Grafter(const Grafter&) = delete;
+    Grafter& operator=(const Grafter&) = delete;
+    ~Grafter();
+
+    /// Copies independent branches with all that they use: detail levels, meshes, materials, skins, animation channels.
+    /// Their ancestors, and the joints that they need with those joints' ancestors, come as bare nodes, so that
+    /// everything stands and moves as it did. The copied hierarchies become roots of `into`'s current stage.
+    /// Returns the copy of each of `branches`. Animations of the same name are joined.
+    std::vector<NodeId> copyBranches(Scene& into, std::span<const NodeId> branches) const;
+
+    /// Copies materials with their textures. Returns the copy of each.
+    std::vector<MaterialId> copyMaterials(Scene& into, std::span<const MaterialId> materials) const;
+
+    /// A scene with one empty stage and `from`'s file-wide data: its copyright, metadata and map origin.
+    Scene emptyLike() const;
+
+private:
+    class Index;
+    std::unique_ptr<const Index> index_;
+};
+
+} // namespace scene::gltf

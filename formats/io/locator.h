@@ -1,0 +1,44 @@
+#pragma once
+
+#include "formats/io/file.h"
+
+#include <optional>
+
+namespace scene {
+
+/// Where an input may take other files from.
+struct Access {
+    std::vector<Path> searchPaths;
+    /// If set, nothing outside this folder is read.
+    Path confine;
+};
+
+/// Finds the files that an input refers to, and keeps it from reading any others. A file is allowed if, once links are
+/// resolved, it is a regular file with an asset's extension, under the input's folder, that folder's parent, the
+/// working directory or a search path, with no hidden part below that. URLs are never opened.
+class Locator {
+public:
+    /// `input` is the referring file, or "-" for stdin, whose folder is the working directory.
+    Locator(const Path& input, Access access);
+
+    /// The allowed file that `reference` means. It may be spelt as on Windows, with backslashes and in another letter
+    /// case. It is looked for from the input's folder and then from each search path, and after that by its bare name.
+    /// Throws Error, naming the reference and the fix, if it is missing, ambiguous or not allowed.
+    Path find(std::string_view reference) const;
+
+private:
+    std::optional<std::string> objection(const Path& file) const;
+
+    Path folder_;
+    Access access_;
+};
+
+/// The media type of an image or a sound, by its first bytes: "image/png", "audio/mpeg". Empty for anything else.
+std::string_view mediaTypeOf(std::span<const std::byte> bytes);
+/// ".png" for "image/png"; ".bin" for what is not known.
+std::string_view extensionFor(std::string_view mediaType);
+
+/// Reads an image or a sound that `Locator::find` gave. Throws Error if its signature shows that it is neither.
+Bytes readMedia(const Path& file);
+
+} // namespace scene

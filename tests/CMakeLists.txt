@@ -1,0 +1,16 @@
+find_package(doctest REQUIRED)
+find_package(rapidcheck REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_executable(unit-tests ${sources})
+target_link_libraries(unit-tests PRIVATE scene-common doctest::doctest rapidcheck)
+target_compile_definitions(unit-tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+# Tests only call the optimised libraries, and compile several times faster this way.
+target_compile_options(unit-tests PRIVATE -O0)
+set_target_properties(unit-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+file(GLOB_RECURSE tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
+foreach(test IN LISTS tests)
+    add_test(NAME ${test} COMMAND unit-tests --source-file=*/${test})
+    set_tests_properties(${test} PROPERTIES ENVIRONMENT RC_PARAMS=seed=1 FAIL_REGULAR_EXPRESSION "test cases: +0 ")
+endforeach()
