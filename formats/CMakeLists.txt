@@ -1,4 +1,5 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/formats/(assimp/[^/]*|[^/]*/main\\.cpp)$")
 add_library(scene-formats STATIC ${sources})
 target_link_libraries(scene-formats PUBLIC scene)
 
@@ -9,3 +10,13 @@ target_link_libraries(scene-formats PRIVATE simdjson::simdjson draco::draco mesh
 
 pkg_check_modules(images REQUIRED IMPORTED_TARGET GLOBAL spng libdeflate libturbojpeg libwebp libwebpmux)
 target_link_libraries(scene-formats PRIVATE PkgConfig::images)
+
+# A helper is a program that the tools run for some formats, and the only one that loads those formats' libraries.
+# Whatever calls readScene or writeScene depends on scene-helpers.
+add_custom_target(scene-helpers)
+function(add_helper name)
+    add_executable(${name} ${ARGN})
+    target_link_libraries(${name} PRIVATE scene-formats)
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec)
+    add_dependencies(scene-helpers ${name})
+endfunction()

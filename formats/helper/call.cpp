@@ -1,0 +1,120 @@
+#include "formats/helper/call.h"
+
+#include "formats/gltf/gltf.h"
+#include "formats/helper/process.h"
+#include "formats/helper/protocol.h"
+
+#include <charconv>
+#include <csignal>
+#include <cstdlib>
+#include <cstring>
+
+namespace scene::helper {
+namespace {
+
+Path locate(std::string_view program) {
+    const char* folder = secure_getenv("SCENE_TOOLS_LIBEXEC");
+    const Path file =
+        (folder ? Path(folder)
+                : std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() / "libexec") /
+        program;
+    if (!std::filesystem::exists(file))
+        throw Error("this format needs {}, which is missing; set SCENE_TOOLS_LIBEXEC to its folder", file.string());
+    return file;
+}
+
+double timeLimit(const Pieces& input) {
+    double seconds = 120;
+    if (const char* text = secure_getenv("SCENE_TOOLS_TIME_LIMIT")) {
+        const char* end = text + std::strlen(text);
+        const auto parsed = std::from_chars(text, end, seconds);
+        if (parsed.ec != std::errc() || parsed.ptr != end || !(seconds > 0))
+            throw Error("SCENE_TOOLS_TIME_LIMIT must be a positive number of seconds, not '{}'", text);
+        return seconds;
+    }
+    for (const Bytes& piece : input)
+        seconds += 2e-6 * static_cast<double>(piece.size());
+    return seconds;
+}
+
+[[noreturn]] void throwFailure(const Request& request, const Outcome& outcome) {
+    const std::string who = fmt::format("the .{} {}", request.options.format, request.exporting ? "writer" : "reader");
+    if (outcome.signal == SIGALRM)
+        throw Error("{} passed its time limit of {:g} s; SCENE_TOOLS_TIME_LIMIT raises it", who, request.seconds);
+    if (outcome.signal == SIGKILL)
+        throw Error("{} was killed, probably for lack of memory", who);
+    if (outcome.signal != 0)
+        throw Error("{} crashed with signal {}{}", who, outcome.signal,
+                    request.exporting ? "" : "; the file is probably damaged");
+    const std::string_view log = asText(outcome.log);
+    throw Error("{} ended with status {} and no result: {}", who, outcome.exitStatus, log.substr(0, log.find('\n')));
+}
+
+/// The records of a run that went well. The last one is the result.
+std::vector<Record> call(std::string_view program, const Request& request, const Descriptor& input, Notes& notes) {
+    std::vector<std::string> arguments = argumentsOf(request);
+    arguments.insert(arguments.begin(), locate(program).string());
+    const Outcome outcome = runProcess(std::move(arguments), input);
+    std::vector<Record> records = decodeRecords(outcome.output);
+    for (const Record& record : records) {
+        if (record.kind == Record::Kind::note)
+            notes.push_back(record.text);
+        if (record.kind == Record::Kind::error)
+            throw Error("{}", record.text);
+    }
+    if (records.empty() || records.back().kind != Record::Kind::result)
+        throwFailure(request, outcome);
+    return records;
+}
+
+Resource externalImage(const std::string& reference, const Locator& locator) {
+    try {
+        const Path file = locator.find(reference);
+        return {reference, file.string(), LazyBytes([file] { return readMedia(file); })};
+    } catch (const Error& error) {
+        return {reference, {}, LazyBytes([error]() -> Bytes { throw Error(error); })};
+    }
+}
+
+void attachImages(Scene& scene, const std::vector<Record>& records, const Locator& locator) {
+    size_t count = 0;
+    for (const Record& record : records) {
+        if (record.kind != Record::Kind::image)
+            continue;
+        const ImageId id(count++);
+        if (record.text.empty() || id.index >= scene.images.size())
+            continue;
+        Image& image = scene.images.edit(id);
+        image.view = {};
+        image.mimeType.clear();
+        image.data = externalImage(record.text, locator);
+    }
+}
+
+} // namespace
+
+Scene read(std::string_view program, const Bytes& bytes, const Path& path, const ReadOptions& options, Notes& notes) {
+    // A pipe has been drained already, so its bytes are handed on in memory.
+    const bool reopens = path != "-" && std::filesystem::is_regular_file(path);
+    const Descriptor input = reopens ? Descriptor(path) : Descriptor(Pieces{bytes});
+    const std::vector<Record> records = call(program, {false, path, options, timeLimit({bytes})}, input, notes);
+    Scene scene = gltf::read(records.back().content.front(), path, options, notes);
+    attachImages(scene, records, Locator(path, options.access));
+    return scene;
+}
+
+void write(std::string_view program, const Scene& scene, const Path& path, const WriteOptions& options,
+           Transaction& files, Notes& notes) {
+    Scene shown = scene;
+    shown.defaultStage = scene.stage;
+    const Pieces glb = gltf::writeGlb(shown, notes);
+    const Request request{true, path, {.format = options.format}, timeLimit(glb)};
+    for (const Record& record : call(program, request, Descriptor(glb), notes)) {
+        if (record.kind == Record::Kind::sideFile)
+            files.add(path.parent_path() / Path(record.text).filename(), record.content);
+        if (record.kind == Record::Kind::result)
+            files.add(path, record.content);
+    }
+}
+
+} // namespace scene::helper

@@ -1,0 +1,88 @@
+#include "formats/helper/serve.h"
+
+#include "formats/gltf/gltf.h"
+#include "formats/helper/process.h"
+#include "formats/helper/protocol.h"
+
+#include <algorithm>
+#include <csignal>
+#include <cstdio>
+
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/time.h>
+#include <unistd.h>
+
+namespace scene::helper {
+namespace {
+
+/// The process ends with the tool that started it or after `seconds`, and leaves no core file.
+void limitLife(double seconds) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    const rlimit noCore{0, 0};
+    setrlimit(RLIMIT_CORE, &noCore);
+    const auto microseconds = static_cast<int64_t>(std::clamp(seconds * 1e6, 1.0, 1e14));
+    const itimerval timer{{}, {microseconds / 1'000'000, microseconds % 1'000'000}};
+    setitimer(ITIMER_REAL, &timer, nullptr);
+}
+
+std::vector<Record> imported(const Request& request, Importer importer, Notes& notes) {
+    Scene scene = importer(readFile("-"), request.path, request.options, notes);
+    std::vector<Record> records;
+    for (const ImageId image : scene.images.ids()) {
+        records.push_back({Record::Kind::image, scene.images[image].data.uri});
+        if (!records.back().text.empty())
+            leaveBehind(scene.images.edit(image));
+    }
+    records.push_back({Record::Kind::result, {}, gltf::writeGlb(scene, notes)});
+    return records;
+}
+
+std::vector<Record> exported(const Request& request, Exporter exporter, Notes& notes) {
+    if (!exporter)
+        throw Error("cannot write .{} files", request.options.format);
+    const Scene scene = gltf::read(readFile("-"), "-", {}, notes);
+    const Exported files = exporter(scene, request.path, {request.options.format}, notes);
+    std::vector<Record> records;
+    records.reserve(files.sideFiles.size() + 1);
+    for (const SideFile& file : files.sideFiles)
+        records.push_back({Record::Kind::sideFile, file.name, {file.content}});
+    records.push_back({Record::Kind::result, {}, {files.content}});
+    return records;
+}
+
+std::vector<Record> answer(const Request& request, Importer importer, Exporter exporter) {
+    Notes notes;
+    std::vector<Record> outcome;
+    try {
+        outcome = request.exporting ? exported(request, exporter, notes) : imported(request, importer, notes);
+    } catch (const std::bad_alloc&) {
+        outcome = {{Record::Kind::error, "out of memory"}};
+    } catch (const std::exception& error) {
+        outcome = {{Record::Kind::error, error.what()}};
+    }
+    std::vector<Record> records;
+    for (std::string& note : notes)
+        records.push_back({Record::Kind::note, std::move(note)});
+    records.insert(records.end(), outcome.begin(), outcome.end());
+    return records;
+}
+
+} // namespace
+
+int serve(int argc, char** argv, Importer importer, Exporter exporter) noexcept {
+    try {
+        const Request request = parseRequest(std::span(argv, argc).subspan(1));
+        limitLife(request.seconds);
+        // What a library prints must not end up among the records.
+        const Descriptor reply(dup(STDOUT_FILENO));
+        dup2(STDERR_FILENO, STDOUT_FILENO);
+        reply.append(encodeRecords(answer(request, importer, exporter)));
+        return 0;
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "%s\n", error.what()); // NOLINT(cert-err33-c)
+        return 2;
+    }
+}
+
+} // namespace scene::helper

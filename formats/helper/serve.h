@@ -1,0 +1,28 @@
+#pragma once
+
+#include "formats/formats.h"
+
+// The whole of a helper's `main`.
+namespace scene::helper {
+
+struct SideFile {
+    /// A bare file name.
+    std::string name;
+    Bytes content;
+};
+
+struct Exported {
+    Bytes content;
+    std::vector<SideFile> sideFiles;
+};
+
+/// As `gltf::read`; `options.format` is set. An image with a `data.uri` needs no bytes: the tool finds its file.
+using Importer = Scene (*)(const Bytes& bytes, const Path& path, const ReadOptions& options, Notes& notes);
+/// It writes nothing itself: `path` is where the tool will put the result.
+using Exporter = Exported (*)(const Scene& scene, const Path& path, const WriteOptions& options, Notes& notes);
+
+/// Answers one request within its time limit, and returns the exit status. What the two functions throw becomes the
+/// tool's error.
+int serve(int argc, char** argv, Importer importer, Exporter exporter = nullptr) noexcept;
+
+} // namespace scene::helper
