@@ -1,0 +1,67 @@
+#pragma once
+
+#include "libscene/core/math.h"
+
+#include <array>
+#include <optional>
+
+namespace scene {
+
+/// The points `origin + direction * distance`, for distances from `min` to `max` inclusive.
+struct Ray {
+    Vec3 origin{0};
+    /// Of unit length, if distances are to be metres.
+    Vec3 direction{0, 0, -1};
+    double min = 0;
+    double max = infinity;
+
+    Vec3 at(double distance) const { return origin + direction * distance; }
+};
+
+/// The part of `ray` that lies in `box`, or nothing.
+inline std::optional<Ray> clipToBox(Ray ray, const Box& box) {
+    for (int axis = 0; axis < 3; ++axis) {
+        const double toMin = box.min[axis] - ray.origin[axis];
+        const double toMax = box.max[axis] - ray.origin[axis];
+        const double step = ray.direction[axis];
+        if (step != 0) {
+            ray.min = glm::max(ray.min, (step > 0 ? toMin : toMax) / step);
+            ray.max = glm::min(ray.max, (step > 0 ? toMax : toMin) / step);
+        } else if (toMin > 0 || toMax < 0) {
+            return std::nullopt;
+        }
+    }
+    return ray.min <= ray.max ? std::optional(ray) : std::nullopt;
+}
+
+using Triangle = std::array<Vec3, 3>;
+
+/// Twice the area in length, towards the side from which the corners run counter-clockwise.
+inline Vec3 areaNormal(const Triangle& corners) {
+    return glm::cross(corners[1] - corners[0], corners[2] - corners[0]);
+}
+
+/// Where a line meets a triangle's plane.
+struct Crossing {
+    double distance = 0;
+    /// The shares of the three corners in that point. They add up to 1, and one is negative outside the triangle.
+    Vec3 weights{0};
+
+    /// How far outside the triangle the point is, as a share of the triangle's size. Not positive inside.
+    double overshoot() const { return -glm::min(weights.x, glm::min(weights.y, weights.z)); }
+};
+
+/// Ignores the ray's `min` and `max`. Nothing if it runs along the plane, or the triangle has no area.
+inline std::optional<Crossing> crossPlane(const Ray& ray, const Triangle& corners) {
+    const Vec3 normal = areaNormal(corners);
+    const double approach = glm::dot(normal, ray.direction);
+    if (approach == 0)
+        return std::nullopt;
+    const Vec3 toCorner = corners[0] - ray.origin;
+    const Vec3 swept = glm::cross(ray.direction, toCorner);
+    const double second = glm::dot(swept, corners[2] - corners[0]) / approach;
+    const double third = -glm::dot(swept, corners[1] - corners[0]) / approach;
+    return Crossing{glm::dot(normal, toCorner) / approach, {1 - second - third, second, third}};
+}
+
+} // namespace scene

@@ -1,0 +1,88 @@
+#pragma once
+
+#include "libscene/query/geometry.h"
+#include "libscene/query/traverse.h"
+#include "libscene/ray/ray.h"
+
+// The intersect action: rays against what a scene draws. Terrain, picking and shadows all use it.
+namespace scene {
+
+/// What a primitive is to a ray.
+enum class Solidity : uint8_t {
+    solid,
+    /// Solid where the query's filter says so, as for an alpha mask.
+    filtered,
+    absent
+};
+
+/// One drawn copy of a triangle primitive.
+struct Surface {
+    NodeId node;
+    /// Which of an instanced node's copies.
+    uint32_t copy = 0;
+    Part part{};
+    Solidity solidity = Solidity::solid;
+    Mat4 worldFromShape{1};
+
+    /// In world space.
+    Triangle corners(size_t triangle) const;
+};
+
+struct Hit {
+    /// One of `RayScene::surfaces`.
+    const Surface* surface = nullptr;
+    /// Its corners are the shape's `indices[3 * triangle]` and the next two.
+    uint32_t triangle = 0;
+    /// The shares of those corners, for interpolating attributes. They add up to 1.
+    Vec3 weights{0};
+    double distance = 0;
+    Vec3 point{0};
+
+    /// The unit normal of the triangle's front in world space, whichever side the ray met.
+    Vec3 normal() const;
+};
+
+/// Whether a hit on a `filtered` surface counts. Without a filter, all do. It must not throw.
+using HitFilter = std::function<bool(const Hit&)>;
+
+struct RayOptions {
+    Display display;
+    /// Asked once for each part of each active node. By default all are solid.
+    std::function<Solidity(NodeId, const Part&)> solidity;
+    /// Builds about three times slower for somewhat faster rays. It pays at several rays for each triangle.
+    bool manyRays = false;
+};
+
+/// The triangles that some branches draw, indexed for rays. Both sides of a triangle are hit; points and lines never
+/// are. No ray slips between the triangles of a shape. Each shape is indexed once, however often it is drawn, and rays
+/// reach it in doubles, so precision does not depend on where it stands. Results do not depend on the number of
+/// threads. Queries are safe from several threads; rays must be finite, but for `min` and `max`.
+class RayScene {
+public:
+    /// `geometry` must outlive this. Builds on all cores.
+    RayScene(const Geometry& geometry, std::span<const NodeId> branches, const RayOptions& options = {});
+    RayScene(const RayScene&) = delete;
+    RayScene& operator=(const RayScene&) = delete;
+    ~RayScene();
+
+    /// In the order of the traversal.
+    std::span<const Surface> surfaces() const;
+    /// A world box around all of them, not necessarily tight.
+    const Box& bounds() const;
+
+    /// Of hits at one distance, that on the earliest surface and triangle.
+    std::optional<Hit> nearest(const Ray& ray, const HitFilter& filter = {}) const;
+
+    /// Nearest first. A ray through an edge or a corner hits the surface there once.
+    std::vector<Hit> all(const Ray& ray, const HitFilter& filter = {}) const;
+
+    /// Whether there is any hit: the fastest query. It decides in floats, so start a ray that leaves a surface about
+    /// 1e-5 of that shape's size away from it.
+    bool occluded(const Ray& ray, const HitFilter& filter = {}) const;
+
+private:
+    class Index;
+    std::unique_ptr<const Index> index_;
+};
+
+} // namespace scene
