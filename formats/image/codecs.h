@@ -1,0 +1,20 @@
+#pragma once
+
+#include "formats/image/image.h"
+
+// One pair for each format, with the promises of image.h. Calling one directly loads only that format's libraries.
+namespace scene {
+
+Picture decodePng(std::span<const std::byte> encoded);
+Bytes encodePng(const Picture& picture);
+
+Picture decodeJpeg(std::span<const std::byte> encoded);
+Bytes encodeJpeg(const Picture& picture);
+
+Picture decodeWebp(std::span<const std::byte> encoded);
+Bytes encodeWebp(const Picture& picture);
+
+/// A transparent picture of the size that the header states, once that has been checked.
+Picture pictureFor(std::span<const std::byte> encoded);
+
+} // namespace scene

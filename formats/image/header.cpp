@@ -1,0 +1,82 @@
+#include "formats/image/codecs.h"
+#include "formats/io/locator.h"
+#include "libscene/core/error.h"
+
+#include <algorithm>
+
+namespace scene {
+namespace {
+
+/// Reads integers from a header. Past its end all is zero, which no valid size is.
+struct Header {
+    std::span<const std::byte> bytes;
+
+    uint32_t byte(size_t offset) const { return offset < bytes.size() ? std::to_integer<uint32_t>(bytes[offset]) : 0; }
+    uint32_t big16(size_t offset) const { return byte(offset) << 8U | byte(offset + 1); }
+    uint32_t big32(size_t offset) const { return big16(offset) << 16U | big16(offset + 2); }
+    uint32_t little32(size_t offset) const { return __builtin_bswap32(big32(offset)); }
+};
+
+PixelSize pngSize(const Header& header) {
+    return header.bytes.size() < 24 ? PixelSize{} : PixelSize{header.big32(16), header.big32(20)};
+}
+
+PixelSize jpegSize(const Header& header) {
+    for (size_t offset = 2; offset + 9 <= header.bytes.size();) {
+        const uint32_t marker = header.byte(offset + 1);
+        const bool startsFrame = (marker & 0xF0U) == 0xC0 && marker != 0xC4 && marker != 0xC8 && marker != 0xCC;
+        if (header.byte(offset) != 0xFF || marker == 0xFF)
+            ++offset; // Padding between segments.
+        else if (startsFrame)
+            return {header.big16(offset + 7), header.big16(offset + 5)};
+        else
+            offset += 2 + header.big16(offset + 2);
+    }
+    return {};
+}
+
+PixelSize webpSize(const Header& header) {
+    constexpr uint32_t bits14 = 0x3FFF;
+    constexpr uint32_t bits24 = 0xFFFFFF;
+    if (header.bytes.size() < 30)
+        return {};
+    const std::string_view chunk = asText(header.bytes).substr(12, 4);
+    if (chunk == "VP8X")
+        return {(header.little32(24) & bits24) + 1, (header.little32(27) & bits24) + 1};
+    if (chunk == "VP8L")
+        return {(header.little32(21) & bits14) + 1, (header.little32(21) >> 14U & bits14) + 1};
+    if (chunk == "VP8 ")
+        return {header.little32(26) & bits14, header.little32(28) & bits14};
+    return {};
+}
+
+PixelSize ktx2Size(const Header& header) {
+    // A one-dimensional texture states a height of zero.
+    return header.bytes.size() < 28 ? PixelSize{} : PixelSize{header.little32(20), std::max(header.little32(24), 1U)};
+}
+
+} // namespace
+
+std::optional<PixelSize> imageSize(std::span<const std::byte> encoded) {
+    const std::string_view type = mediaTypeOf(encoded);
+    PixelSize size;
+    if (type == "image/png")
+        size = pngSize({encoded});
+    else if (type == "image/jpeg")
+        size = jpegSize({encoded});
+    else if (type == "image/webp")
+        size = webpSize({encoded});
+    else if (type == "image/ktx2")
+        size = ktx2Size({encoded});
+    return size.area() > 0 ? std::optional(size) : std::nullopt;
+}
+
+Picture pictureFor(std::span<const std::byte> encoded) {
+    const std::optional<PixelSize> size = imageSize(encoded);
+    if (!size)
+        throw Error("the image's header is corrupt");
+    checkPictureSize(*size);
+    return Picture(*size);
+}
+
+} // namespace scene

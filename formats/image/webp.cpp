@@ -1,0 +1,44 @@
+#include "formats/image/codecs.h"
+#include "libscene/core/error.h"
+
+#include <webp/decode.h>
+#include <webp/encode.h>
+
+namespace scene {
+
+Picture decodeWebp(std::span<const std::byte> encoded) {
+    Picture picture = pictureFor(encoded);
+    if (WebPDecodeRGBAInto(reinterpret_cast<const uint8_t*>(encoded.data()), encoded.size(), &picture.pixels[0].r,
+                           picture.pixels.size() * sizeof(Pixel),
+                           static_cast<int>(picture.size.width * sizeof(Pixel))) == nullptr)
+        throw Error("corrupt or animated WebP");
+    return picture;
+}
+
+Bytes encodeWebp(const Picture& picture) {
+    checkPictureSize(picture.size);
+    if (picture.size.width > WEBP_MAX_DIMENSION || picture.size.height > WEBP_MAX_DIMENSION)
+        throw Error("WebP holds at most {} pixels each way; write PNG", WEBP_MAX_DIMENSION);
+
+    WebPConfig config;
+    WebPPicture source;
+    WebPMemoryWriter writer;
+    if (WebPConfigInit(&config) == 0 || WebPConfigLosslessPreset(&config, 1) == 0 || WebPPictureInit(&source) == 0)
+        throw Error("the WebP library has another version than this program was built for");
+    config.exact = 1;
+    WebPMemoryWriterInit(&writer);
+    source.use_argb = 1;
+    source.width = static_cast<int>(picture.size.width);
+    source.height = static_cast<int>(picture.size.height);
+    source.writer = WebPMemoryWrite;
+    source.custom_ptr = &writer;
+    const bool done = WebPPictureImportRGBA(&source, &picture.pixels[0].r, source.width * 4) != 0 &&
+                      WebPEncode(&config, &source) != 0;
+    WebPPictureFree(&source);
+    const std::shared_ptr<uint8_t> owner(writer.mem, WebPFree);
+    if (!done)
+        throw Error("cannot write WebP: the encoder ran out of memory");
+    return {std::as_bytes(std::span(writer.mem, writer.size)), owner};
+}
+
+} // namespace scene

@@ -1,0 +1,142 @@
+#include "tools/common/camera_options.h"
+
+#include "tools/common/selector.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace scene::cli {
+namespace {
+
+double parseFov(std::string_view text) {
+    const double degrees = parseNumber(text);
+    if (!(degrees > 0 && degrees < 180))
+        throw Error("expected an angle between 0 and 180 degrees");
+    return degrees * std::numbers::pi / 180;
+}
+
+/// "the scene has 'a', 'b'", or that it has none.
+std::string choices(std::span<const std::string> labels) {
+    constexpr size_t most = 12;
+    std::string text = labels.empty() ? "the scene has none" : "the scene has ";
+    for (size_t index = 0; index < std::min(labels.size(), most); ++index)
+        text += (index > 0 ? ", " : "") + labels[index];
+    return labels.size() > most ? fmt::format("{} and {} more", text, labels.size() - most) : text;
+}
+
+std::vector<NodeId> camerasAtOrBelow(const Scene& scene, const Order& order, const std::string& selector) {
+    std::vector<NodeId> found;
+    const std::vector<NodeId> matches = matchNodes(scene, {&selector, 1}).nodes;
+    for (const NodeId branch : independentBranches(order, matches))
+        for (const NodeId node : order.branch(branch))
+            if (scene.nodes.traits(node).camera)
+                found.push_back(node);
+    return found;
+}
+
+} // namespace
+
+PixelSize parseSize(std::string_view text) {
+    const size_t cross = text.find_first_of("xX");
+    const std::string_view width = text.substr(0, cross);
+    const std::string_view height = cross == std::string_view::npos ? width : text.substr(cross + 1);
+    for (const std::string_view part : {width, height})
+        if (part.empty() || part.find_first_not_of("0123456789") != std::string_view::npos)
+            throw Error("expected a size in pixels, such as 800x600");
+    const PixelSize size{parseCount(width), parseCount(height)};
+    checkPictureSize(size);
+    return size;
+}
+
+NodeId findCamera(const Scene& scene, const std::string& name) {
+    const Order order(scene.nodes);
+    std::vector<NodeId> found = camerasAtOrBelow(scene, order, name);
+    const bool selected = !found.empty();
+    std::vector<std::string> labels;
+    for (const NodeId node : order.staged()) {
+        const CameraId camera = scene.nodes.traits(node).camera;
+        if (!camera)
+            continue;
+        labels.push_back(scene.nodes.describe(node));
+        if (!selected && (scene.cameras[camera].name == name || std::to_string(camera.index) == name))
+            found.push_back(node);
+    }
+    if (found.size() != 1)
+        throw Error("{} camera matches '{}'; {}", found.empty() ? "no" : "more than one", name, choices(labels));
+    return found.front();
+}
+
+size_t findNamed(std::string_view noun, const std::string& typed, std::span<const std::string> names) {
+    if (const auto named = std::find(names.begin(), names.end(), typed); named != names.end())
+        return static_cast<size_t>(named - names.begin());
+    std::vector<std::string> labels;
+    for (size_t index = 0; index < names.size(); ++index) {
+        if (std::to_string(index) == typed)
+            return index;
+        labels.push_back(names[index].empty() ? std::to_string(index) : fmt::format("'{}'", names[index]));
+    }
+    throw Error("no {} '{}'; {}", noun, typed, choices(labels));
+}
+
+void CameraArguments::addTo(Command& command) {
+    command.option("--size", "WxH", options.size, parseSize, "The picture's size in pixels (default 1024x1024)");
+    command.text("--camera", "NAME", cameraName, "Look through one of the scene's cameras: its name, index or node");
+    command.option("--eye", "X,Y,Z", options.eye, parseVec3, "Where to look from (default: so that everything fits)");
+    command.option("--target", "X,Y,Z", options.target, parseVec3, "What to look at (default: the middle)");
+    command.option("--up", "X,Y,Z", options.up, parseVec3, "The direction that is up in the picture (default 0,1,0)");
+    command.option("--fov", "DEGREES", options.fov, parseFov, "The vertical field of view (default 35)");
+    command
+        .pick("--view", {sideNames.begin(), sideNames.end()}, "The side to look at (default three-quarters)",
+              [this](size_t index) { sides.push_back(static_cast<Side>(index)); })
+        .repeatable();
+    command.flag("--ortho", options.orthographic, "Project in parallel, without perspective");
+}
+
+bool CameraArguments::given() const {
+    return !cameraName.empty() || options.eye || options.target || options.up || options.fov || !sides.empty() ||
+           options.orthographic;
+}
+
+CameraOptions CameraArguments::resolve(const Job& job) const {
+    if (!cameraName.empty() && (options.eye || options.target || options.up || !sides.empty() || options.orthographic))
+        throw Error("--camera cannot be combined with --eye, --target, --up, --view or --ortho");
+    if (options.eye && !sides.empty())
+        throw Error("--eye and --view both say where to look from; give one");
+    CameraOptions resolved = options;
+    if (!cameraName.empty())
+        resolved.node = findCamera(job.scene, cameraName);
+    if (!sides.empty())
+        resolved.side = sides.back();
+    return resolved;
+}
+
+View CameraArguments::view(const Job& job, const Geometry& geometry, const Display& display) const {
+    return chooseView(geometry.pose(), resolve(job), subjectOf(geometry, job.branches(), display));
+}
+
+void DisplayArguments::addTo(Command& command) {
+    command.option("--mask", "BITS", mask, parseCount, "Take only nodes whose visibility mask has all these bits");
+    command.option("--lod", "N", level, parseCount, "Take this detail level everywhere, 0 being the finest");
+    command.option("--time", "SECONDS", seconds, parseNumber, "Play the animations to this time (default: at rest)");
+    command.text("--animation", "NAME", animation, "Play only this animation, by name or index");
+}
+
+std::optional<Moment> DisplayArguments::moment(const Scene& scene) const {
+    if (!seconds && animation.empty())
+        return std::nullopt;
+    return Moment{seconds.value_or(0),
+                  animation.empty() ? AnimationId() : findNamed("animation", animation, scene.animations)};
+}
+
+Display DisplayArguments::display() const {
+    return {.mask = mask, .level = level.value_or(0)};
+}
+
+Display DisplayArguments::display(const View& view, const Geometry& geometry) const {
+    Display result = display();
+    if (!level)
+        result.coverage = coverageIn(view, geometry);
+    return result;
+}
+
+} // namespace scene::cli
