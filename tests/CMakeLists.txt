@@ -14,3 +14,11 @@ foreach(test IN LISTS tests)
     add_test(NAME ${test} COMMAND unit-tests --source-file=*/${test})
     set_tests_properties(${test} PROPERTIES ENVIRONMENT RC_PARAMS=seed=1 FAIL_REGULAR_EXPRESSION "test cases: +0 ")
 endforeach()
+
+# The distribution's Python is the one that sees its pytest and numpy packages.
+find_program(PYTHON python3 HINTS /usr/bin REQUIRED)
+file(GLOB tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} cli/test_*.py)
+foreach(test IN LISTS tests)
+    add_test(NAME ${test} COMMAND ${PYTHON} -m pytest ${test} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+    set_tests_properties(${test} PROPERTIES ENVIRONMENT SCENE_TOOLS_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+endforeach()

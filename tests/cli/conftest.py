@@ -1,0 +1,31 @@
+"""Fixtures of the command-line tests. Every test runs in an empty working directory of its own, `tmp_path`."""
+import pytest
+
+pytest.register_assert_rewrite("harness")
+
+from harness import ROOT, run_tool  # noqa: E402
+
+
+@pytest.fixture(autouse=True)
+def working_directory(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def run():
+    """`run("scene-branches", "stats", "--json", stdin=scene.glb()).report`; see harness/tools.py."""
+    return run_tool
+
+
+@pytest.fixture(scope="session")
+def examples():
+    return ROOT / "examples"
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    """Real public files, which are not part of the project."""
+    folder = ROOT.parent / "shared" / "corpus"
+    if not folder.is_dir():
+        pytest.skip("../shared/corpus is absent")
+    return folder
