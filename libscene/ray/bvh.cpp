@@ -1,0 +1,194 @@
+#include "libscene/ray/bvh.h"
+
+#include "libscene/core/error.h"
+
+#if SCENE_EMBREE_VERSION >= 4
+#include <embree4/rtcore.h>
+#else
+#include <embree3/rtcore.h>
+#endif
+
+#include <algorithm>
+
+namespace scene {
+namespace {
+
+/// Embree hands its context to the callbacks, which find the rest behind it.
+struct Search {
+#if RTC_VERSION_MAJOR >= 4
+    RTCRayQueryContext context;
+#else
+    RTCIntersectContext context;
+#endif
+    const Bvh::Visitor* visit;
+    /// The caller's distance at Embree's origin, and the slack as a distance.
+    double start;
+    double margin;
+};
+
+#if RTC_VERSION_MAJOR >= 4
+void intersect(RTCScene scene, Search& search, RTCRayHit& query) {
+    rtcInitRayQueryContext(&search.context);
+    RTCIntersectArguments arguments;
+    rtcInitIntersectArguments(&arguments);
+    arguments.context = &search.context;
+    rtcIntersect1(scene, &query, &arguments);
+}
+
+void occlude(RTCScene scene, RTCRay& ray) {
+    rtcOccluded1(scene, &ray);
+}
+#else
+void intersect(RTCScene scene, Search& search, RTCRayHit& query) {
+    rtcInitIntersectContext(&search.context);
+    rtcIntersect1(scene, &search.context, &query);
+}
+
+void occlude(RTCScene scene, RTCRay& ray) {
+    RTCIntersectContext context;
+    rtcInitIntersectContext(&context);
+    rtcOccluded1(scene, &context, &ray);
+}
+#endif
+
+/// Embree stops looking beyond a hit that is accepted, so only those that the visitor has no use for are.
+void visitTriangle(const RTCFilterFunctionNArguments* arguments) {
+    const auto& search = *reinterpret_cast<const Search*>(arguments->context);
+    const double distance = search.start + RTCRayN_tfar(arguments->ray, 1, 0);
+    const double reach = (*search.visit)(RTCHitN_primID(arguments->hit, 1, 0));
+    if (distance <= reach + 2 * search.margin)
+        arguments->valid[0] = 0;
+}
+
+void visitBox(const RTCIntersectFunctionNArguments* arguments) {
+    const auto& search = *reinterpret_cast<const Search*>(arguments->context);
+    const double reach = (*search.visit)(arguments->primID);
+    float& far = RTCRayN_tfar(RTCRayHitN_RayN(arguments->rayhit, 1), 1, 0);
+    far = std::min(far, static_cast<float>(reach + search.margin - search.start));
+}
+
+void copyBox(const RTCBoundsFunctionArguments* arguments) {
+    *arguments->bounds_o = static_cast<const RTCBounds*>(arguments->geometryUserPtr)[arguments->primID];
+}
+
+RTCRay floatRay(const Ray& ray, const Vec3& center) {
+    const Vec3f origin(ray.origin - center + ray.direction * ray.min);
+    const Vec3f step(ray.direction);
+    const auto length = static_cast<float>(ray.max - ray.min);
+    return {origin.x, origin.y, origin.z, 0, step.x, step.y, step.z, 0, length, UINT32_MAX, 0, 0};
+}
+
+double largest(const Vec3& vector) {
+    return std::max({std::abs(vector.x), std::abs(vector.y), std::abs(vector.z)});
+}
+
+/// Embree loads 16 bytes for each vertex, so the four after the last one must be on the same page of memory.
+bool canReadPast(const Array<Vec3f>& vertices) {
+    constexpr uintptr_t smallestPage = 4096;
+    return reinterpret_cast<uintptr_t>(vertices.end()) % smallestPage != 0;
+}
+
+Array<Vec3f> paddedCopy(const Array<Vec3f>& vertices, const Vec3f& center) {
+    std::vector<Vec3f> copy(vertices.size() + 1);
+    std::transform(vertices.begin(), vertices.end(), copy.begin(),
+                   [&](const Vec3f& vertex) { return vertex - center; });
+    return Array<Vec3f>::owning(std::move(copy)).slice(0, vertices.size());
+}
+
+/// Takes over `geometry`.
+std::shared_ptr<RTCSceneTy> build(const BvhDevice& device, RTCGeometry geometry, RTCBuildQuality quality) {
+    std::shared_ptr<RTCSceneTy> scene(rtcNewScene(device.get()), rtcReleaseScene);
+    rtcSetSceneFlags(scene.get(), RTC_SCENE_FLAG_ROBUST);
+    rtcSetSceneBuildQuality(scene.get(), quality);
+    rtcSetGeometryBuildQuality(geometry, quality);
+    rtcCommitGeometry(geometry);
+    rtcAttachGeometry(scene.get(), geometry);
+    rtcReleaseGeometry(geometry);
+    rtcCommitScene(scene.get());
+    if (const RTCError error = rtcGetDeviceError(device.get()); error != RTC_ERROR_NONE)
+        throw Error("cannot index the geometry for rays: Embree error {}", static_cast<int>(error));
+    return scene;
+}
+
+} // namespace
+
+BvhDevice::BvhDevice() {
+    RTCDevice device = rtcNewDevice(nullptr);
+    if (device == nullptr)
+        throw Error("cannot start Embree: error {}", static_cast<int>(rtcGetDeviceError(nullptr)));
+    device_.reset(device, rtcReleaseDevice);
+}
+
+Bvh::Bvh(const BvhDevice& device, const Array<Vec3f>& vertices, const Array<uint32_t>& indices, const Box& bounds,
+         bool thorough)
+    : indices_(indices) {
+    frame(bounds);
+    vertices_ = center_ == Vec3(0) && canReadPast(vertices) ? vertices : paddedCopy(vertices, center_);
+    RTCGeometry geometry = rtcNewGeometry(device.get(), RTC_GEOMETRY_TYPE_TRIANGLE);
+    rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, vertices_.data(), 0,
+                               sizeof(Vec3f), vertices_.size());
+    rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, indices_.data(), 0,
+                               3 * sizeof(uint32_t), indices_.size() / 3);
+    rtcSetGeometryIntersectFilterFunction(geometry, visitTriangle);
+    // The quick builder has a fixed cost that small shapes do not repay.
+    constexpr size_t fewIndices = size_t{3} * 4096;
+    const bool quick = !thorough && indices.size() > fewIndices;
+    scene_ = build(device, geometry, quick ? RTC_BUILD_QUALITY_LOW : RTC_BUILD_QUALITY_MEDIUM);
+}
+
+Bvh::Bvh(const BvhDevice& device, std::span<const Box> boxes) {
+    if (boxes.empty())
+        return;
+    Box all;
+    for (const Box& box : boxes)
+        all.add(box);
+    frame(all);
+    std::vector<RTCBounds> padded;
+    padded.reserve(boxes.size());
+    for (const Box& box : boxes) {
+        const Vec3f min(box.min - center_ - slack_);
+        const Vec3f max(box.max - center_ + slack_);
+        padded.push_back({min.x, min.y, min.z, 0, max.x, max.y, max.z, 0});
+    }
+    RTCGeometry geometry = rtcNewGeometry(device.get(), RTC_GEOMETRY_TYPE_USER);
+    rtcSetGeometryUserPrimitiveCount(geometry, static_cast<unsigned>(boxes.size()));
+    rtcSetGeometryUserData(geometry, padded.data());
+    rtcSetGeometryBoundsFunction(geometry, copyBox, nullptr);
+    rtcSetGeometryIntersectFunction(geometry, visitBox);
+    scene_ = build(device, geometry, RTC_BUILD_QUALITY_MEDIUM);
+}
+
+void Bvh::frame(const Box& bounds) {
+    // Embree takes coordinates beyond about 1.8e18 for invalid.
+    constexpr double widest = 1e17;
+    const double size = largest(bounds.size());
+    if (!(size < widest))
+        throw Error("the geometry is more than {:g} across, which is too large for rays", widest);
+    // The centre is a float, so that subtracting it from the vertices around it is exact.
+    if (largest(bounds.center()) > 2 * size)
+        center_ = Vec3f(bounds.center());
+    slack_ = 8 * std::numeric_limits<float>::epsilon() * (largest(bounds.center() - center_) + size);
+    bounds_ = {bounds.min - slack_, bounds.max + slack_};
+}
+
+void Bvh::search(const Ray& ray, const Visitor& visit) const {
+    const double margin = slack_ / largest(ray.direction);
+    const auto inside = clipToBox({ray.origin, ray.direction, ray.min - margin, ray.max + margin}, bounds_);
+    if (!scene_ || !inside)
+        return;
+    Search search{{}, &visit, inside->min, margin};
+    RTCRayHit query{floatRay(*inside, center_), {}};
+    query.hit.geomID = RTC_INVALID_GEOMETRY_ID;
+    intersect(scene_.get(), search, query);
+}
+
+bool Bvh::blocks(const Ray& ray) const {
+    const auto inside = clipToBox(ray, bounds_);
+    if (!scene_ || !inside)
+        return false;
+    RTCRay query = floatRay(*inside, center_);
+    occlude(scene_.get(), query);
+    return query.tfar < 0;
+}
+
+} // namespace scene
