@@ -129,8 +129,8 @@ class Builder:
         return self.add("animations", samplers=[sampler],
                         channels=[{"sampler": 0, "target": {"node": node, "path": path}}], **members)
 
-    def _text(self, **buffer: str) -> bytes:
-        buffers = {"buffers": [{"byteLength": len(self.binary), **buffer}]} if self.binary else {}
+    def _text(self, **buffer: Any) -> bytes:
+        buffers: Json = {"buffers": [{"byteLength": len(self.binary), **buffer}]} if self.binary else {}
         return json.dumps(self.json | buffers, separators=(",", ":"), default=lambda array: array.tolist()).encode()
 
     def glb(self) -> bytes:

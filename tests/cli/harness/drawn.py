@@ -1,7 +1,7 @@
 """World-space geometry as a viewer draws it: morphed, skinned, instanced, and without hidden branches."""
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, Callable
+from typing import Any, Callable, Iterator
 
 import numpy as np
 
@@ -53,8 +53,8 @@ def instance_matrices(read: Accessors, node: Json) -> np.ndarray:
                           for key, rest in REST.items()))
 
 
-def draws(gltf: Gltf, under: str | int | None = None, *, time: float | None = None, animation: int | None = None,
-          scene: int | None = None, level: int = 0) -> list[Draw]:
+def each_draw(gltf: Gltf, under: str | int | None = None, *, time: float | None = None, animation: int | None = None,
+              scene: int | None = None, level: int = 0) -> Iterator[Draw]:
     """What a scene draws, in preorder; with `under`, only the branch of that node name or index."""
     nodes, read = posed_nodes(gltf, time, animation), cache(gltf.accessor)
     joints = world_matrices(gltf, time, animation) if gltf["skins"] else np.empty(0)
@@ -62,7 +62,6 @@ def draws(gltf: Gltf, under: str | int | None = None, *, time: float | None = No
     if under is not None:
         top = gltf.index(under) if isinstance(under, str) else under
         branch = {top, *extension(nodes[top], "MSFT_lod").get("ids", [])}
-    result = []
     for index, parent, world in walk(nodes, gltf.roots(scene), level):
         if parent in branch:
             branch.add(index)
@@ -77,9 +76,13 @@ def draws(gltf: Gltf, under: str | int | None = None, *, time: float | None = No
             indices = read(primitive["indices"]).ravel() if "indices" in primitive else np.arange(len(points))
             placements = ([skin_matrices(read, primitive["attributes"], gltf["skins"][node["skin"]], joints)]
                           if "skin" in node else list(world @ instance_matrices(read, node)))
-            result += [Draw(index, primitive, (m[..., :3, :3] @ points[..., None])[..., 0] + m[..., :3, 3],
-                            indices.astype(int)) for m in placements]
-    return result
+            for matrix in placements:
+                placed = np.einsum("...ab,...b->...a", matrix[..., :3, :3], points) + matrix[..., :3, 3]
+                yield Draw(index, primitive, placed, indices.astype(int))
+
+
+def draws(gltf: Gltf, under: str | int | None = None, **options: Any) -> list[Draw]:
+    return list(each_draw(gltf, under, **options))
 
 
 def vertices(gltf: Gltf, under: str | int | None = None, **options: Any) -> np.ndarray:
