@@ -3,7 +3,7 @@ import pytest
 
 pytest.register_assert_rewrite("harness")
 
-from harness import ROOT, run_tool  # noqa: E402
+from harness import CORPUS, ROOT, run_tool  # noqa: E402
 
 
 @pytest.fixture(autouse=True)
@@ -24,8 +24,6 @@ def examples():
 
 @pytest.fixture(scope="session")
 def corpus():
-    """Real public files, which are not part of the project."""
-    folder = ROOT.parent / "shared" / "corpus"
-    if not folder.is_dir():
+    if not CORPUS.is_dir():
         pytest.skip("../shared/corpus is absent")
-    return folder
+    return CORPUS

@@ -36,7 +36,7 @@ class Gltf:
         data = source.read_bytes() if isinstance(source, Path) else source
         chunks = glb_chunks(data) if data.startswith(b"glTF") else {b"JSON": data}
         self.json: Json = json.loads(chunks[b"JSON"])
-        self._buffers = {0: chunks[b"BIN\0"]} if b"BIN\0" in chunks else {}
+        self.loaded_buffers = {0: chunks[b"BIN\0"]} if b"BIN\0" in chunks else {}
 
     def __getitem__(self, array: str) -> list[Json]:
         return self.json.get(array, [])
@@ -68,9 +68,9 @@ class Gltf:
         return (self.folder / unquote(uri)).read_bytes()
 
     def buffer(self, index: int) -> bytes:
-        if index not in self._buffers:
-            self._buffers[index] = self.uri(self["buffers"][index]["uri"])
-        return self._buffers[index]
+        if index not in self.loaded_buffers:
+            self.loaded_buffers[index] = self.uri(self["buffers"][index]["uri"])
+        return self.loaded_buffers[index]
 
     def span(self, view: Json) -> bytes:
         """The bytes that a `buffer`, `byteOffset` and `byteLength` name."""

@@ -1,4 +1,4 @@
-"""Runs the built executables."""
+"""Runs the built executables, and finds files for them."""
 import json
 import os
 import subprocess
@@ -10,6 +10,12 @@ from .reader import Gltf, Json
 
 ROOT = Path(__file__).resolve().parents[3]
 BIN = Path(os.environ.get("SCENE_TOOLS_BIN", ROOT / "build" / "bin")).resolve()
+# Real public files, which are not part of the project and may be absent.
+CORPUS = ROOT.parent / "shared" / "corpus"
+
+
+def scene_files(folder: Path) -> list[Path]:
+    return sorted(file for file in folder.rglob("*") if file.suffix in (".gltf", ".glb"))
 
 
 @dataclass

@@ -1,0 +1,77 @@
+"""The benchmark's table. In a command, {in} is the row's scene, {out} its output and {terrain} that scene."""
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import checks
+from harness import CORPUS, scene_files
+
+
+@dataclass
+class Row:
+    job: str
+    # The name of a generated scene, or a real file.
+    scene: str | Path
+    ours: str
+    peer: str
+    # The least that the peer's time over ours may be.
+    target: float
+    check: checks.Check
+    suffix: str = ".glb"
+    # The most that our peak memory over the peer's may be.
+    memory: float = 1
+    # What the peer's figures are multiplied by, where it does only a part of the job.
+    peer_factor: float = 1
+
+    @property
+    def name(self) -> str:
+        return f"{self.job} {self.scene.name if isinstance(self.scene, Path) else self.scene}"
+
+
+REWRITE = "gltfpack -i {in} -o {out} -noq -kn -km -ke"
+F3D = "f3d {in} --output {out} --resolution 1024,1024"
+BOXLOD = "scene-boxlod {in} -o {out}"
+COMPILE = "scene-compile {in} -o {out}"
+RENDER = "scene-render-offscreen {in} -o {out} --size 1024x1024"
+
+
+def move(scene: str | Path, node: str, target: float, memory: float = 1) -> Row:
+    command = f"scene-branches transform {{in}} -o {{out}} --select {node} --translate 1,0,0"
+    return Row("move", scene, command, REWRITE, target, partial(checks.moved, node), memory=memory)
+
+
+def linear(job: str, command: str, check: checks.Check, suffix: str = ".glb") -> Row:
+    """A chain may cost at most twice what ten runs on a tenth of it cost. Quadratic work would cost ten times that."""
+    peer = command.replace("{in}", "{shallow}")
+    return Row(job, "deep", command, peer, 0.5, check, suffix, memory=2, peer_factor=10)
+
+
+GENERATED = [
+    move("city", "building_7", 5),
+    move("heavy", "rock_7", 10, memory=0.5),
+    Row("dedupe", "city", "scene-collect-materials dedupe {in} -o {out}", "gltf-transform dedup {in} {out}", 40,
+        checks.deduplicated),
+    Row("place", "props", "scene-align-terrain {in} -o {out} --terrain {terrain} --select prop_*",
+        "node scripts/benchmark/drop_peer.mjs {terrain} {in} {out}", 12, checks.placed_as_the_peer, memory=0.5),
+    Row("boxlod", "heavy", BOXLOD, REWRITE, 5, checks.boxed, memory=0.5),
+    Row("boxlod", "city", BOXLOD, REWRITE, 1.5, checks.boxed),
+    Row("compile", "city", COMPILE, "gltfpack -i {in} -o {out} -noq -mi", 2, checks.compiled_as_far_as_the_peer),
+    Row("render", "heavy", RENDER, F3D, 3, checks.pictured, ".png", memory=0.5),
+    Row("render", "town", RENDER, F3D, 20, checks.pictured, ".png"),
+    linear("convert", "scene-convert {in} -o {out}", checks.unchanged),
+    linear("move", move("deep", "link_7", 0).ours, partial(checks.moved, "link_7")),
+    linear("dedupe", "scene-collect-materials dedupe {in} -o {out}", checks.unchanged),
+    linear("place", "scene-align-terrain {in} -o {out} --terrain {terrain} --on-miss keep", checks.same_shape),
+    linear("boxlod", BOXLOD, checks.boxed),
+    linear("compile", COMPILE, checks.same_geometry),
+    linear("render", RENDER, checks.pictured, ".png"),
+    linear("pick", "scene-pick {in} -o {out} --pixel 512,512 --json", partial(checks.reported, "hits"), ".json"),
+    linear("sound", "scene-sound add {in} -o {out} --audio examples/chime.wav --select link_7", checks.sounding),
+]
+
+REAL = [
+    move(CORPUS / "gltf/VertexColorTest.glb", "Labels", 1),
+    *(Row("render", file, RENDER, F3D, 3, checks.pictured, ".png") for file in scene_files(CORPUS / "gltf")),
+]
+
+ROWS = GENERATED + (REAL if CORPUS.is_dir() else [])

@@ -1,0 +1,111 @@
+"""The benchmark scenes.
+
+  city     SIZE nodes in districts, blocks and buildings; 2,000 materials, 100 of them distinct
+  heavy    SIZE triangles in 200 meshes under 20 groups
+  terrain  a hilly square of SIZE triangles, 2 km wide, in one node named "terrain"
+  props    SIZE boxes named prop_N, floating over that square
+  deep     one chain of SIZE nested nodes with a mesh at its end
+"""
+import math
+from pathlib import Path
+from typing import Callable
+
+import numpy as np
+
+from harness.builder import Builder, Shape, box, grid, grid_faces, smooth_normals
+from harness.reader import Json
+
+TERRAIN_WIDTH = 2000.0
+
+
+def geometry(glb: Builder, points: np.ndarray, faces: np.ndarray) -> Json:
+    return glb.primitive(points, faces, NORMAL=smooth_normals(points, faces))
+
+
+def mesh(glb: Builder, shape: Json, material: int) -> int:
+    return glb.add("meshes", primitives=[{**shape, "material": material}])
+
+
+def rock(triangles: int, rng: np.random.Generator) -> Shape:
+    n = max(3, math.isqrt(triangles // 2))
+    lon, lat = np.meshgrid(np.linspace(0, 2 * np.pi, n + 1), np.linspace(-1.5, 1.5, n + 1))
+    radius = 1 + 0.15 * np.sin(rng.integers(2, 9) * lon) * np.cos(rng.uniform(2, 9) * lat)
+    unit = np.stack([np.cos(lat) * np.cos(lon), np.sin(lat), np.cos(lat) * np.sin(lon)], -1)
+    return (unit * radius[..., None]).reshape(-1, 3), grid_faces(n)
+
+
+def spot(rng: np.random.Generator, reach: float, height: float = 0.0) -> list[float]:
+    return [round(rng.uniform(-reach, reach), 3), height, round(rng.uniform(-reach, reach), 3)]
+
+
+def yaw(rng: np.random.Generator) -> list[float]:
+    half = rng.uniform(0, math.pi)
+    return [0.0, round(math.sin(half), 7), 0.0, round(math.cos(half), 7)]
+
+
+def city(glb: Builder, size: int, rng: np.random.Generator) -> None:
+    colours = rng.uniform(0.05, 0.95, (100, 3)).round(3).tolist()
+    shapes = [geometry(glb, *rock(200, rng)) for _ in range(200)]
+    for i in range(2000):
+        mesh(glb, shapes[i % 200], glb.material(f"paint_{i}", colours[i % 100]))
+    root = glb.node("city")
+    for b in range(size // 5):
+        if b % 1000 == 0:
+            district = glb.node(f"district_{b // 1000}", root, translation=spot(rng, 800))
+        if b % 50 == 0:
+            block = glb.node(f"block_{b // 50}", district, translation=spot(rng, 150), rotation=yaw(rng))
+        building = glb.node(f"building_{b}", block, translation=spot(rng, 30), rotation=yaw(rng))
+        for p in range(4):
+            glb.node(f"part_{b}_{p}", building, translation=spot(rng, 1, 2.0 * p), mesh=(4 * b + p) % 2000)
+
+
+def heavy(glb: Builder, size: int, rng: np.random.Generator) -> None:
+    root = glb.node("quarry")
+    for i in range(200):
+        if i % 10 == 0:
+            group = glb.node(f"group_{i // 10}", root, translation=spot(rng, 12))
+        material = glb.material(f"stone_{i}", rng.uniform(0.1, 0.9, 3).round(3).tolist())
+        stone = mesh(glb, geometry(glb, *rock(size // 200, rng)), material)
+        glb.node(f"rock_{i}", group, translation=spot(rng, 4, round(rng.uniform(0, 8), 3)), mesh=stone)
+
+
+def terrain(glb: Builder, size: int, rng: np.random.Generator) -> None:
+    shape = grid(TERRAIN_WIDTH, math.isqrt(size // 2), lambda x, z: sum(
+        60 / 2**k * np.sin(x * 2**k / 250 + rng.uniform(0, 6)) * np.cos(z * 2**k / 300 + rng.uniform(0, 6))
+        for k in range(5)))
+    glb.node("terrain", mesh=mesh(glb, geometry(glb, *shape), glb.material("grass", [0.2, 0.45, 0.15])))
+
+
+def props(glb: Builder, size: int, rng: np.random.Generator) -> None:
+    crate = mesh(glb, geometry(glb, *box([-1, 0, -1], [1, 2, 1])), glb.material("crate", [0.7, 0.3, 0.1]))
+    root = glb.node("props")
+    for i in range(size):
+        glb.node(f"prop_{i}", root, translation=spot(rng, TERRAIN_WIDTH * 0.49, 200.0), rotation=yaw(rng), mesh=crate)
+
+
+def deep(glb: Builder, size: int, rng: np.random.Generator) -> None:
+    link = None
+    for i in range(size):
+        link = glb.node(f"link_{i}", link, translation=[0.001, 0.0, 0.0])
+    glb.json["nodes"][link]["mesh"] = mesh(glb, geometry(glb, *rock(200, rng)), glb.material("end", [0.8, 0.1, 0.1]))
+
+
+SCENES: dict[str, tuple[Callable[[Builder, int, np.random.Generator], None], int]] = {
+    "city": (city, 200_000), "town": (city, 20_000), "heavy": (heavy, 5_000_000), "terrain": (terrain, 2_000_000),
+    "props": (props, 100_000), "deep": (deep, 1_000_000), "shallow": (deep, 100_000)}
+
+
+class Scenes(dict[str, Path]):
+    """The file of each scene by its name, written when it is first asked for."""
+
+    def __init__(self, folder: Path, seed: int, scale: float) -> None:
+        self.folder, self.seed, self.scale = folder / f"seed-{seed}-scale-{scale:g}", seed, scale
+
+    def __missing__(self, name: str) -> Path:
+        path = self.folder / f"{name}.glb"
+        if not path.exists():
+            make, size = SCENES[name]
+            glb = Builder()
+            make(glb, round(size * self.scale), np.random.default_rng(self.seed))
+            glb.write(path.with_suffix(".part")).rename(path)
+        return path
