@@ -1,4 +1,4 @@
-"""Writes town.glb and hills.glb beside itself.
+"""Writes town.glb, hills.glb and chime.wav beside itself.
 
 Usage, from the project's root: PYTHONPATH=tests/cli /usr/bin/python3 examples/make_examples.py
 """
@@ -8,6 +8,7 @@ from typing import Sequence
 import numpy as np
 
 from harness.builder import Builder, Shape, box, grid, smooth_normals, turn
+from harness.wav import encode_wav
 
 UP = [0, 1, 0]
 HOUSES = [(-13, -5, 25), (-4, -10, 5), (6, -9, -15), (14, -1, -50), (-12, 6, 70), (-1, 1, 10), (9, 10, -20),
@@ -123,6 +124,14 @@ def hills() -> Builder:
     return scene
 
 
+def chime() -> bytes:
+    rate = 16000
+    time = np.arange(rate) / rate
+    partials = sum(np.sin(2 * np.pi * 660 * ratio * time) * np.exp(-5 * ratio * time) / ratio for ratio in (1, 2, 2.76))
+    return encode_wav(0.45 * partials * np.minimum(time * 400, 1), rate)
+
+
 if __name__ == "__main__":
     for make in (town, hills):
         make().write(Path(__file__).with_name(f"{make.__name__}.glb"))
+    Path(__file__).with_name("chime.wav").write_bytes(chime())
