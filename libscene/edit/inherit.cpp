@@ -1,0 +1,128 @@
+#include "libscene/edit/inherit.h"
+
+#include "libscene/edit/build.h"
+#include "libscene/edit/unshare.h"
+#include "libscene/edit/vary.h"
+#include "libscene/query/collect.h"
+
+#include <algorithm>
+#include <set>
+#include <unordered_map>
+
+namespace scene {
+namespace {
+
+/// More than any renderer reads; it keeps a wild index from filling memory.
+constexpr uint32_t mostTexCoordSets = 8;
+
+uint32_t texCoordSetsOf(const Material& material) {
+    uint32_t sets = texturesOf(material).empty() ? 0 : 1;
+    for (const TextureUse* use : {&material.baseColorTexture, &material.metallicRoughnessTexture,
+                                  &material.normalTexture, &material.occlusionTexture, &material.emissiveTexture})
+        if (*use)
+            sets = std::max(sets, std::max(use->texCoord, use->transformTexCoord.value_or(0)) + 1);
+    return std::min(sets, mostTexCoordSets);
+}
+
+class Painter {
+public:
+    explicit Painter(Scene& scene) : scene_(scene) {}
+
+    /// Nothing if the mesh already looks so. With `inherit`, primitives with a material of their own keep it.
+    std::optional<Mesh> painted(const Mesh& mesh, MaterialId material, bool inherit) {
+        const bool inherits = inherit && material;
+        const auto needsPaint = [&](const Primitive& primitive) {
+            const bool hasOwn = primitive.material && !primitive.inherits;
+            return !(inherit && hasOwn) && (primitive.material != material || primitive.inherits != inherits);
+        };
+        if (std::ranges::none_of(mesh.primitives, needsPaint))
+            return std::nullopt;
+        Mesh result = mesh;
+        for (Primitive& primitive : result.primitives) {
+            if (!needsPaint(primitive))
+                continue;
+            primitive.material = material;
+            primitive.inherits = inherits;
+            if (material)
+                addTexCoords(primitive.attributes, texCoordSetsOf(scene_.materials[material]));
+        }
+        return result;
+    }
+
+private:
+    void addTexCoords(Attributes& attributes, uint32_t sets) {
+        for (uint32_t set = 0; set < sets && !attributes.empty(); ++set) {
+            const std::string semantic = fmt::format("TEXCOORD_{}", set);
+            if (!findAttribute(attributes, semantic))
+                setAttribute(attributes, semantic, zeros(scene_.accessors[attributes.front().accessor].count));
+        }
+    }
+
+    AccessorId zeros(size_t count) {
+        AccessorId& accessor = zeros_[count];
+        if (!accessor)
+            accessor = addAccessor(scene_, std::vector(count, Vec2f(0)), Usage::attribute);
+        return accessor;
+    }
+
+    Scene& scene_;
+    std::unordered_map<size_t, AccessorId> zeros_;
+};
+
+void nameUniquely(Table<Material>& materials, const std::set<MaterialId>& handedDown) {
+    std::unordered_map<std::string, size_t> bearers;
+    for (const MaterialId material : materials.ids())
+        ++bearers[materials[material].name];
+    for (const MaterialId material : handedDown) {
+        std::string name = materials[material].name;
+        if (!name.empty() && bearers[name] == 1)
+            continue;
+        --bearers[name];
+        do
+            name = fmt::format("{}_{}", name.empty() ? "material" : name, material.index);
+        while (!bearers.emplace(name, 1).second);
+        materials.edit(material).name = name;
+    }
+}
+
+} // namespace
+
+void updateMaterialInheritance(Scene& scene) {
+    const std::vector<NodeId> givers = materialGivers(scene);
+    if (givers.empty())
+        return;
+    const auto keyOf = [&](NodeId node) {
+        const NodeId giver = givers[node.index];
+        return giver ? scene.nodes.traits(giver).material.index : MaterialId::none;
+    };
+    Painter painter(scene);
+    varyMeshes(scene, keyOf,
+               [&](const Mesh& mesh, uint32_t material) { return painter.painted(mesh, MaterialId(material), true); });
+
+    std::set<MaterialId> handedDown;
+    for (const NodeId node : scene.nodes.ids())
+        if (givers[node.index] == node && !scene.nodes.removed(node))
+            handedDown.insert(scene.nodes.traits(node).material);
+    nameUniquely(scene.materials, handedDown);
+}
+
+void assignMaterial(Scene& scene, std::span<const NodeId> branches, MaterialId material, bool inherit) {
+    unshare(scene, branches);
+    if (inherit) {
+        for (const NodeId branch : branches)
+            scene.nodes.editTraits(branch).material = material;
+        updateMaterialInheritance(scene);
+        return;
+    }
+    std::vector<uint32_t> selected(scene.nodes.size());
+    for (const NodeId node : collectNodes(scene.nodes, branches))
+        selected[node.index] = 1;
+    Painter painter(scene);
+    varyMeshes(
+        scene, [&](NodeId node) { return selected[node.index]; },
+        [&](const Mesh& mesh, uint32_t isSelected) {
+            return isSelected != 0 ? painter.painted(mesh, material, false) : std::nullopt;
+        });
+}
+
+} // namespace scene

@@ -1,0 +1,31 @@
+#include "libscene/edit/remove.h"
+
+#include "libscene/edit/placer.h"
+#include "libscene/edit/survivors.h"
+#include "libscene/edit/unshare.h"
+#include "libscene/query/collect.h"
+
+#include <algorithm>
+
+namespace scene {
+
+RemoveReport removeBranches(Scene& scene, std::span<const NodeId> branches) {
+    RemoveReport report;
+    if (branches.empty())
+        return report;
+    unshare(scene, branches);
+    std::vector<NodeId> parents;
+    for (const NodeId branch : branches)
+        parents.push_back(scene.nodes.parent(branch));
+
+    const std::vector<Fate> fates = fatesKeeping(scene, allHierarchies(scene), branches);
+    if (const auto bare = std::ranges::find(fates, Fate::bare); bare != fates.end())
+        report.notes.push_back(fmt::format("kept {} of the nodes, such as {}, as bare joints of a skin that remains",
+                                           std::ranges::count(fates, Fate::bare),
+                                           scene.nodes.describe(NodeId(bare - fates.begin()))));
+    report.removedNodes = applyFates(scene, fates);
+    removeIdleHelpers(scene.nodes, parents);
+    return report;
+}
+
+} // namespace scene
