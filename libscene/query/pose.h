@@ -37,6 +37,8 @@ public:
     std::span<const double> weights(NodeId node) const;
     /// The node's own flag; an invisible ancestor hides it too.
     bool visible(NodeId node) const;
+    /// Whether the node and all its ancestors are visible and have every bit of `mask`.
+    bool shown(NodeId node, uint32_t mask = 0) const;
 
 private:
     struct Animated {
@@ -45,16 +47,24 @@ private:
         std::optional<bool> visible;
     };
 
+    /// What a node and its ancestors have in common.
+    struct Showing {
+        uint32_t mask = fullMask;
+        bool visible = true;
+    };
+
     const Animated* animated(NodeId node) const;
+    NodeId nodeAbove(NodeId node) const;
     void play(const Animation& animation, double seconds);
-    void place(NodeId root, const Mat4& above, std::vector<NodeId>& owners);
+    void place(NodeId root);
 
     Revision::Stamp stamp_;
     const Scene& scene_;
     Order order_;
     std::unordered_map<NodeId, Animated> animated_;
-    std::unordered_map<NodeId, NodeId> ownerOfLevel_;
+    std::unordered_map<NodeId, NodeId> aboveLevel_;
     std::vector<Mat4> worlds_;
+    std::vector<Showing> showing_;
 };
 
 } // namespace scene

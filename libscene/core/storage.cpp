@@ -1,0 +1,29 @@
+#include "libscene/core/storage.h"
+
+#include <array>
+
+namespace scene {
+
+size_t componentSize(Component component) {
+    return component <= Component::u8 ? 1 : component <= Component::u16 ? 2 : 4;
+}
+
+size_t componentCount(ElementType type) {
+    constexpr std::array<size_t, 7> counts{1, 2, 3, 4, 4, 9, 16};
+    return counts[static_cast<size_t>(type)];
+}
+
+size_t elementSize(const Accessor& accessor) {
+    const size_t size = componentSize(accessor.component);
+    if (accessor.type < ElementType::mat2)
+        return size * componentCount(accessor.type);
+    const size_t side = static_cast<size_t>(accessor.type) - static_cast<size_t>(ElementType::mat2) + 2;
+    return side * ((side * size + 3) / 4 * 4);
+}
+
+size_t extentInView(const Accessor& accessor, size_t viewStride) {
+    const size_t size = elementSize(accessor);
+    return accessor.count == 0 ? 0 : (accessor.count - 1) * (viewStride != 0 ? viewStride : size) + size;
+}
+
+} // namespace scene
