@@ -23,6 +23,8 @@ std::string toLower(std::string_view text);
 
 /// What to write, in order. It is never joined in memory.
 using Pieces = std::vector<Bytes>;
+size_t totalSize(const Pieces& pieces);
+Bytes joined(const Pieces& pieces);
 
 /// Files that appear whole and together, or not at all: each is written under a temporary name, and `commit` renames
 /// them in order. Folders are made as needed. Symbolic links are written through; so are "-" (stdout), devices and
@@ -36,6 +38,9 @@ public:
     ~Transaction();
 
     void add(const Path& path, const Pieces& content);
+    /// For a file that a scene refers to, which must never replace another scene's. It takes the name `wanted` if that is
+    /// free or holds the same bytes, and else that name with a hash of the content. Returns the path that it took.
+    Path addBeside(const Path& wanted, const Pieces& content);
     void commit();
 
 private:

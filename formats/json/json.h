@@ -1,5 +1,7 @@
 #pragma once
 
+#include "libscene/core/error.h"
+
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -8,6 +10,14 @@
 #include <vector>
 
 namespace scene {
+
+/// Text that is not JSON.
+class JsonError : public Error {
+public:
+    JsonError(const char* place, std::string_view cause) : Error("not valid JSON: {}", cause), where(place) {}
+    /// In the text that was parsed. Null if it is not known.
+    const char* where;
+};
 
 enum class JsonType : uint8_t { missing, null, boolean, number, string, array, object };
 
@@ -74,11 +84,16 @@ public:
 
     /// Valid until the next call, while `text` lives. Empty text gives a missing value. Throws JsonError.
     const Json& parse(std::string_view text);
+    /// The same for values with commas between them, which come back as the elements of an array without text.
+    const Json& parseList(std::string_view text);
 
 private:
     class State;
     std::unique_ptr<State> state_;
 };
+
+/// The JSON pointer from `root` to a value inside it: "/primitives/0/mode".
+std::string pointerTo(const Json& root, const Json& value);
 
 /// An object's member, found without parsing it.
 struct JsonOutline {

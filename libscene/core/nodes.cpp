@@ -41,6 +41,7 @@ NodeId Nodes::add(std::string name, const Transform& local, MeshId mesh) {
     columns_.sources.emplace_back();
     links_.emplace_back();
     states_.push_back(RowState::edited);
+    usesChanged_ = true;
     linkRevision_.advance();
     revision_.advance();
     return NodeId(size() - 1);
@@ -83,6 +84,7 @@ void Nodes::unlink(NodeId node) {
 void Nodes::remove(NodeId node) {
     unlink(node);
     states_[node.index] = RowState::removed;
+    usesChanged_ = true;
     linkRevision_.advance();
     revision_.advance();
 }
@@ -98,8 +100,8 @@ void Nodes::setLocal(NodeId node, const Transform& local) {
 }
 
 void Nodes::setMesh(NodeId node, MeshId mesh) {
-    if (const MeshId old = std::exchange(columns_.meshes[node.index], mesh); old && old != mesh)
-        releasedMeshes_.push_back(old);
+    columns_.meshes[node.index] = mesh;
+    usesChanged_ = true;
     touch(node);
 }
 
@@ -107,13 +109,13 @@ NodeTraits& Nodes::editTraits(NodeId node) {
     std::shared_ptr<NodeTraits>& own = columns_.traits[node.index];
     if (own.use_count() != 1)
         own = std::make_shared<NodeTraits>(traits(node));
+    usesChanged_ = true;
     touch(node);
     return *own;
 }
 
 void Nodes::makeBare(NodeId node) {
     setMesh(node, {});
-    // The source stays, so that a writer can tell what the node used to use.
     columns_.traits[node.index] = nullptr;
 }
 

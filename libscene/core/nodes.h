@@ -137,8 +137,8 @@ public:
     /// Declares that every node equals its source.
     void markUnchanged();
 
-    /// Meshes that a node has stopped using, which a writer leaves out unless something else uses them.
-    std::span<const MeshId> releasedMeshes() const { return releasedMeshes_; }
+    /// Whether nodes have come or gone or changed what they carry, so that a writer must look for what is still used.
+    bool usesChanged() const { return usesChanged_; }
     const Revision& linkRevision() const { return linkRevision_; }
     /// Advances on every edit.
     const Revision& revision() const { return revision_; }
@@ -160,7 +160,7 @@ private:
     std::vector<Links> links_;
     std::vector<RowState> states_;
     Ends roots_;
-    std::vector<MeshId> releasedMeshes_;
+    bool usesChanged_ = false;
     Revision linkRevision_;
     Revision revision_;
 };

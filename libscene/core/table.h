@@ -48,7 +48,9 @@ class Table {
 public:
     Table() = default;
     /// Rows as read from a file.
-    explicit Table(std::vector<T> rows) : rows_(std::move(rows)), states_(rows_.size(), RowState::unchanged) {}
+    explicit Table(std::vector<T> rows)
+        : rows_(std::move(rows)), states_(rows_.size(), RowState::unchanged), kept_(rows_.size()),
+          readCount_(rows_.size()) {}
 
     size_t size() const { return rows_.size(); }
     bool empty() const { return rows_.empty(); }
@@ -57,6 +59,9 @@ public:
     const T& operator[](Id<T> id) const { return rows_[id.index]; }
     RowState state(Id<T> id) const { return states_[id.index]; }
     bool removed(Id<T> id) const { return state(id) == RowState::removed; }
+    /// Whether the row came from `add`, and not from the file.
+    bool added(Id<T> id) const { return id.index >= readCount_; }
+    bool kept(Id<T> id) const { return kept_[id.index] && !removed(id); }
 
     /// References to rows are valid until the next `add`.
     T& edit(Id<T> id) {
@@ -67,15 +72,20 @@ public:
     Id<T> add(T row) {
         rows_.push_back(std::move(row));
         states_.push_back(RowState::edited);
+        kept_.push_back(false);
         return Id<T>(size() - 1);
     }
-    /// Only needed for what nothing ever referred to: an object that loses its last user is left out on writing.
-    /// One that is still referred to is written all the same.
+    /// Stages and animations apart, an object is written only while something uses it, unless it is kept. Readers keep
+    /// what the file itself left unused.
+    void keep(Id<T> id) { kept_[id.index] = true; }
+    /// Gives up a stage, an animation or a kept object. One that is still in use is written all the same.
     void remove(Id<T> id) { states_[id.index] = RowState::removed; }
 
 private:
     std::vector<T> rows_;
     std::vector<RowState> states_;
+    std::vector<bool> kept_;
+    size_t readCount_ = 0;
 };
 
 } // namespace scene

@@ -1,0 +1,123 @@
+#include "formats/io/file.h"
+
+#include "formats/io/descriptor.h"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+
+namespace scene {
+namespace {
+
+constexpr size_t padding = 64;
+
+/// Zeroed address space, which costs memory only where it is touched.
+class Region {
+public:
+    explicit Region(size_t size)
+        : size_(size), start_(::mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)) {
+        if (start_ == MAP_FAILED)
+            throw std::bad_alloc();
+    }
+    Region(const Region&) = delete;
+    Region& operator=(const Region&) = delete;
+    ~Region() { ::munmap(start_, size_); }
+
+    std::byte* data() const { return static_cast<std::byte*>(start_); }
+    size_t size() const { return size_; }
+
+    /// Moves pages instead of copying them.
+    void grow() {
+        void* moved = ::mremap(start_, size_, 4 * size_, MREMAP_MAYMOVE);
+        if (moved == MAP_FAILED)
+            throw std::bad_alloc();
+        start_ = moved;
+        size_ *= 4;
+        ::madvise(start_, size_, MADV_HUGEPAGE);
+    }
+
+private:
+    size_t size_;
+    void* start_;
+};
+
+Bytes mapFile(int file, size_t size) {
+    const auto region = std::make_shared<Region>(size + padding);
+    if (::mmap(region->data(), size, PROT_READ, MAP_PRIVATE | MAP_FIXED, file, 0) == MAP_FAILED)
+        checked(-1);
+    return {{region->data(), size}, region};
+}
+
+Bytes readStream(int file) {
+    const auto region = std::make_shared<Region>(size_t{1} << 20U);
+    for (size_t size = 0;;) {
+        if (size + padding == region->size())
+            region->grow();
+        const ssize_t count = checked(::read(file, region->data() + size, region->size() - padding - size));
+        if (count == 0)
+            return {{region->data(), size}, region};
+        size += count;
+    }
+}
+
+} // namespace
+
+Bytes readFile(const Path& path) {
+    const Descriptor file(path == "-" ? ::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                                      : ::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+    struct stat status{};
+    checked(::fstat(file.get(), &status));
+    const bool whole = S_ISREG(status.st_mode) && status.st_size > 0 && ::lseek(file.get(), 0, SEEK_CUR) == 0;
+    return whole ? mapFile(file.get(), status.st_size) : readStream(file.get());
+}
+
+std::string_view withoutBom(std::string_view text) {
+    return text.starts_with("\xef\xbb\xbf") ? text.substr(3) : text;
+}
+
+std::string toLower(std::string_view text) {
+    std::string lower(text);
+    for (char& c : lower)
+        if (c >= 'A' && c <= 'Z')
+            c = static_cast<char>(c - 'A' + 'a');
+    return lower;
+}
+
+std::string lowerExtension(const Path& path) {
+    return toLower(path.extension().native());
+}
+
+size_t totalSize(const Pieces& pieces) {
+    size_t size = 0;
+    for (const Bytes& piece : pieces)
+        size += piece.size();
+    return size;
+}
+
+Bytes joined(const Pieces& pieces) {
+    std::string all;
+    all.reserve(totalSize(pieces) + padding);
+    for (const Bytes& piece : pieces)
+        all += asText(piece);
+    all.append(padding, '\0');
+    return Bytes::owning(std::move(all)).slice(0, totalSize(pieces));
+}
+
+std::string safeFileName(std::string_view name) {
+    // Well inside the usual 255 bytes, with room for a suffix, and not cut inside a character.
+    size_t length = std::min<size_t>(name.size(), 200);
+    while (length > 0 && length < name.size() && (static_cast<unsigned char>(name[length]) & 0xc0U) == 0x80)
+        --length;
+    std::string safe(name.substr(0, length));
+    constexpr std::string_view reserved = "/\\:*?\"<>|\x7f";
+    for (char& c : safe)
+        if (static_cast<unsigned char>(c) < ' ' || reserved.find(c) != std::string_view::npos)
+            c = '_';
+    if (safe.starts_with('.') || safe.starts_with('-'))
+        safe.front() = '_';
+    return safe.empty() ? "_" : safe;
+}
+
+} // namespace scene
