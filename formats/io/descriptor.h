@@ -2,10 +2,10 @@
 
 #include "libscene/core/error.h"
 
-#include <unistd.h>
-
 #include <cerrno>
 #include <system_error>
+
+#include <unistd.h>
 
 namespace scene {
 

@@ -2,11 +2,11 @@
 
 #include "formats/io/descriptor.h"
 
+#include <algorithm>
+
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
-
-#include <algorithm>
 
 namespace scene {
 namespace {

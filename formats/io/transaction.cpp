@@ -2,15 +2,15 @@
 #include "formats/io/file.h"
 #include "libscene/core/hash.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <sys/uio.h>
-
 #include <algorithm>
 #include <climits>
 #include <cstdio>
 #include <cstring>
 #include <mutex>
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <sys/uio.h>
 
 namespace scene {
 namespace {

@@ -89,7 +89,8 @@ void writeCanonical(JsonWriter& json, const Json& value) {
         std::vector<const Json*> members;
         for (const Json& member : value)
             members.push_back(&member);
-        std::stable_sort(members.begin(), members.end(), [](auto one, auto other) { return one->key() < other->key(); });
+        std::stable_sort(members.begin(), members.end(),
+                         [](auto one, auto other) { return one->key() < other->key(); });
         json.beginObject();
         for (const Json* member : members)
             writeCanonical(json.key(member->key()), *member);

@@ -55,7 +55,8 @@ class JsonParser::State {
 public:
     const Json& parseList(std::string_view text) {
         // The copy gives simdjson its padding, and the brackets make any values one document.
-        copy_.assign("[").append(text).append("]").append(simdjson::SIMDJSON_PADDING, ' ');
+        copy_.clear();
+        copy_.append("[").append(text).append("]").append(simdjson::SIMDJSON_PADDING, ' ');
         original_ = text;
         values_.clear();
         ondemand::document document = valueOf(parser_.iterate(copy_.data(), text.size() + 2, copy_.size()), nullptr);
