@@ -2,6 +2,9 @@
 
 #include "libscene/edit/affine.h"
 
+#include <algorithm>
+#include <utility>
+
 namespace scene {
 namespace {
 
@@ -9,6 +12,13 @@ constexpr std::string_view helperMark = "placement";
 
 bool hasOneChild(const Nodes& nodes, NodeId node) {
     return nodes.firstChild(node) && nodes.firstChild(node) == nodes.lastChild(node);
+}
+
+/// Readers take a matrix apart in floats, and reject one that is flat or whose parts then miss it by 0.00005.
+bool suitsMatrixForm(const Mat4& matrix) {
+    constexpr double largestScale = 16;
+    return inverseOf(matrix) &&
+           std::max({glm::length(matrix[0]), glm::length(matrix[1]), glm::length(matrix[2])}) <= largestScale;
 }
 
 } // namespace
@@ -81,7 +91,10 @@ std::optional<Transform> Placer::changed(NodeId node, const Mat4& change) const 
     if (onlyTranslates ? channels_.drives(node, Property::translation) : channels_.moves(node))
         return std::nullopt;
     const Mat4 matrix = change * nodes_.local(node).matrix();
-    return isAffine(matrix) ? nodes_.local(node).replacedBy(matrix) : std::nullopt;
+    const std::optional<Transform> local = isAffine(matrix) ? nodes_.local(node).replacedBy(matrix) : std::nullopt;
+    if (local && local->states(Transform::matrixPart) && !onlyTranslates && !suitsMatrixForm(matrix))
+        return Transform(local->trs());
+    return local;
 }
 
 bool Placer::hasSeveralOwners(NodeId level) {
