@@ -48,6 +48,9 @@ private:
     std::unique_ptr<State> state_;
 };
 
+/// Whether `path` is a file with exactly this content.
+bool holds(const Path& path, const Pieces& content);
+
 /// A transaction of one file.
 void writeFile(const Path& path, const Pieces& content);
 

@@ -45,16 +45,6 @@ Path followLinks(Path path) {
     return path;
 }
 
-bool holds(const Path& path, const Pieces& content) {
-    if (!fs::is_regular_file(path) || fs::file_size(path) != totalSize(content))
-        return false;
-    const Bytes bytes = readFile(path);
-    size_t offset = 0;
-    return std::all_of(content.begin(), content.end(), [&](const Bytes& piece) {
-        return asText(bytes).substr(std::exchange(offset, offset + piece.size()), piece.size()) == asText(piece);
-    });
-}
-
 Path withHash(const Path& path, const Pieces& content) {
     const auto hash = static_cast<uint32_t>(hashBytes(joined(content)));
     return path.parent_path() / fmt::format("{}-{:08x}{}", path.stem().native(), hash, path.extension().native());
@@ -172,6 +162,16 @@ void Transaction::commit() {
         writing(rename.second, [&] { fs::rename(rename.first, rename.second); });
     state_->renames.clear();
     state_->made.clear();
+}
+
+bool holds(const Path& path, const Pieces& content) {
+    if (!fs::is_regular_file(path) || fs::file_size(path) != totalSize(content))
+        return false;
+    const Bytes bytes = readFile(path);
+    size_t offset = 0;
+    return std::all_of(content.begin(), content.end(), [&](const Bytes& piece) {
+        return asText(bytes).substr(std::exchange(offset, offset + piece.size()), piece.size()) == asText(piece);
+    });
 }
 
 void writeFile(const Path& path, const Pieces& content) {

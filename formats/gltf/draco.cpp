@@ -1,0 +1,95 @@
+#include "formats/gltf/compression.h"
+#include "libscene/core/once.h"
+
+#include <draco/compression/decode.h>
+
+#include <cstring>
+
+namespace scene::gltf {
+namespace {
+
+/// One compressed primitive, decoded for the first of its accessors that is read.
+class DracoMesh {
+public:
+    DracoMesh(ViewId view, LazyBytes compressed) : view_(view), compressed_(std::move(compressed)) {}
+
+    Bytes indices(const Accessor& accessor) {
+        const auto* mesh = dynamic_cast<const draco::Mesh*>(&decoded());
+        if (mesh == nullptr)
+            throw Error("/bufferViews/{}: its Draco data has no triangles", view_.index);
+        const size_t size = componentSize(accessor.component);
+        std::vector<std::byte> bytes(size_t{mesh->num_faces()} * 3 * size);
+        for (size_t corner = 0; corner < bytes.size() / size; ++corner) {
+            const uint32_t index = mesh->face(draco::FaceIndex(corner / 3))[corner % 3].value();
+            std::memcpy(&bytes[corner * size], &index, size);
+        }
+        return Bytes::owning(std::move(bytes));
+    }
+
+    Bytes attribute(uint32_t id, const Accessor& accessor) {
+        const draco::PointAttribute* values = decoded().GetAttributeByUniqueId(id);
+        if (values == nullptr)
+            throw Error("/bufferViews/{}: its Draco data has no attribute {}", view_.index, id);
+        switch (accessor.component) {
+            case Component::i8: return convert<int8_t>(*values, accessor);
+            case Component::u8: return convert<uint8_t>(*values, accessor);
+            case Component::i16: return convert<int16_t>(*values, accessor);
+            case Component::u16: return convert<uint16_t>(*values, accessor);
+            case Component::u32: return convert<uint32_t>(*values, accessor);
+            default: return convert<float>(*values, accessor);
+        }
+    }
+
+private:
+    const draco::PointCloud& decoded() {
+        return *mesh_.get([&] {
+            const std::string_view bytes = asText(compressed_.get());
+            draco::DecoderBuffer buffer;
+            buffer.Init(bytes.data(), bytes.size());
+            auto result = draco::Decoder().DecodePointCloudFromBuffer(&buffer);
+            if (!result.ok())
+                throw Error("/bufferViews/{}: its Draco data is corrupt: {}", view_.index, result.status().error_msg());
+            return std::move(result).value();
+        });
+    }
+
+    template <class T>
+    Bytes convert(const draco::PointAttribute& values, const Accessor& accessor) {
+        const size_t width = componentCount(accessor.type);
+        std::vector<T> elements(decoded().num_points() * width);
+        for (size_t point = 0; point < elements.size() / width; ++point)
+            if (!values.ConvertValue(values.mapped_index(draco::PointIndex(point)), static_cast<int8_t>(width),
+                                     &elements[point * width]))
+                throw Error("/bufferViews/{}: its Draco data does not fit its accessor's type", view_.index);
+        return Bytes::owning(std::move(elements));
+    }
+
+    ViewId view_;
+    LazyBytes compressed_;
+    Once<std::unique_ptr<draco::PointCloud>> mesh_;
+};
+
+} // namespace
+
+void attachDraco(std::span<const Mesh> meshes, std::span<Accessor> accessors,
+                 const std::function<LazyBytes(ViewId)>& viewBytes) {
+    // An accessor with a view of its own holds the uncompressed fallback, which is quicker to read.
+    const auto waiting = [&](AccessorId id) {
+        return id && !accessors[id.index].view && !accessors[id.index].decoded ? &accessors[id.index] : nullptr;
+    };
+    for (const Mesh& mesh : meshes) {
+        for (const Primitive& primitive : mesh.primitives) {
+            if (!primitive.draco)
+                continue;
+            const auto source = std::make_shared<DracoMesh>(primitive.draco->view, viewBytes(primitive.draco->view));
+            if (Accessor* accessor = waiting(primitive.indices))
+                accessor->decoded = LazyBytes([source, layout = *accessor] { return source->indices(layout); });
+            for (const DracoStream::Slot& slot : primitive.draco->attributes)
+                if (Accessor* accessor = waiting(findAttribute(primitive.attributes, slot.semantic)))
+                    accessor->decoded =
+                        LazyBytes([source, id = slot.id, layout = *accessor] { return source->attribute(id, layout); });
+        }
+    }
+}
+
+} // namespace scene::gltf

@@ -1,0 +1,56 @@
+#include "formats/gltf/placeholders.h"
+
+namespace scene::gltf {
+namespace {
+
+constexpr std::string_view whitePixel =
+    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGP4DwABAQEAsTj2FAAAAABJRU5ErkJggg==";
+
+// Accessors without a view are all zeros.
+constexpr const char* oneTime = R"({"componentType":5126,"count":1,"type":"SCALAR","min":[0],"max":[0]})";
+constexpr const char* onePoint = R"({"componentType":5126,"count":1,"type":"VEC3","min":[0,0,0],"max":[0,0,0]})";
+constexpr const char* oneByte = R"({"byteLength":1,"uri":"data:application/octet-stream;base64,AA=="})";
+
+} // namespace
+
+const std::string& Placeholders::text(Kind kind) {
+    if (texts_[kind].empty())
+        texts_[kind] = make(kind);
+    return texts_[kind];
+}
+
+uint32_t Placeholders::append(Kind kind, std::string text) {
+    appended_[kind].push_back(std::move(text));
+    return counts_[kind]++;
+}
+
+std::string Placeholders::make(Kind kind) {
+    switch (kind) {
+        case Kind::mesh:
+            return fmt::format(R"({{"primitives":[{{"attributes":{{"POSITION":{}}},"mode":0}}]}})",
+                               append(Kind::accessor, onePoint));
+        case Kind::animation: {
+            const uint32_t times = append(Kind::accessor, oneTime);
+            return fmt::format(R"({{"channels":[{{"sampler":0,"target":{{"path":"translation"}}}}],)"
+                               R"("samplers":[{{"input":{},"output":{}}}]}})",
+                               times, append(Kind::accessor, onePoint));
+        }
+        case Kind::skin: return fmt::format(R"({{"joints":[{}]}})", append(Kind::node, "{}"));
+        case Kind::view:
+            return fmt::format(R"({{"buffer":{},"byteLength":1}})",
+                               counts_[Kind::buffer] > 0 ? 0 : append(Kind::buffer, oneByte));
+        case Kind::image: return fmt::format(R"({{"uri":"data:image/png;base64,{}"}})", whitePixel);
+        case Kind::accessor: return oneTime;
+        case Kind::camera: return R"({"type":"perspective","perspective":{"yfov":1,"znear":1}})";
+        case Kind::light: return R"({"type":"point"})";
+        case Kind::variant: return R"({"name":""})";
+        case Kind::emitter: return R"({"type":"global"})";
+        case Kind::audio: return R"({"uri":"data:audio/mpeg;base64,"})";
+        case Kind::propertyTable: return R"({"class":"","count":1})";
+        case Kind::propertyTexture:
+        case Kind::propertyAttribute: return R"({"class":""})";
+        default: return "{}";
+    }
+}
+
+} // namespace scene::gltf

@@ -1,0 +1,250 @@
+#include "formats/gltf/compression.h"
+#include "formats/gltf/container.h"
+#include "formats/gltf/gltf.h"
+#include "formats/gltf/header.h"
+#include "formats/gltf/link.h"
+#include "formats/gltf/node_json.h"
+#include "formats/gltf/objects.h"
+#include "formats/gltf/references.h"
+#include "formats/gltf/resources.h"
+#include "formats/json/edit.h"
+#include "libscene/core/parallel.h"
+
+#include <mutex>
+
+namespace scene::gltf {
+namespace {
+
+/// Objects parsed in one go: enough to hide the parser's set-up, few enough to stay in the cache.
+constexpr size_t batchSize = 512;
+
+class Reader {
+public:
+    Reader(Scene& scene, const Resources& resources, Notes& notes) : scene_(scene), resources_(resources), notes_(notes) {}
+
+    void read(std::string_view json) {
+        JsonParser parser;
+        outline(json);
+        const Json& header = parser.parse(scene_.source);
+        readHeader(header, scene_);
+        noteMentions(Kind::root, header);
+
+        readBinaryData();
+        for (const Kind kind : allKinds)
+            if (kind != Kind::node)
+                withTable(scene_, kind, [&](auto& table) { readTable(kind, table); });
+        readNodes();
+        checkLayout(scene_);
+        keepUnused();
+        scene_.pinningExtensions.assign(unknown_.begin(), unknown_.end());
+    }
+
+private:
+    /// Finds the text of each object, and gathers all else as the header.
+    void outline(std::string_view json) {
+        std::string header;
+        JsonWriter writer(header);
+        writer.beginObject();
+        JsonParser parser;
+        for (JsonOutline& member : outlineJson(json)) {
+            const auto kind = std::find_if(allKinds.begin(), allKinds.end(),
+                                           [&](Kind each) { return pathOf(each) == std::vector<std::string_view>{member.key}; });
+            if (kind != allKinds.end() && !member.elements.empty()) {
+                texts_[*kind] = std::move(member.elements);
+                continue;
+            }
+            const Json& value = parser.parse(member.text);
+            if (member.key == "extensions")
+                outlineExtensions(value);
+            if (kind == allKinds.end())
+                writer.key(member.key).raw(value.text());
+            else if (stated(value) && !value.isArray())
+                throw Error("/{}: must be an array", member.key);
+        }
+        writer.endObject();
+        for (const Kind kind : allKinds) {
+            used_[kind] = std::vector<std::atomic<bool>>(texts_[kind].size());
+            if (const auto path = pathOf(kind); path.size() > 1 && !texts_[kind].empty())
+                header = withMember(header, path, "");
+        }
+        scene_.source = keepText(scene_, std::move(header));
+    }
+
+    void outlineExtensions(const Json& extensions) {
+        for (const Kind kind : allKinds) {
+            const std::vector<std::string_view> path = pathOf(kind);
+            if (path.size() == 1 || !extensions[path[1]][path[2]].isArray())
+                continue;
+            texts_[kind].clear();
+            for (const Json& element : extensions[path[1]][path[2]])
+                texts_[kind].push_back(element.text());
+        }
+    }
+
+    /// Calls `work(index, object, batch)` for each object of a kind, on all cores. `batch` is scratch for a batch.
+    template <class Scratch, class Work>
+    void forEachObject(Kind kind, const Work& work) {
+        const std::vector<std::string_view>& texts = texts_[kind];
+        parallelRanges(texts.size(), 8 * batchSize, [&](size_t begin, size_t end) {
+            JsonParser parser;
+            Scratch scratch;
+            for (size_t index = begin; index < end;) {
+                const std::string_view last = texts[std::min(end, index + batchSize) - 1];
+                const Json& batch = parser.parseList({texts[index].data(), last.data() + last.size()});
+                if (batch.size() != std::min(end - index, batchSize))
+                    throw JsonError(texts[index].data(), "a comma or a bracket is out of place");
+                for (const Json& object : batch) {
+                    try {
+                        work(index, object, scratch);
+                    } catch (const Error& error) {
+                        throw Error("{}{}", pointerOf({kind, static_cast<uint32_t>(index)}), error.what());
+                    }
+                    ++index;
+                }
+            }
+        });
+    }
+
+    bool exists(Kind kind, uint32_t index) const { return index < texts_[kind].size(); }
+
+    void noteUse(Address target) {
+        // Testing first keeps threads from fighting over a flag that is already set.
+        if (std::atomic<bool>& used = used_[target.kind][target.index]; !used.load(std::memory_order_relaxed))
+            used.store(true, std::memory_order_relaxed);
+    }
+
+    /// Checks every index in an object, and notes what it uses.
+    void noteMentions(Kind kind, const Json& object) {
+        const Mentions mentions = findMentions(kind, object);
+        for (const Reference& reference : mentions.references) {
+            if (!exists(reference.target.kind, reference.target.index))
+                throw Error("{}: {} does not exist", pointerTo(object, *reference.value), pointerOf(reference.target));
+            if (!reference.isPointer())
+                noteUse(reference.target);
+        }
+        for (const ExtensionUse& extension : mentions.extensions) {
+            if (!extension.known) {
+                const std::scoped_lock lock(mutex_);
+                unknown_.emplace(extension.name);
+            }
+        }
+    }
+
+    template <class Row>
+    std::vector<Row> readRows(Kind kind) {
+        std::vector<Row> rows(texts_[kind].size());
+        forEachObject<Context>(kind, [&](size_t index, const Json& object, const Context& none) {
+            rows[index] = readRow<Row>(object, none);
+            noteMentions(kind, object);
+        });
+        if constexpr (std::is_same_v<Row, Image> || std::is_same_v<Row, Audio>)
+            for (uint32_t index = 0; index < rows.size(); ++index)
+                resources_.attach(rows[index].data, rows[index].source, pointerOf({kind, index}), notes_);
+        return rows;
+    }
+
+    template <class Row>
+    void readTable(Kind kind, Table<Row>& table) {
+        if (table.empty() && !texts_[kind].empty())
+            table = Table(readRows<Row>(kind));
+    }
+
+    /// The tables whose rows learn from one another how to get their bytes.
+    void readBinaryData() {
+        std::vector<Buffer> buffers = readRows<Buffer>(Kind::buffer);
+        std::vector<BufferView> views = readRows<BufferView>(Kind::view);
+        std::vector<Accessor> accessors = readRows<Accessor>(Kind::accessor);
+        std::vector<Mesh> meshes = readRows<Mesh>(Kind::mesh);
+        for (size_t index = 0; index < buffers.size(); ++index)
+            resources_.attach(buffers[index], index);
+        attachMeshopt(views, buffers);
+        attachDraco(meshes, accessors, [&](ViewId id) {
+            const BufferView& view = views[id.index];
+            return LazyBytes([view, whole = buffers[view.buffer.index].data.bytes] {
+                return view.decoded ? view.decoded.get() : whole.get().slice(view.offset, view.size);
+            });
+        });
+        scene_.buffers = Table(std::move(buffers));
+        scene_.views = Table(std::move(views));
+        scene_.accessors = Table(std::move(accessors));
+        scene_.meshes = Table(std::move(meshes));
+    }
+
+    void readNodes() {
+        const Context context(scene_);
+        NodeColumns columns(texts_[Kind::node].size());
+        std::vector<std::vector<std::pair<NodeId, NodeId>>> children(columns.names.size() / batchSize + 1);
+        forEachObject<NodeRow>(Kind::node, [&](size_t index, const Json& object, NodeRow& row) {
+            readNode(object, context, row);
+            bool sound = !row.mesh || exists(Kind::mesh, row.mesh.index);
+            for (const NodeId child : row.children) {
+                sound = sound && exists(Kind::node, child.index);
+                children[index / batchSize].emplace_back(NodeId(index), child);
+            }
+            // A plain node's only indices are those two, so it needs the general search only to describe a fault.
+            if (row.traits || !sound)
+                noteMentions(Kind::node, object);
+            if (row.mesh)
+                noteUse({Kind::mesh, row.mesh.index});
+            if (row.traits && row.traits->material)
+                noteUse({Kind::material, row.traits->material.index});
+            columns.names[index] = std::move(row.name);
+            columns.locals[index] = row.local;
+            columns.meshes[index] = row.mesh;
+            columns.traits[index] = std::move(row.traits);
+        });
+        columns.sources = std::move(texts_[Kind::node]);
+        scene_.nodes = Nodes(std::move(columns));
+        linkHierarchy(scene_, children);
+    }
+
+    void keepUnused() {
+        for (const Kind kind : allKinds)
+            if (kind != Kind::node)
+                withTable(scene_, kind, [&](auto& table) {
+                    for (const auto id : table.ids())
+                        if (!used_[kind][id.index])
+                            table.keep(id);
+                });
+    }
+
+    Scene& scene_;
+    const Resources& resources_;
+    Notes& notes_;
+    PerKind<std::vector<std::string_view>> texts_;
+    PerKind<std::vector<std::atomic<bool>>> used_;
+    std::mutex mutex_;
+    NameSet unknown_;
+};
+
+/// "line 3, column 14: ", if the error knows its place in `text`.
+std::string placeOf(const JsonError& error, std::string_view text) {
+    if (error.where < text.data() || error.where > text.data() + text.size())
+        return {};
+    const std::string_view before(text.data(), error.where);
+    return fmt::format("line {}, column {}: ", std::count(before.begin(), before.end(), '\n') + 1,
+                       before.size() - before.rfind('\n'));
+}
+
+} // namespace
+
+Scene read(const Bytes& bytes, const Path& path, const ReadOptions& options, Notes& notes) {
+    Chunks chunks = openContainer(bytes);
+    Scene scene;
+    scene.storage.push_back(bytes);
+    try {
+        if (!options.dropExtensions.empty()) {
+            scene.storage.push_back(joined({Bytes::owning(withoutExtensions(chunks.json, options.dropExtensions))}));
+            chunks.json = asText(scene.storage.back());
+        }
+        const Resources resources(Locator(path, options.access), scene.storage.back(), chunks.binary);
+        Reader(scene, resources, notes).read(chunks.json);
+    } catch (const JsonError& error) {
+        throw Error("{}{}", placeOf(error, chunks.json), error.what());
+    }
+    for (const Bytes& chunk : chunks.others)
+        scene.carried.at(chunkSlot).add({asText(chunk)});
+    return scene;
+}
+
+} // namespace scene::gltf

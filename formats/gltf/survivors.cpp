@@ -1,0 +1,219 @@
+#include "formats/gltf/survivors.h"
+
+#include "formats/gltf/references.h"
+
+#include <map>
+
+namespace scene::gltf {
+namespace {
+
+bool anythingReleased(const Scene& scene) {
+    if (scene.nodes.usesChanged())
+        return true;
+    for (const Kind kind : allKinds)
+        for (uint32_t index = 0, count = kind == Kind::node ? 0 : countOf(scene, kind); index < count; ++index)
+            if (infoOf(scene, {kind, index}).state != RowState::unchanged)
+                return true;
+    return false;
+}
+
+class Search {
+public:
+    Search(const Scene& scene, const Context& context, Notes& notes) : scene_(scene), context_(context), notes_(notes) {
+        found_.searched = true;
+        for (const Kind kind : allKinds)
+            found_.alive[kind].resize(countOf(scene, kind));
+        found_.wholeViews.resize(scene.views.size());
+    }
+
+    Survivors run() && {
+        follow(Kind::root, headerText(scene_));
+        reachNodes();
+        for (const Kind kind : allKinds) {
+            if (kind == Kind::node || kind == Kind::animation)
+                continue;
+            for (uint32_t index = 0; index < found_.alive[kind].size(); ++index) {
+                const RowInfo info = infoOf(scene_, {kind, index});
+                if (info.kept || (kind == Kind::stage && info.state != RowState::removed))
+                    reach({kind, index});
+            }
+        }
+        settle();
+        reachAnimations();
+        settle();
+        return std::move(found_);
+    }
+
+private:
+    void reach(Address address) {
+        // Nodes live by their own state, never by being mentioned.
+        if (address.kind != Kind::node && !found_.alive[address.kind].at(address.index)) {
+            found_.alive[address.kind][address.index] = true;
+            pending_.push_back(address);
+        }
+    }
+
+    void reachNodes() {
+        const Nodes& nodes = scene_.nodes;
+        for (const NodeId node : nodes.ids()) {
+            if (nodes.removed(node))
+                continue;
+            found_.alive[Kind::node][node.index] = true;
+            if (nodes.mesh(node))
+                reach({Kind::mesh, nodes.mesh(node).index});
+            if (nodes.hasTraits(node))
+                pending_.push_back({Kind::node, node.index});
+            if (const MaterialId inherited = nodes.traits(node).material)
+                reach({Kind::material, inherited.index});
+        }
+    }
+
+    bool targetSurvives(const Channel& channel) const {
+        const std::optional<Address> target = targetOf(channel);
+        if (!target || !found_.has(*target))
+            return !target;
+        if (!channel.node || scene_.nodes.state(channel.node) == RowState::unchanged || channel.movesNode())
+            return true;
+        // The node is still there, but what the channel drives may have been taken off it.
+        const std::string_view rest = channel.pointer.empty() ? "/weights" : splitPointer(channel.pointer)->second;
+        if (rest.starts_with("/weights"))
+            return static_cast<bool>(scene_.nodes.mesh(channel.node));
+        return scene_.nodes.hasTraits(channel.node);
+    }
+
+    void reachAnimations() {
+        found_.animations = scene_.animations;
+        for (const AnimationId id : scene_.animations.ids()) {
+            const Animation& animation = scene_.animations[id];
+            std::vector<uint32_t> channels;
+            for (uint32_t channel = 0; channel < animation.channels.size(); ++channel)
+                if (targetSurvives(animation.channels[channel]))
+                    channels.push_back(channel);
+            const bool untouched = scene_.animations.state(id) == RowState::unchanged && animation.channels.empty();
+            if (scene_.animations.removed(id) || (channels.empty() && !untouched))
+                continue;
+            if (channels.size() < animation.channels.size())
+                found_.animations.edit(id) = withChannels(animation, channels);
+            found_.alive[Kind::animation][id.index] = true;
+            follow(Kind::animation, found_.animations.state(id) == RowState::unchanged
+                                        ? std::string(animation.source)
+                                        : rowText(found_.animations[id], context_));
+        }
+    }
+
+    /// Follows every reference, and only then the numbers in unknown extensions, so that notes name only what they save.
+    void settle() {
+        while (!pending_.empty() || !numbers_.empty()) {
+            if (pending_.empty()) {
+                const auto number = numbers_.extract(numbers_.begin());
+                spare(number.key(), number.mapped());
+                continue;
+            }
+            const Address address = pending_.back();
+            pending_.pop_back();
+            follow(address.kind, currentText(scene_, address, context_, scratch_));
+        }
+    }
+
+    /// Keeps the resources that a number could be the index of. Storage goes with whatever uses it.
+    void spare(uint32_t index, const std::string& extension) {
+        for (const Kind kind : allKinds) {
+            const bool resource = kind != Kind::node && kind != Kind::stage && kind != Kind::animation && kind != Kind::buffer;
+            if (!resource || index >= found_.alive[kind].size() || found_.alive[kind][index])
+                continue;
+            notes_.push_back(fmt::format("{} stays, because {} holds the number {}; --drop-extension {} frees it",
+                                         pointerOf({kind, index}), extension, index, extension));
+            reach({kind, index});
+        }
+    }
+
+    void noteNumbers(const ExtensionUse& extension) {
+        // A value's descendants follow it in memory.
+        for (const Json* value = extension.value; value != extension.value->end().value; ++value)
+            if (const double number = value->number(); value->isNumber() && number >= 0 && number < UINT32_MAX)
+                if (const auto index = static_cast<uint32_t>(number); index == number)
+                    numbers_.emplace(index, extension.name);
+    }
+
+    void follow(Kind kind, std::string_view text) {
+        const Mentions mentions = findMentions(kind, parser_.parse(text));
+        for (const Reference& reference : mentions.references) {
+            if (reference.isPointer())
+                continue;
+            reach(reference.target);
+            if (reference.target.kind == Kind::view && kind != Kind::accessor)
+                found_.wholeViews[reference.target.index] = true;
+        }
+        for (const ExtensionUse& extension : mentions.extensions) {
+            found_.extensions.emplace(extension.name);
+            if (extension.known)
+                found_.knownExtensions.emplace(extension.name);
+            else
+                noteNumbers(extension);
+        }
+    }
+
+    const Scene& scene_;
+    const Context& context_;
+    Notes& notes_;
+    Survivors found_;
+    std::vector<Address> pending_;
+    std::map<uint32_t, std::string> numbers_;
+    JsonParser parser_;
+    std::string scratch_;
+};
+
+} // namespace
+
+Survivors findSurvivors(const Scene& scene, const Context& context, Notes& notes) {
+    return anythingReleased(scene) ? Search(scene, context, notes).run() : Survivors();
+}
+
+NameSet abandonedExtensions(const Scene& scene, const Survivors& survivors) {
+    NameSet abandoned;
+    JsonParser parser;
+    std::vector<std::string> declared = stringsOf(parser.parse(scene.source)["extensionsUsed"]);
+    declared.insert(declared.end(), scene.requiredExtensions.begin(), scene.requiredExtensions.end());
+    for (const std::string& name : declared) {
+        if (!survivors.searched || survivors.extensions.contains(name))
+            continue;
+        // Some extensions are only ever declared, so one goes only if an object did hold it.
+        const std::string key = fmt::format("\"{}\"", name);
+        bool held = false;
+        bool tableSurvives = false;
+        for (const Kind kind : allKinds) {
+            const std::vector<bool>& alive = survivors.alive[kind];
+            const bool ownsTable = pathOf(kind).size() > 1 && pathOf(kind)[1] == name;
+            for (uint32_t index = 0; index < alive.size(); ++index) {
+                held = held || ownsTable || infoOf(scene, {kind, index}).source.find(key) != std::string_view::npos;
+                tableSurvives = tableSurvives || (ownsTable && alive[index]);
+            }
+        }
+        if (held && !tableSurvives)
+            abandoned.insert(name);
+    }
+    return abandoned;
+}
+
+Animation withChannels(const Animation& animation, std::span<const uint32_t> channels) {
+    Animation part{animation.name, animation.source};
+    std::map<uint32_t, uint32_t> curves;
+    for (const uint32_t channel : channels)
+        curves.emplace(animation.channels[channel].curve, 0);
+    for (auto& [old, place] : curves) {
+        place = static_cast<uint32_t>(part.curves.size());
+        part.curves.push_back(animation.curves[old]);
+    }
+    for (const uint32_t channel : channels)
+        part.channels.emplace_back(animation.channels[channel]).curve = curves[animation.channels[channel].curve];
+    return part;
+}
+
+std::optional<Address> targetOf(const Channel& channel) {
+    if (channel.node)
+        return Address{Kind::node, channel.node.index};
+    const auto pointer = splitPointer(channel.pointer);
+    return pointer ? std::optional(pointer->first) : std::nullopt;
+}
+
+} // namespace scene::gltf

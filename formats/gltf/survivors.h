@@ -1,0 +1,41 @@
+#pragma once
+
+#include "formats/gltf/header.h"
+#include "formats/gltf/objects.h"
+
+namespace scene::gltf {
+
+/// Which objects a file written from a scene holds: the nodes, stages and kept objects, and all that they use.
+struct Survivors {
+    /// False if nothing was released, so that everything survives and the rest of this is empty.
+    bool searched = false;
+    PerKind<std::vector<bool>> alive;
+    /// The scene's animations without the channels whose targets are gone.
+    Table<Animation> animations;
+    /// By view index: whether something other than an accessor uses it, and so may need any of its bytes.
+    std::vector<bool> wholeViews;
+    /// The extensions that surviving objects use, and those among them that we know.
+    NameSet extensions;
+    NameSet knownExtensions;
+
+    /// Objects that were added for writing come after those that were searched, and survive.
+    bool has(Address address) const {
+        return address.index >= alive[address.kind].size() || alive[address.kind][address.index];
+    }
+    /// Whether an unknown extension survives, so that no index may change.
+    bool pinned() const { return extensions.size() > knownExtensions.size(); }
+};
+
+/// `notes` name each object that stays only because an unknown extension may mean it.
+Survivors findSurvivors(const Scene& scene, const Context& context, Notes& notes);
+
+/// The declared extensions whose last use has gone.
+NameSet abandonedExtensions(const Scene& scene, const Survivors& survivors);
+
+/// An animation with only some of its channels, and the curves that they use.
+Animation withChannels(const Animation& animation, std::span<const uint32_t> channels);
+
+/// The object that a channel animates, if it names one.
+std::optional<Address> targetOf(const Channel& channel);
+
+} // namespace scene::gltf
