@@ -77,7 +77,8 @@ private:
             const auto size = static_cast<uint32_t>(countOf(holderOf(kind), kind));
             const std::vector<bool>& alive = survivors_.alive[kind];
             counts[kind] = size;
-            if (kind == Kind::buffer || survivors_.pinned() || std::find(alive.begin(), alive.end(), false) == alive.end())
+            if (kind == Kind::buffer || survivors_.pinned() ||
+                std::find(alive.begin(), alive.end(), false) == alive.end())
                 continue;
             counts[kind] = 0;
             for (uint32_t index = 0; index < size; ++index)
@@ -131,7 +132,8 @@ private:
             scratch.current = rowText(survivors_.animations[animation], context_);
             return renumbered(address.kind, scratch.current, scratch);
         }
-        return renumbered(address.kind, currentText(holderOf(address.kind), address, context_, scratch.current), scratch);
+        return renumbered(address.kind, currentText(holderOf(address.kind), address, context_, scratch.current),
+                          scratch);
     }
 
     /// Objects that are still next to each other in the source are taken from it as one run.
@@ -193,7 +195,8 @@ private:
 
 } // namespace
 
-Pieces emitJson(const Scene& scene, const Scene& stored, const Survivors& survivors, const Context& context, bool lines) {
+Pieces emitJson(const Scene& scene, const Scene& stored, const Survivors& survivors, const Context& context,
+                bool lines) {
     return Emitter(scene, stored, survivors, context, lines).emit();
 }
 

@@ -54,7 +54,8 @@ std::string pointerOf(Address address) {
 }
 
 size_t countOf(const Scene& scene, Kind kind) {
-    return kind == Kind::node ? scene.nodes.size() : withTable(scene, kind, [](const auto& table) { return table.size(); });
+    return kind == Kind::node ? scene.nodes.size()
+                              : withTable(scene, kind, [](const auto& table) { return table.size(); });
 }
 
 RowInfo infoOf(const Scene& scene, Address address) {

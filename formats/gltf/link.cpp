@@ -89,7 +89,8 @@ void checkAccessor(const Scene& scene, AccessorId id) {
         if (!view)
             throw Error("/accessors/{}/sparse: needs both indices and values", id.index);
         if (offset + size > scene.views[view].size)
-            throw Error("/accessors/{}: ends at byte {} of a view of {}", id.index, offset + size, scene.views[view].size);
+            throw Error("/accessors/{}: ends at byte {} of a view of {}", id.index, offset + size,
+                        scene.views[view].size);
     };
     if (accessor.view) {
         const size_t stride = scene.views[accessor.view].stride;

@@ -57,11 +57,12 @@ Bytes decodeMeshopt(const Bytes& compressed, const MeshoptStream& stream, bool f
         throw Error("{}", *reason);
     // No codec gets near this ratio, so a short stream cannot make us allocate much.
     if (stream.count * stream.stride > std::min(limits::decodedBytes, 4096 * compressed.size()))
-        throw Error("its meshopt data claims to expand to {} bytes, which is past the limit", stream.count * stream.stride);
+        throw Error("its meshopt data claims to expand to {} bytes, which is past the limit",
+                    stream.count * stream.stride);
     std::vector<unsigned char> data(stream.count * stream.stride);
-    const auto decode = stream.mode == MeshoptMode::attributes  ? meshopt_decodeVertexBuffer
-                        : stream.mode == MeshoptMode::triangles ? meshopt_decodeIndexBuffer
-                                                                : meshopt_decodeIndexSequence;
+    const std::array<int (*)(void*, size_t, size_t, const unsigned char*, size_t), 3> decoders{
+        meshopt_decodeVertexBuffer, meshopt_decodeIndexBuffer, meshopt_decodeIndexSequence};
+    const auto decode = decoders[static_cast<size_t>(stream.mode)];
     if (decode(data.data(), stream.count, stream.stride, compressed.as<unsigned char>().data(), compressed.size()) != 0)
         throw Error("its meshopt data is corrupt");
     if (filtered)
@@ -95,17 +96,18 @@ void attachMeshopt(std::span<BufferView> views, std::span<const Buffer> buffers)
         if (!views[index].meshopt)
             continue;
         const MeshoptStream stream = *views[index].meshopt;
-        views[index].decoded = LazyBytes([index, stream, view = views[index], packed = buffers[stream.buffer.index].data.bytes,
-                                          fallback = buffers[views[index].buffer.index].data.bytes] {
-            const Bytes compressed = packed.get().slice(stream.offset, stream.size);
-            if (fallback && missingSupport(compressed, stream))
-                return fallback.get().slice(view.offset, view.size);
-            try {
-                return decodeMeshopt(compressed, stream);
-            } catch (const Error& error) {
-                throw Error("/bufferViews/{}: {}", index, error.what());
-            }
-        });
+        views[index].decoded =
+            LazyBytes([index, stream, view = views[index], packed = buffers[stream.buffer.index].data.bytes,
+                       fallback = buffers[views[index].buffer.index].data.bytes] {
+                const Bytes compressed = packed.get().slice(stream.offset, stream.size);
+                if (fallback && missingSupport(compressed, stream))
+                    return fallback.get().slice(view.offset, view.size);
+                try {
+                    return decodeMeshopt(compressed, stream);
+                } catch (const Error& error) {
+                    throw Error("/bufferViews/{}: {}", index, error.what());
+                }
+            });
     }
 }
 

@@ -188,7 +188,8 @@ void readNode(const Json& object, const Context& context, NodeRow& row) {
         }
     }
     if ((parts & Transform::matrixPart) != 0) {
-        row.local = Transform(Mat4(m[0], m[1], m[2], 0, m[4], m[5], m[6], 0, m[8], m[9], m[10], 0, m[12], m[13], m[14], 1));
+        row.local =
+            Transform(Mat4(m[0], m[1], m[2], 0, m[4], m[5], m[6], 0, m[8], m[9], m[10], 0, m[12], m[13], m[14], 1));
         plain = plain && parts == Transform::matrixPart && Vec4(m[3], m[7], m[11], m[15]) == Vec4(0, 0, 0, 1);
     } else {
         row.local = Transform(trs, parts);

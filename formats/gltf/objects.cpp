@@ -23,9 +23,11 @@ void resolvePointer(Channel& channel) {
     const auto target = channel.pointer.empty() ? std::nullopt : splitPointer(channel.pointer);
     if (!target || target->first.kind != Kind::node)
         return;
-    const Words properties = {"/translation", "/rotation", "/scale", "/weights", "/extensions/KHR_node_visibility/visible"};
+    const Words properties = {"/translation", "/rotation", "/scale", "/weights",
+                              "/extensions/KHR_node_visibility/visible"};
     channel.node = NodeId(target->first.index);
-    channel.property = static_cast<Property>(std::find(properties.begin(), properties.end(), target->second) - properties.begin());
+    channel.property =
+        static_cast<Property>(std::find(properties.begin(), properties.end(), target->second) - properties.begin());
 }
 
 std::string currentPointer(const Channel& channel) {

@@ -10,7 +10,8 @@ namespace scene::gltf {
 template <class Row>
 Row readRow(const Json& object, const Context& context);
 
-/// The text of any object as it is now, with the scene's own indices: its source if it is unchanged, and else `scratch`.
+/// The text of any object as it is now, with the scene's own indices: its source if it is unchanged, and else
+/// `scratch`.
 std::string_view currentText(const Scene& scene, Address address, const Context& context, std::string& scratch);
 
 /// Replaces a row by what `text` describes, or adds one if the address is the end of its table. Not for nodes.

@@ -41,7 +41,8 @@ std::vector<Ranges> neededRanges(const Scene& stored, const Survivors& survivors
     for (const ViewId id : stored.views.ids()) {
         const BufferView& view = stored.views[id];
         const bool alive = survivors.has({Kind::view, id.index});
-        viewsIntact = viewsIntact && (stored.views.added(id) || (alive && stored.views.state(id) == RowState::unchanged));
+        viewsIntact =
+            viewsIntact && (stored.views.added(id) || (alive && stored.views.state(id) == RowState::unchanged));
         if (alive)
             needed[view.buffer.index].add(view.offset, view.size);
         if (alive && view.meshopt)
@@ -49,7 +50,8 @@ std::vector<Ranges> neededRanges(const Scene& stored, const Survivors& survivors
     }
     // While no view has let go of anything, the bytes between views are the file's own and stay.
     for (const BufferId id : stored.buffers.ids())
-        if (stored.buffers.kept(id) || (viewsIntact && !stored.buffers.added(id) && survivors.has({Kind::buffer, id.index})))
+        if (stored.buffers.kept(id) ||
+            (viewsIntact && !stored.buffers.added(id) && survivors.has({Kind::buffer, id.index})))
             needed[id.index].add(0, stored.buffers[id].size);
     return needed;
 }

@@ -17,7 +17,8 @@ public:
 
     void add(size_t begin, size_t size) { ranges_.push_back({begin, begin + size}); }
 
-    /// Joins ranges that touch, and lays them out from `start`, each at its old offset modulo `alignment`. Returns the end.
+    /// Joins ranges that touch, and lays them out from `start`, each at its old offset modulo `alignment`. Returns the
+    /// end.
     size_t pack(size_t start, size_t alignment) {
         std::sort(ranges_.begin(), ranges_.end(), [](const Range& a, const Range& b) { return a.begin < b.begin; });
         std::vector<Range> joined;

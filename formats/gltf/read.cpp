@@ -10,6 +10,7 @@
 #include "formats/json/edit.h"
 #include "libscene/core/parallel.h"
 
+#include <atomic>
 #include <mutex>
 
 namespace scene::gltf {
@@ -20,7 +21,8 @@ constexpr size_t batchSize = 512;
 
 class Reader {
 public:
-    Reader(Scene& scene, const Resources& resources, Notes& notes) : scene_(scene), resources_(resources), notes_(notes) {}
+    Reader(Scene& scene, const Resources& resources, Notes& notes)
+        : scene_(scene), resources_(resources), notes_(notes) {}
 
     void read(std::string_view json) {
         JsonParser parser;
@@ -47,8 +49,9 @@ private:
         writer.beginObject();
         JsonParser parser;
         for (JsonOutline& member : outlineJson(json)) {
-            const auto kind = std::find_if(allKinds.begin(), allKinds.end(),
-                                           [&](Kind each) { return pathOf(each) == std::vector<std::string_view>{member.key}; });
+            const auto kind = std::find_if(allKinds.begin(), allKinds.end(), [&](Kind each) {
+                return pathOf(each) == std::vector<std::string_view>{member.key};
+            });
             if (kind != allKinds.end() && !member.elements.empty()) {
                 texts_[*kind] = std::move(member.elements);
                 continue;

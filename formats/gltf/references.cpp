@@ -133,9 +133,10 @@ struct Pattern {
     bool matches(std::span<const std::string_view> path) const {
         if (anyDepth ? path.size() < steps.size() : path.size() != steps.size())
             return false;
-        return std::equal(steps.rbegin(), steps.rend(), path.rbegin(), [](std::string_view step, std::string_view name) {
-            return step.front() == '*' ? name.ends_with(step.substr(1)) : step == name;
-        });
+        return std::equal(steps.rbegin(), steps.rend(), path.rbegin(),
+                          [](std::string_view step, std::string_view name) {
+                              return step.front() == '*' ? name.ends_with(step.substr(1)) : step == name;
+                          });
     }
 };
 
@@ -182,7 +183,8 @@ private:
     /// In these objects the names are the user's, and "extras" or "extensions" among them mean nothing.
     bool inDictionary() const {
         constexpr std::array<std::string_view, 4> dictionaries{"attributes", "properties", "classes", "enums"};
-        return !path_.empty() && std::find(dictionaries.begin(), dictionaries.end(), path_.back()) != dictionaries.end();
+        return !path_.empty() &&
+               std::find(dictionaries.begin(), dictionaries.end(), path_.back()) != dictionaries.end();
     }
 
     void visit(const Json& container) {

@@ -33,7 +33,9 @@ void Resources::attach(Buffer& buffer, size_t index) const {
     data.bytes = at(fmt::format("/buffers/{}", index), [&] {
         if (!data.uri.empty() && data.uri != "data:")
             data.path = find(data);
-        const Bytes bytes = data.uri.empty() ? *binary_ : data.path.empty() ? embeddedData(buffer.source) : readFile(data.path);
+        const Bytes bytes = data.uri.empty()    ? *binary_
+                            : data.path.empty() ? embeddedData(buffer.source)
+                                                : readFile(data.path);
         if (bytes.size() < buffer.size)
             throw Error("its data is cut short: it has {} of its {} bytes", bytes.size(), buffer.size);
         return bytes.slice(0, buffer.size);

@@ -101,7 +101,8 @@ private:
         }
     }
 
-    /// Follows every reference, and only then the numbers in unknown extensions, so that notes name only what they save.
+    /// Follows every reference, and only then the numbers in unknown extensions, so that notes name only what they
+    /// save.
     void settle() {
         while (!pending_.empty() || !numbers_.empty()) {
             if (pending_.empty()) {
@@ -118,7 +119,8 @@ private:
     /// Keeps the resources that a number could be the index of. Storage goes with whatever uses it.
     void spare(uint32_t index, const std::string& extension) {
         for (const Kind kind : allKinds) {
-            const bool resource = kind != Kind::node && kind != Kind::stage && kind != Kind::animation && kind != Kind::buffer;
+            const bool resource =
+                kind != Kind::node && kind != Kind::stage && kind != Kind::animation && kind != Kind::buffer;
             if (!resource || index >= found_.alive[kind].size() || found_.alive[kind][index])
                 continue;
             notes_.push_back(fmt::format("{} stays, because {} holds the number {}; --drop-extension {} frees it",

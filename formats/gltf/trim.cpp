@@ -32,7 +32,8 @@ std::map<ViewId, Sharers> findSharers(const Scene& stored, const Survivors& surv
             if (!view || !survivors.has({Kind::view, view.index}) || survivors.wholeViews[view.index])
                 return;
             if (survivors.has({Kind::accessor, id.index}))
-                sharers[view].runs.push_back({id, offsetOf, offset, count, size, std::max(size, stored.views[view].stride)});
+                sharers[view].runs.push_back(
+                    {id, offsetOf, offset, count, size, std::max(size, stored.views[view].stride)});
             else
                 sharers[view].lostOne = true;
         };
@@ -95,7 +96,8 @@ void trimCompressed(Scene& stored, BufferView& view, const Ranges& ranges, size_
 void trimView(Scene& stored, ViewId id, const Sharers& sharers) {
     BufferView view = stored.views[id];
     // Compressed data is cut between whole vertices or triangles.
-    const size_t unit = !view.meshopt ? 1 : view.meshopt->stride * (view.meshopt->mode == MeshoptMode::triangles ? 3 : 1);
+    const size_t unit =
+        !view.meshopt ? 1 : view.meshopt->stride * (view.meshopt->mode == MeshoptMode::triangles ? 3 : 1);
     if (unit == 0 || (view.meshopt && view.meshopt->count * view.meshopt->stride != view.size))
         throw Error("its meshopt count and stride do not give its length");
     Ranges ranges;
@@ -132,7 +134,8 @@ void trimViews(Scene& stored, const Survivors& survivors, Notes& notes) {
         try {
             trimView(stored, view, sharers);
         } catch (const Error& error) {
-            notes.push_back(fmt::format("/bufferViews/{} still holds data of what was removed: {}", view.index, error.what()));
+            notes.push_back(
+                fmt::format("/bufferViews/{} still holds data of what was removed: {}", view.index, error.what()));
         }
     }
 }

@@ -12,7 +12,8 @@ namespace {
 /// A scene on its way out: mark, then pack, then emit.
 struct Output {
     Output(const Scene& source, bool oneFile, Notes& notes)
-        : scene(source), context(source), survivors(findSurvivors(source, context, notes)), stored(copyStorage(source)) {
+        : scene(source), context(source), survivors(findSurvivors(source, context, notes)),
+          stored(copyStorage(source)) {
         trimViews(stored, survivors, notes);
         embedMedia(stored, survivors, oneFile);
         contents = packBuffers(stored, survivors, oneFile);
@@ -66,7 +67,8 @@ public:
         if (resource.path.empty() && lowerExtension(wanted) != extension && extension != ".jpg")
             wanted += extension;
         const Path taken = wanted.parent_path() / files_.addBeside(folder_ / wanted, content).filename();
-        return taken == Path(percentDecoded(resource.uri)).lexically_normal() ? resource.uri : percentEncoded(taken.native());
+        return taken == Path(percentDecoded(resource.uri)).lexically_normal() ? resource.uri
+                                                                              : percentEncoded(taken.native());
     }
 
 private:
@@ -91,8 +93,9 @@ void placeMedia(Table<Media>& table, Kind kind, const Survivors& survivors, Side
             continue;
         const Bytes& bytes = data.bytes.get();
         const std::string_view type = mediaTypeOf(bytes);
-        const std::string uri = beside.possible() && data.uri != "data:" ? beside.place(data, {bytes}, extensionFor(type))
-                                                                         : dataUri(type, bytes);
+        const std::string uri = beside.possible() && data.uri != "data:"
+                                    ? beside.place(data, {bytes}, extensionFor(type))
+                                    : dataUri(type, bytes);
         if (uri != data.uri)
             table.edit(id).data.uri = uri;
     }
@@ -123,7 +126,8 @@ void writeGltf(const Scene& scene, const Path& path, Transaction& files, Notes& 
         Resource& data = output.stored.buffers.edit(id).data;
         const Pieces& content = output.contents[id.index];
         if (data.bytes)
-            data.uri = beside.possible() && data.uri != "data:" ? beside.place(data, content, ".bin") : bufferUri(content);
+            data.uri =
+                beside.possible() && data.uri != "data:" ? beside.place(data, content, ".bin") : bufferUri(content);
     }
     if (!otherChunks(scene).empty())
         notes.emplace_back("the GLB's chunks of unknown types are left out, since a .gltf has no place for them");

@@ -57,7 +57,7 @@ public:
     size_t index;
     /// The input's path, as given.
     std::string file;
-    /// Warnings for stderr. They are printed after the input's name, also if the job fails.
+    /// Warnings for stderr. They are printed after the input's name, unless the job throws.
     Notes notes;
     Scene scene;
     /// Where the result goes: from `-o`, `--out-dir` or `--in-place`. An edit may clear it to write no scene.

@@ -1,0 +1,207 @@
+#include "tools/common/batch.h"
+
+#include "libscene/core/parallel.h"
+#include "tools/common/log.h"
+#include "tools/common/text.h"
+
+#include <unistd.h>
+
+#include <atomic>
+#include <map>
+#include <mutex>
+
+namespace scene::cli {
+namespace {
+
+using Kind = Command::Kind;
+
+bool isGltfName(const Path& path) {
+    return lowerExtension(path) == ".glb" || lowerExtension(path) == ".gltf";
+}
+
+void checkOutputOptions(const Command& command, const Run& run) {
+    const int targets = int{run.output != "-"} + int{!run.outDir.empty()} + int{run.inPlace};
+    if (targets > 1)
+        throw Error("-o, --out-dir and --in-place cannot be used together");
+    if (run.inputs.size() == 1 && run.inputs.front().path == "-" && ::isatty(STDIN_FILENO) != 0)
+        throw Error("no input: name a file or pipe one in; see --help");
+    if (command.kind == Kind::report || !run.outDir.empty() || run.inPlace)
+        return;
+    if (run.inputs.size() > 1)
+        throw Error("{} need --out-dir{}", counted(run.inputs.size(), "input"), command.kind == Kind::edit ? " or --in-place" : "");
+    if (command.kind == Kind::edit && run.json && run.output == "-")
+        throw Error("--json needs -o, since the scene would go to stdout too");
+    if (command.kind == Kind::edit && run.format != "gltf")
+        refuseTerminal(run.output);
+}
+
+Path outputFor(const Command& command, const Run& run, const Input& input) {
+    if (run.inPlace)
+        return input.path;
+    if (run.outDir.empty())
+        return run.output;
+    Path output = run.outDir / input.relative;
+    if (!run.format.empty())
+        return output.replace_extension(run.format);
+    if (command.kind == Kind::edit)
+        return isGltfName(output) ? output : output.replace_extension("glb");
+    return output.replace_extension(command.kind == Kind::product ? command.productExtension : run.json ? "json" : "txt");
+}
+
+/// What one input leaves to print.
+struct Outcome {
+    Path output;
+    Status status = done;
+    std::string error;
+    Notes notes;
+    std::string summary;
+    std::string report;
+    bool finished = false;
+};
+
+class Batch {
+public:
+    Batch(const Command& command, Run& run) : command_(command), run_(run), outcomes_(run.inputs.size()) {}
+
+    int run() {
+        planOutputs();
+        if (command_.prepare)
+            command_.prepare(run_);
+        print(run_.heading);
+        // Inputs are taken in order, whichever thread is free, so that few results wait for an earlier one.
+        std::atomic<size_t> next = 0;
+        parallelFor(outcomes_.size(), 1, [&](size_t) { process(next++); });
+        if (command_.finish)
+            command_.finish(run_);
+        print(run_.footing);
+        if (reportsToFile() && (failures_ < outcomes_.size() || status_ != failed))
+            writeFile(run_.output, {Bytes::owning(std::move(report_))});
+        if (outcomes_.size() > 1 && (command_.kind != Kind::report || failures_ > 0 || ::isatty(STDERR_FILENO) != 0))
+            warn(fmt::format("{}: {} done, {} failed", counted(outcomes_.size(), "file"),
+                             grouped(outcomes_.size() - failures_), grouped(failures_)));
+        return status_;
+    }
+
+private:
+    bool reportsToFile() const { return command_.kind == Kind::report && run_.output != "-"; }
+
+    void planOutputs() {
+        std::map<Path, size_t> writers;
+        for (size_t index = 0; index < outcomes_.size(); ++index) {
+            const Input& input = run_.inputs[index];
+            Outcome& outcome = outcomes_[index];
+            outcome.output = outputFor(command_, run_, input);
+            if (run_.outDir.empty() && !run_.inPlace)
+                continue;
+            std::error_code ignored;
+            const auto [first, isFirst] = writers.emplace(std::filesystem::weakly_canonical(outcome.output, ignored), index);
+            if (!isFirst)
+                outcome.error = fmt::format("{} is also the output of {}", outcome.output.native(),
+                                            run_.inputs[first->second].path.native());
+            else if (run_.inPlace && !(isGltfName(input.path) && run_.format.empty()))
+                outcome.error = "--in-place only rewrites glTF and GLB files as they are; use --out-dir";
+            else if (!run_.inPlace && std::filesystem::equivalent(outcome.output, input.path, ignored))
+                outcome.error = "--out-dir would overwrite this input; use --in-place for that";
+        }
+    }
+
+    std::string jsonLine(size_t index, std::string_view members) const {
+        std::string line;
+        JsonWriter(line).beginObject().member("file", run_.inputs[index].path.native());
+        return fmt::format("{}{}{}}}\n", line, members.empty() ? "" : ",", members);
+    }
+
+    void work(size_t index, Outcome& outcome) const {
+        Job job(run_, index);
+        job.output = outcome.output;
+        command_.perInput(job);
+        if (command_.kind == Kind::edit && !job.output.empty())
+            writeScene(job.scene, job.output, {run_.format}, job.files, job.notes);
+        std::string report = run_.json ? jsonLine(index, job.jsonText) : "";
+        if (!run_.json)
+            (command_.kind == Kind::report ? report : outcome.summary) = std::move(job.text);
+        if (command_.kind == Kind::report && !run_.outDir.empty())
+            job.files.add(job.output, {Bytes::owning(run_.heading + std::exchange(report, {}))});
+        job.files.commit();
+        outcome.report = std::move(report);
+        outcome.notes = std::move(job.notes);
+        outcome.status = job.status;
+    }
+
+    void process(size_t index) {
+        Outcome& outcome = outcomes_[index];
+        const Status status = outcome.error.empty() ? attempt([&] { work(index, outcome); }, outcome.error) : failed;
+        outcome.status = std::max(outcome.status, status);
+        const std::scoped_lock lock(mutex_);
+        outcome.finished = true;
+        for (; shown_ < outcomes_.size() && outcomes_[shown_].finished; ++shown_)
+            show(shown_, std::exchange(outcomes_[shown_], {}));
+        if (outcomes_.size() > 1)
+            logProgress(++finished_, outcomes_.size());
+    }
+
+    void show(size_t index, Outcome outcome) {
+        const Path& path = run_.inputs[index].path;
+        const std::string name = path == "-" ? "stdin" : path.native();
+        const bool many = outcomes_.size() > 1;
+        for (const std::string& note : outcome.notes)
+            warn(fmt::format("{}: {}", name, note));
+        if (!outcome.summary.empty())
+            logSummary(many ? fmt::format("{}: {}", printable(name), outcome.summary) : outcome.summary);
+        if (!outcome.error.empty()) {
+            logError(fmt::format("{}: {}", name, outcome.error));
+            std::string members;
+            JsonWriter(members).member("error", outcome.error);
+            outcome.report = run_.json && many ? jsonLine(index, members) : "";
+        } else if (command_.kind != Kind::report) {
+            detail(fmt::format("{}: written to {}", name, outcome.output == "-" ? "stdout" : outcome.output.native()));
+        }
+        // Text in a stated format, under a heading of its own or cut by zero bytes is for programs.
+        if (many && !run_.json && run_.format.empty() && run_.heading.empty() && outcome.report.ends_with('\n'))
+            print(fmt::format("{}==> {} <==\n", index > 0 ? "\n" : "", printable(name)));
+        print(outcome.report);
+        failures_ += !outcome.error.empty() || outcome.status == failed ? 1 : 0;
+        status_ = std::max(status_, outcome.status);
+    }
+
+    void print(std::string_view text) {
+        if (reportsToFile())
+            report_ += text;
+        else if (!text.empty())
+            writeFile("-", {Bytes(asBytes(text), nullptr)});
+    }
+
+    const Command& command_;
+    Run& run_;
+    std::vector<Outcome> outcomes_;
+    std::mutex mutex_;
+    size_t finished_ = 0;
+    size_t shown_ = 0;
+    size_t failures_ = 0;
+    Status status_ = done;
+    std::string report_;
+};
+
+} // namespace
+
+int runBatch(const Command& command, Run& run) {
+    checkOutputOptions(command, run);
+    return Batch(command, run).run();
+}
+
+Status attempt(const std::function<void()>& work, std::string& message) {
+    try {
+        work();
+        return done;
+    } catch (const CheckFailed& failure) {
+        message = failure.what();
+        return checkFailed;
+    } catch (const std::bad_alloc&) {
+        message = "out of memory";
+    } catch (const std::exception& error) {
+        message = error.what();
+    }
+    return failed;
+}
+
+} // namespace scene::cli

@@ -1,0 +1,170 @@
+#include "libscene/core/parallel.h"
+#include "tools/common/batch.h"
+#include "tools/common/selector.h"
+#include "tools/common/shared_options.h"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include <csignal>
+
+namespace scene::cli {
+namespace {
+
+using Arguments = std::vector<std::string>;
+
+void print(std::string text) {
+    writeFile("-", {Bytes::owning(std::move(text))});
+}
+
+/// Takes the subcommand's name off the arguments. Only flags that need no value may come before it.
+const Command* takeCommand(const std::deque<Command>& commands, Arguments& arguments) {
+    const auto word = std::find_if(arguments.begin(), arguments.end(), [](const std::string& argument) {
+        constexpr std::array<std::string_view, 7> flags{"-q", "--quiet", "-v", "--verbose", "--json", "-h", "--help"};
+        return std::find(flags.begin(), flags.end(), argument) == flags.end();
+    });
+    if (word == arguments.end() || commands.front().name.empty())
+        return nullptr;
+    std::vector<std::string_view> names;
+    for (const Command& command : commands) {
+        if (command.name == *word) {
+            arguments.erase(word);
+            return &command;
+        }
+        names.emplace_back(command.name);
+    }
+    if (word->find_first_of("-./") == std::string::npos && !std::filesystem::exists(*word))
+        throw Error("'{}' is neither a subcommand nor a file{}", *word, suggestion(*word, names));
+    return nullptr;
+}
+
+/// The top of the help: examples first. For a tool with subcommands, one of each and their list.
+std::string introduction(const std::string& summary, const std::deque<Command>& commands, const Command* named) {
+    std::string text = "Examples:\n";
+    for (const Command& command : commands)
+        for (const std::string& example : command.examples)
+            if (named != nullptr ? &command == named : commands.size() == 1 || &example == command.examples.data())
+                text += fmt::format("  {}\n", example);
+    text += fmt::format("\n{}\n", named != nullptr ? named->summary : summary);
+    if (named == nullptr && !commands.front().name.empty()) {
+        text += "\nSubcommands, each with its own --help:\n";
+        for (const Command& command : commands)
+            text += fmt::format("  {:<10} {}{}\n", command.name, command.summary,
+                                &command == &commands.front() ? " (default)" : "");
+    }
+    return text;
+}
+
+/// One command's options and the shared ones, in CLI11's hands.
+class Parser {
+public:
+    Parser(const std::string& name, const Command& command, SharedOptions& shared)
+        : app_("", name), shared_(sharedOptions(command.kind, shared)) {
+        app_.add_option("INPUT", shared.inputs.paths, "Files or folders; stdin by default")->type_name("");
+        for (const Option& option : command.options)
+            add(option, "Options");
+        for (const Option& option : shared_)
+            if (app_.get_option_no_throw(option.names.substr(option.names.rfind("--"))) == nullptr)
+                add(option, "Options of every tool");
+        app_.set_version_flag("--version", "");
+        app_.get_formatter()->column_width(32);
+    }
+
+    std::string help() const { return app_.help(); }
+
+    /// Hands each value to its option. Throws CLI::CallForHelp, CLI::CallForVersion or Error.
+    void parse(const Arguments& arguments) {
+        try {
+            app_.parse(Arguments(arguments.rbegin(), arguments.rend()));
+        } catch (const CLI::ExtrasError&) {
+            refuseUnknown(arguments);
+            throw;
+        }
+        for (const auto& [option, parsed] : options_) {
+            if (parsed->count() > 1 && !option->isRepeatable && !option->valueName.empty())
+                throw Error("{} is given more than once", parsed->get_name());
+            for (const std::string& value : parsed->results()) {
+                try {
+                    option->take(value);
+                } catch (const Error& error) {
+                    throw Error("{}: {}", parsed->get_name(), error.what());
+                }
+            }
+        }
+    }
+
+private:
+    void add(const Option& option, const std::string& group) {
+        CLI::Option* parsed = nullptr;
+        if (option.valueName.empty())
+            parsed = app_.add_flag(option.names)->disable_flag_override();
+        else
+            parsed = app_.add_option(option.names)->type_name(option.valueName)->take_all();
+        parsed->description(option.help)->group(group)->required(option.isRequired);
+        options_.emplace_back(&option, parsed);
+    }
+
+    void refuseUnknown(const Arguments& arguments) const {
+        std::vector<std::string_view> names;
+        for (const auto& entry : options_)
+            names.push_back(std::string_view(entry.first->names).substr(entry.first->names.rfind(',') + 1));
+        for (const std::string& argument : arguments)
+            if (const std::string name = argument.substr(0, argument.find('='));
+                name.starts_with("--") && app_.get_option_no_throw(name) == nullptr)
+                throw Error("unknown option {}{}", name, suggestion(name, names));
+    }
+
+    CLI::App app_;
+    std::deque<Option> shared_;
+    std::vector<std::pair<const Option*, CLI::Option*>> options_;
+};
+
+int execute(const Command& command, SharedOptions& shared) {
+    Run& run = shared.run;
+    run.inputs = findInputs(shared.inputs, run.outDir);
+    if (command.kind != Command::Kind::custom)
+        return runBatch(command, run);
+    if (command.prepare)
+        command.prepare(run);
+    return command.whole(run);
+}
+
+} // namespace
+
+int Tool::run(int argc, char** argv) noexcept {
+    // A closed pipe ends the run quietly, and a file that is too large is an error like any other.
+    std::signal(SIGPIPE, SIG_DFL);
+    std::signal(SIGXFSZ, SIG_IGN);
+    startLog(name_);
+    int status = done;
+    std::string message;
+    const auto work = [&] {
+        Arguments arguments(argv + 1, argv + argc);
+        const Command* named = takeCommand(commands_, arguments);
+        const Command& command = named != nullptr ? *named : commands_.front();
+        SharedOptions shared;
+        Parser parser(command.name.empty() ? name_ : fmt::format("{} {}", name_, command.name), command, shared);
+        try {
+            parser.parse(arguments);
+        } catch (const CLI::CallForHelp&) {
+            print(fmt::format("{}\n{}", introduction(summary_, commands_, named), parser.help()));
+            return;
+        } catch (const CLI::CallForVersion&) {
+            print(fmt::format("{} {}\n", name_, SCENE_VERSION));
+            return;
+        }
+        startLog(name_, shared.verbosity);
+        if (shared.threads == 0)
+            status = execute(command, shared);
+        else
+            withThreads(shared.threads, [&] { status = execute(command, shared); });
+    };
+    if (const Status failure = attempt(work, message); failure != done) {
+        logError(message);
+        return failure;
+    }
+    return status;
+}
+
+} // namespace scene::cli

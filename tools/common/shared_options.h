@@ -1,0 +1,21 @@
+#pragma once
+
+#include "tools/common/inputs.h"
+#include "tools/common/log.h"
+#include "tools/common/tool.h"
+
+namespace scene::cli {
+
+/// All that the options of every tool say.
+struct SharedOptions {
+    Run run;
+    InputArguments inputs;
+    Verbosity verbosity = Verbosity::normal;
+    /// Zero for all cores.
+    uint32_t threads = 0;
+};
+
+/// The options that every command of this kind has, bound to `shared`.
+std::deque<Option> sharedOptions(Command::Kind kind, SharedOptions& shared);
+
+} // namespace scene::cli

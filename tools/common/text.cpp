@@ -1,0 +1,112 @@
+#include "tools/common/text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+namespace scene::cli {
+namespace {
+
+/// With or without commas between the thousands.
+bool isNumber(std::string cell) {
+    std::erase(cell, ',');
+    double number = 0;
+    const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), number);
+    return error == std::errc() && end == cell.data() + cell.size();
+}
+
+/// In characters, which UTF-8's continuation bytes are not.
+size_t widthOf(std::string_view text) {
+    return std::count_if(text.begin(), text.end(), [](char c) { return (static_cast<unsigned char>(c) & 0xc0U) != 0x80; });
+}
+
+std::string numberText(double number) {
+    std::string text = std::abs(number) >= 100 ? fmt::format("{:.4f}", number) : fmt::format("{:.6g}", number + 0.0);
+    if (std::abs(number) >= 100 && std::isfinite(number)) {
+        text.erase(text.find_last_not_of('0') + 1);
+        text.erase(text.find_last_not_of('.') + 1);
+    }
+    return text;
+}
+
+} // namespace
+
+std::string printable(std::string_view text) {
+    std::string safe;
+    safe.reserve(text.size());
+    for (size_t i = 0; i < text.size(); ++i) {
+        const auto byte = static_cast<unsigned char>(text[i]);
+        // U+0080 to U+009F are controls too, and some terminals obey them.
+        const bool wideControl = byte == 0xc2 && i + 1 < text.size() && static_cast<unsigned char>(text[i + 1]) < 0xa0;
+        if (wideControl)
+            safe += fmt::format("\\u{:04x}", static_cast<unsigned char>(text[++i]));
+        else if (byte < ' ' || byte == 0x7f)
+            safe += byte == '\n' ? "\\n" : byte == '\t' ? "\\t" : fmt::format("\\x{:02x}", byte);
+        else
+            safe += text[i];
+    }
+    return safe;
+}
+
+std::string grouped(uint64_t count) {
+    std::string digits = std::to_string(count);
+    for (size_t end = digits.size(); end > 3; end -= 3)
+        digits.insert(end - 3, 1, ',');
+    return digits;
+}
+
+std::string counted(uint64_t count, std::string_view noun, std::string_view plural) {
+    if (count == 1)
+        return fmt::format("1 {}", noun);
+    return plural.empty() ? fmt::format("{} {}s", grouped(count), noun) : fmt::format("{} {}", grouped(count), plural);
+}
+
+std::string vectorText(const Vec3& vector) {
+    return fmt::format("{},{},{}", numberText(vector.x), numberText(vector.y), numberText(vector.z));
+}
+
+std::string csvRow(std::span<const std::string> cells) {
+    std::string row;
+    for (const std::string& cell : cells) {
+        const bool quoted = cell.find_first_of(",;\"\r\n\t") != std::string::npos;
+        row.append(&cell == cells.data() ? "" : ",").append(quoted ? "\"" : "");
+        if (cell.find_first_of("=+-@\t\r") == 0 && !isNumber(cell))
+            row += '\'';
+        for (const char c : cell)
+            row.append(c == '"' ? 2 : 1, c);
+        row.append(quoted ? "\"" : "");
+    }
+    return row + '\n';
+}
+
+std::string alignedTable(const std::vector<std::vector<std::string>>& rows) {
+    struct Column {
+        size_t width = 0;
+        bool numeric = true;
+    };
+    std::vector<Column> columns;
+    for (const auto& row : rows) {
+        columns.resize(std::max(columns.size(), row.size()));
+        for (size_t i = 0; i < row.size(); ++i) {
+            // One very long name must not pad every other row.
+            constexpr size_t widest = 80;
+            columns[i].width = std::max(columns[i].width, std::min(widthOf(printable(row[i])), widest));
+            columns[i].numeric = columns[i].numeric && (&row == rows.data() || row[i].empty() || isNumber(row[i]));
+        }
+    }
+    std::string table;
+    for (const auto& row : rows) {
+        std::string line;
+        for (size_t i = 0; i < row.size(); ++i) {
+            const std::string cell = printable(row[i]);
+            const std::string gap(columns[i].width - std::min(columns[i].width, widthOf(cell)), ' ');
+            line.append(columns[i].numeric ? gap + cell : cell + gap).append("  ");
+        }
+        table.append(line, 0, line.find_last_not_of(' ') + 1).append("\n");
+    }
+    return table;
+}
+
+} // namespace scene::cli

@@ -1,0 +1,17 @@
+#include "tools/common/tool.h"
+
+using namespace scene;
+
+int main(int argc, char** argv) {
+    cli::Tool tool("scene-convert", "Converts scenes between formats. Between glTF and GLB, nothing is lost.");
+    cli::Command& convert = tool.command("", "",
+                                         {"scene-convert town.glb -o town.gltf", "scene-convert town.glb -o town.obj",
+                                          "scene-convert town.glb hills.glb --out-dir converted --format gltf"});
+    convert.edits([](cli::Job& job) {
+        if (job.hasSelection())
+            throw Error("scene-convert takes whole files; cut out a selection with scene-branches extract");
+        if (!job.run.stage.empty())
+            job.scene.defaultStage = job.scene.stage;
+    });
+    return tool.run(argc, argv);
+}
