@@ -4,11 +4,11 @@
 #include "tools/common/log.h"
 #include "tools/common/text.h"
 
-#include <unistd.h>
-
 #include <atomic>
 #include <map>
 #include <mutex>
+
+#include <unistd.h>
 
 namespace scene::cli {
 namespace {
@@ -28,7 +28,8 @@ void checkOutputOptions(const Command& command, const Run& run) {
     if (command.kind == Kind::report || !run.outDir.empty() || run.inPlace)
         return;
     if (run.inputs.size() > 1)
-        throw Error("{} need --out-dir{}", counted(run.inputs.size(), "input"), command.kind == Kind::edit ? " or --in-place" : "");
+        throw Error("{} need --out-dir{}", counted(run.inputs.size(), "input"),
+                    command.kind == Kind::edit ? " or --in-place" : "");
     if (command.kind == Kind::edit && run.json && run.output == "-")
         throw Error("--json needs -o, since the scene would go to stdout too");
     if (command.kind == Kind::edit && run.format != "gltf")
@@ -45,7 +46,9 @@ Path outputFor(const Command& command, const Run& run, const Input& input) {
         return output.replace_extension(run.format);
     if (command.kind == Kind::edit)
         return isGltfName(output) ? output : output.replace_extension("glb");
-    return output.replace_extension(command.kind == Kind::product ? command.productExtension : run.json ? "json" : "txt");
+    return output.replace_extension(command.kind == Kind::product ? command.productExtension
+                                    : run.json                    ? "json"
+                                                                  : "txt");
 }
 
 /// What one input leaves to print.
@@ -94,7 +97,8 @@ private:
             if (run_.outDir.empty() && !run_.inPlace)
                 continue;
             std::error_code ignored;
-            const auto [first, isFirst] = writers.emplace(std::filesystem::weakly_canonical(outcome.output, ignored), index);
+            const auto [first, isFirst] =
+                writers.emplace(std::filesystem::weakly_canonical(outcome.output, ignored), index);
             if (!isFirst)
                 outcome.error = fmt::format("{} is also the output of {}", outcome.output.native(),
                                             run_.inputs[first->second].path.native());

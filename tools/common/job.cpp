@@ -42,7 +42,8 @@ StageId findStage(const Scene& scene, const std::string& wanted) {
     throw Error("no node matches '{}'{}", selector, suggestion(typed, names));
 }
 
-std::vector<NodeId> mustMatch(const Scene& scene, std::span<const std::string> select, std::span<const std::string> exclude) {
+std::vector<NodeId> mustMatch(const Scene& scene, std::span<const std::string> select,
+                              std::span<const std::string> exclude) {
     Matches found = matchNodes(scene, select, exclude);
     if (!found.unmatched.empty())
         failToMatch(scene, found.unmatched.front());
@@ -80,7 +81,8 @@ Scene Run::load(const Path& path) const {
 }
 
 Job::Job(const Run& parent, size_t inputIndex)
-    : run(parent), index(inputIndex), file(run.inputs[index].path), scene(readScene(file, run.read, notes)), output(run.output) {
+    : run(parent), index(inputIndex), file(run.inputs[index].path), scene(readScene(file, run.read, notes)),
+      output(run.output) {
     if (!run.stage.empty())
         selectStage(scene, findStage(scene, run.stage));
 }

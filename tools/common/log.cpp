@@ -3,6 +3,7 @@
 #include "tools/common/job.h"
 #include "tools/common/text.h"
 
+#include <spdlog/pattern_formatter.h>
 #include <spdlog/sinks/stdout_sinks.h>
 #include <spdlog/spdlog.h>
 
@@ -61,7 +62,8 @@ void logSummary(std::string_view lines) {
 void logProgress(size_t done, size_t total) {
     constexpr size_t width = 20;
     if (atTerminal())
-        emit(spdlog::level::info, fmt::format("\r[{:<{}}] {}/{}", std::string(done * width / total, '#'), width, done, total));
+        emit(spdlog::level::info,
+             fmt::format("\r[{:<{}}] {}/{}", std::string(done * width / total, '#'), width, done, total));
 }
 
 } // namespace scene::cli

@@ -4,10 +4,10 @@
 #include "formats/json/json.h"
 #include "libscene/query/order.h"
 
-#include <fnmatch.h>
-
 #include <algorithm>
 #include <numeric>
+
+#include <fnmatch.h>
 
 namespace scene::cli {
 namespace {
@@ -138,10 +138,11 @@ Test testFor(const Scene& scene, const Order& order, const std::string& selector
         return materialTest(scene, argument);
     if (selector.starts_with("extra:"))
         return extraTest(nodes, argument);
-    if (selector.starts_with("type:") &&
-        std::none_of(order.staged().begin(), order.staged().end(), [&](NodeId node) { return nodes.name(node) == selector; }))
+    if (selector.starts_with("type:") && std::none_of(order.staged().begin(), order.staged().end(),
+                                                      [&](NodeId node) { return nodes.name(node) == selector; }))
         return typeTest(scene, toLower(argument));
-    if (selector.size() > 1 && selector.starts_with('#') && selector.find_first_not_of("0123456789", 1) == std::string::npos)
+    if (selector.size() > 1 && selector.starts_with('#') &&
+        selector.find_first_not_of("0123456789", 1) == std::string::npos)
         return [index = std::strtoull(&selector[1], nullptr, 10)](NodeId node) { return node.index == index; };
     return [&nodes, glob = Glob(selector)](NodeId node) { return glob.matches(nodes.name(node)); };
 }
@@ -152,7 +153,8 @@ size_t editDistance(std::string_view one, std::string_view other) {
     for (const char letter : one) {
         size_t diagonal = row[0]++;
         for (size_t i = 1; i < row.size(); ++i)
-            diagonal = std::exchange(row[i], std::min({row[i] + 1, row[i - 1] + 1, diagonal + (letter != other[i - 1] ? 1 : 0)}));
+            diagonal = std::exchange(
+                row[i], std::min({row[i] + 1, row[i - 1] + 1, diagonal + (letter != other[i - 1] ? 1 : 0)}));
     }
     return row.back();
 }
@@ -209,7 +211,11 @@ std::string suggestion(std::string_view typed, std::span<const std::string_view>
     }
     std::string text;
     for (const auto& entry : near)
-        text += fmt::format("{}'{}'", text.empty() ? "; did you mean " : &entry == &near.back() ? " or " : ", ", entry.second);
+        text += fmt::format("{}'{}'",
+                            text.empty()             ? "; did you mean "
+                            : &entry == &near.back() ? " or "
+                                                     : ", ",
+                            entry.second);
     return text.empty() ? text : text + '?';
 }
 

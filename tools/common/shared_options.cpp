@@ -46,11 +46,14 @@ void addReadOptions(Command& all, ReadOptions& read) {
         .repeatable();
     all.option("--confine", "DIR", read.access.confine, parseFolder, "Let inputs refer to nothing outside this folder");
     all.texts("--drop-extension", "NAME", read.dropExtensions, "Remove a glTF extension");
-    all.option("--input-units", "UNIT", read.units, parseUnits, "mm, cm, m, km, in, ft, yd or metres, if the file states none");
+    all.option("--input-units", "UNIT", read.units, parseUnits,
+               "mm, cm, m, km, in, ft, yd or metres, if the file states none");
     all.pick("--input-up", {"x", "y", "z"}, "The up axis, if the file states none",
              [&read](size_t axis) { read.up = "xyz"[axis]; });
-    all.option("--cell-size", "METRES", read.cellSize, parsePositive, "The distance between an elevation grid's samples");
-    all.option("--height-scale", "METRES", read.heightScale, parseNumber, "The height of one step in an elevation grid");
+    all.option("--cell-size", "METRES", read.cellSize, parsePositive,
+               "The distance between an elevation grid's samples");
+    all.option("--height-scale", "METRES", read.heightScale, parseNumber,
+               "The height of one step in an elevation grid");
     all.option("--geo-origin", "X,Y", read.geoOrigin, parseVec2, "The map position to put at the origin");
 }
 
@@ -71,8 +74,10 @@ std::deque<Option> sharedOptions(Command::Kind kind, SharedOptions& shared) {
     all.text("--files-from", "FILE", shared.inputs.filesFrom, "Take inputs from a list, one to a line");
     all.option("-j,--jobs", "N", shared.threads, parseCount, "Threads to use; all cores by default");
     addReadOptions(all, run.read);
-    all.option("-q,--quiet", "", "Print only errors", [&shared](const std::string&) { shared.verbosity = Verbosity::quiet; });
-    all.option("-v,--verbose", "", "Print details", [&shared](const std::string&) { shared.verbosity = Verbosity::verbose; });
+    all.option("-q,--quiet", "", "Print only errors",
+               [&shared](const std::string&) { shared.verbosity = Verbosity::quiet; });
+    all.option("-v,--verbose", "", "Print details",
+               [&shared](const std::string&) { shared.verbosity = Verbosity::verbose; });
     return std::move(all.options);
 }
 

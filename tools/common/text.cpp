@@ -19,7 +19,8 @@ bool isNumber(std::string cell) {
 
 /// In characters, which UTF-8's continuation bytes are not.
 size_t widthOf(std::string_view text) {
-    return std::count_if(text.begin(), text.end(), [](char c) { return (static_cast<unsigned char>(c) & 0xc0U) != 0x80; });
+    return std::count_if(text.begin(), text.end(),
+                         [](char c) { return (static_cast<unsigned char>(c) & 0xc0U) != 0x80; });
 }
 
 std::string numberText(double number) {
