@@ -71,19 +71,18 @@ void stripStage(Scene& scene, const Components& components) {
     if (components.sound && scene.stage && !scene.stages[scene.stage].emitters.empty())
         scene.stages.edit(scene.stage).emitters.clear();
 
-    const Objects used = collectObjects(scene, allHierarchies(scene));
     if (components.camera)
-        removeAllBut(scene.cameras, used.cameras);
+        removeUnused(scene.cameras);
     if (components.light)
-        removeAllBut(scene.lights, used.lights);
+        removeUnused(scene.lights);
     if (components.skin || components.mesh)
-        removeAllBut(scene.skins, used.skins);
+        removeUnused(scene.skins);
     if (components.mesh)
-        removeAllBut(scene.meshes, used.meshes);
+        removeUnused(scene.meshes);
     if (components.sound) {
-        removeAllBut(scene.emitters, used.emitters);
-        removeAllBut(scene.sounds, used.sounds);
-        removeAllBut(scene.audio);
+        removeUnused(scene.emitters);
+        removeUnused(scene.sounds);
+        removeUnused(scene.audio);
     }
 }
 

@@ -1,23 +1,18 @@
 #pragma once
 
-#include "libscene/query/collect.h"
+#include "libscene/core/scene.h"
 
-// An object that loses its last user goes by itself. These are for objects that never had one.
+// An object that loses its last user goes by itself. These are for the objects that a file never used.
 namespace scene {
 
-/// Marks the other rows removed. A writer keeps those of them that something still refers to.
 template <class T>
-void removeAllBut(Table<T>& table, const UsedList<Id<T>>& used = {}) {
-    auto next = used.begin();
-    for (const Id<T> id : table.ids()) {
-        if (next != used.end() && next->id == id)
-            ++next;
-        else
+void removeUnused(Table<T>& table) {
+    for (const Id<T> id : table.ids())
+        if (table.kept(id))
             table.remove(id);
-    }
 }
 
-/// Removes every object that no node or stage uses.
+/// Of every kind but variants, which name choices that the whole file offers.
 void removeUnused(Scene& scene);
 
 } // namespace scene

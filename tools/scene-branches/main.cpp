@@ -1,0 +1,12 @@
+#include "tools/scene-branches/commands.h"
+
+int main(int argc, char** argv) {
+    using namespace scene::cli;
+    Tool tool("scene-branches", "Look at, cut and rearrange a scene's hierarchy, and keep everything else intact.");
+    declareTree(tool);
+    declareLook(tool);
+    declareCut(tool);
+    declareRearrange(tool);
+    declareSet(tool);
+    return tool.run(argc, argv);
+}
