@@ -14,7 +14,4 @@ Bytes encodeJpeg(const Picture& picture);
 Picture decodeWebp(std::span<const std::byte> encoded);
 Bytes encodeWebp(const Picture& picture);
 
-/// A transparent picture of the size that the header states, once that has been checked.
-Picture pictureFor(std::span<const std::byte> encoded);
-
 } // namespace scene

@@ -1,4 +1,6 @@
-#include "formats/image/codecs.h"
+#include "formats/image/header.h"
+
+#include "formats/image/image.h"
 #include "formats/io/locator.h"
 #include "libscene/core/error.h"
 
@@ -6,16 +8,6 @@
 
 namespace scene {
 namespace {
-
-/// Reads integers from a header. Past its end all is zero, which no valid size is.
-struct Header {
-    std::span<const std::byte> bytes;
-
-    uint32_t byte(size_t offset) const { return offset < bytes.size() ? std::to_integer<uint32_t>(bytes[offset]) : 0; }
-    uint32_t big16(size_t offset) const { return byte(offset) << 8U | byte(offset + 1); }
-    uint32_t big32(size_t offset) const { return big16(offset) << 16U | big16(offset + 2); }
-    uint32_t little32(size_t offset) const { return __builtin_bswap32(big32(offset)); }
-};
 
 PixelSize pngSize(const Header& header) {
     return header.bytes.size() < 24 ? PixelSize{} : PixelSize{header.big32(16), header.big32(20)};
@@ -71,12 +63,12 @@ std::optional<PixelSize> imageSize(std::span<const std::byte> encoded) {
     return size.area() > 0 ? std::optional(size) : std::nullopt;
 }
 
-Picture pictureFor(std::span<const std::byte> encoded) {
+PixelSize checkedImageSize(std::span<const std::byte> encoded) {
     const std::optional<PixelSize> size = imageSize(encoded);
     if (!size)
         throw Error("the image's header is corrupt");
     checkPictureSize(*size);
-    return Picture(*size);
+    return *size;
 }
 
 } // namespace scene

@@ -25,4 +25,7 @@ Picture decodeImage(std::span<const std::byte> encoded);
 /// PNG and WebP are lossless. JPEG has no alpha, and ignores it. Throws Error if the format cannot hold this size.
 Bytes encodeImage(const Picture& picture, ImageFormat format);
 
+/// Joins encoded WebP pictures of one size into an animation that loops.
+Bytes animatedWebp(std::span<const Bytes> frames, double secondsPerFrame);
+
 } // namespace scene

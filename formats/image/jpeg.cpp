@@ -1,4 +1,5 @@
 #include "formats/image/codecs.h"
+#include "formats/image/header.h"
 #include "libscene/core/error.h"
 
 #include <turbojpeg.h>
@@ -21,7 +22,7 @@ bool harmless(const Handle& handle) {
 } // namespace
 
 Picture decodeJpeg(std::span<const std::byte> encoded) {
-    Picture picture = pictureFor(encoded);
+    Picture picture(checkedImageSize(encoded));
     const Handle handle(tjInitDecompress(), tjDestroy);
     if (tjDecompress2(handle.get(), reinterpret_cast<const uint8_t*>(encoded.data()), encoded.size(),
                       &picture.pixels[0].r, static_cast<int>(picture.size.width), 0,

@@ -1,4 +1,5 @@
 #include "formats/image/codecs.h"
+#include "formats/image/header.h"
 #include "libscene/core/error.h"
 
 #include <webp/decode.h>
@@ -7,7 +8,7 @@
 namespace scene {
 
 Picture decodeWebp(std::span<const std::byte> encoded) {
-    Picture picture = pictureFor(encoded);
+    Picture picture(checkedImageSize(encoded));
     if (WebPDecodeRGBAInto(reinterpret_cast<const uint8_t*>(encoded.data()), encoded.size(), &picture.pixels[0].r,
                            picture.pixels.size() * sizeof(Pixel),
                            static_cast<int>(picture.size.width * sizeof(Pixel))) == nullptr)

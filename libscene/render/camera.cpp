@@ -39,7 +39,7 @@ Mat4 orientation(const Vec3& backwards, const std::optional<Vec3>& wantedUp) {
 Box measured(const Subject& subject, const Mat4& spaceFromWorld) {
     const Box box = subject(spaceFromWorld);
     if (box.empty())
-        throw Error("there is nothing to frame: no visible geometry");
+        throw CheckFailed("nothing to show: there is no visible geometry");
     return box;
 }
 
@@ -70,7 +70,10 @@ Vec3 orthographicFit(View& view, const Subject& subject, const std::optional<Vec
     return {centre, box.max.z + view.halfExtent.y};
 }
 
+} // namespace
+
 View aimedView(const CameraOptions& options, const Subject& subject) {
+    checkPictureSize(options.size);
     View view{.size = options.size, .orthographic = options.orthographic};
     view.halfExtent = Vec2(aspectOf(view.size), 1) * std::tan(options.fov.value_or(defaultFov) / 2);
     Vec3 eye;
@@ -92,6 +95,7 @@ View aimedView(const CameraOptions& options, const Subject& subject) {
 }
 
 View viewOfCamera(const Pose& pose, const CameraOptions& options) {
+    checkPictureSize(options.size);
     const Scene& scene = pose.scene();
     const CameraId id = scene.nodes.traits(options.node).camera;
     if (!id)
@@ -115,8 +119,6 @@ View viewOfCamera(const Pose& pose, const CameraOptions& options) {
     return view;
 }
 
-} // namespace
-
 Mat4 View::eyeFromWorld() const {
     return Mat4(glm::transpose(Mat3(worldFromEye))) * translationMatrix(-eye());
 }
@@ -133,7 +135,6 @@ Subject subjectOf(const Geometry& geometry, std::span<const NodeId> branches, co
 }
 
 View chooseView(const Pose& pose, const CameraOptions& options, const Subject& subject) {
-    checkPictureSize(options.size);
     return options.node ? viewOfCamera(pose, options) : aimedView(options, subject);
 }
 

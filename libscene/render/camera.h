@@ -47,8 +47,15 @@ using Subject = std::function<Box(const Mat4& spaceFromWorld)>;
 /// What `branches` draw. `geometry` must outlive the result.
 Subject subjectOf(const Geometry& geometry, std::span<const NodeId> branches, const Display& display);
 
-/// A scene's camera keeps its whole frame: a picture of another shape shows more around it. Throws Error if the options
-/// give no direction, or if the subject is needed and is empty.
+/// The view that all options but `node` describe. Throws Error if they give no direction, and CheckFailed if the
+/// subject is needed and is empty.
+View aimedView(const CameraOptions& options, const Subject& subject);
+
+/// The view through the camera of `options.node`. It keeps its whole frame: a picture of another shape shows more
+/// around it. Throws Error if the node has no camera, or one that sees nothing.
+View viewOfCamera(const Pose& pose, const CameraOptions& options);
+
+/// Whichever of those two the options ask for.
 View chooseView(const Pose& pose, const CameraOptions& options, const Subject& subject);
 
 /// What is seen through one point of a picture, in world space: the origin plus `start` to `end` times the direction.

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "libscene/render/palette.h"
+#include "libscene/render/renderer.h"
+
+#include <glm/ext/matrix_float3x3.hpp>
+
+namespace scene::render {
+
+/// One copy of one primitive, placed relative to the eye so that floats are enough wherever the scene stands.
+struct Draw {
+    Draw(NodeId drawnNode, const Shape& drawnShape, const Paint& drawnPaint, const Mat4& eyeFromShape);
+
+    Vec3f toEyeSpace(const Vec3f& position) const { return linear * (position - origin) + offset; }
+    const Look& look() const { return *paint->look; }
+
+    const Shape* shape;
+    const Paint* paint;
+    NodeId node;
+    /// Zero, unless the shape's own vertices lie far from zero.
+    Vec3f origin{0};
+    glm::mat3 linear;
+    Vec3f offset{0};
+    /// Whether `linear` turns counter-clockwise triangles clockwise.
+    bool mirrored;
+};
+
+/// The draw action: what `shot` shows, in the order of the traversal, less the branches that lie outside its view.
+/// `branchBounds` come from `looseBranchBounds`.
+std::vector<Draw> collectDraws(const Shot& shot, std::span<const Box> branchBounds, Palette& palette, DrawStats& stats);
+
+} // namespace scene::render

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "libscene/render/renderer.h"
+
+// The scene's own lights, as KHR_lights_punctual defines them.
+namespace scene::render {
+
+/// The light that one lamp sends to one point.
+struct Beam {
+    /// Of unit length.
+    Vec3f towardsLamp;
+    float distance;
+    /// On a surface that faces the lamp.
+    Vec3f lux;
+};
+
+/// One light where it stands, in the eye's space.
+class Lamp {
+public:
+    Lamp(const Light& light, const Mat4& eyeFromLight);
+
+    Beam beamAt(const Vec3f& point) const;
+    void dim(float share) { color_ *= share; }
+
+private:
+    LightType type_;
+    Vec3f color_;
+    Vec3f position_;
+    Vec3f backwards_;
+    float range_;
+    float outerCosine_;
+    float coneScale_;
+};
+
+/// Every active light of the stage, whether or not it is in view or among the shot's branches.
+std::vector<Lamp> collectLamps(const Shot& shot);
+
+/// The median, over the corners of a world box, of the lux that the lamps send there.
+float typicalLux(std::span<const Lamp> lamps, const Box& bounds, const View& view);
+
+} // namespace scene::render

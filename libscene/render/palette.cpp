@@ -1,0 +1,114 @@
+#include "libscene/render/palette.h"
+
+#include "libscene/core/parallel.h"
+#include "libscene/query/accessor.h"
+
+namespace scene::render {
+namespace {
+
+MaterialId materialUnder(const Primitive& primitive, VariantId variant) {
+    for (const VariantMapping& mapping : primitive.variants)
+        if (std::find(mapping.variants.begin(), mapping.variants.end(), variant) != mapping.variants.end())
+            return mapping.material;
+    return primitive.material;
+}
+
+/// Empty if the primitive has no such attribute.
+template <class T>
+Array<T> attribute(const Scene& scene, const Part& part, const std::string& semantic,
+                   std::unordered_map<AccessorId, Array<T>>& cache, Array<T> (*read)(const Scene&, AccessorId)) {
+    const AccessorId accessor = findAttribute(part.primitive->attributes, semantic);
+    if (!accessor)
+        return {};
+    Array<T>& values = cache[accessor];
+    if (values.empty())
+        values = read(scene, accessor);
+    if (values.size() < part.shape->positions.size())
+        throw Error("accessor {}: {} has {} values for {} positions", accessor.index, semantic, values.size(),
+                    part.shape->positions.size());
+    return values;
+}
+
+bool morphsPaint(const Primitive& primitive) {
+    return std::any_of(primitive.targets.begin(), primitive.targets.end(), [](const Attributes& target) {
+        return findAttribute(target, "COLOR_0") || findAttribute(target, "TEXCOORD_0");
+    });
+}
+
+std::string describe(const Scene& scene, ImageId id) {
+    const Image& image = scene.images[id];
+    const std::string& name = image.data.uri.empty() || image.data.uri == "data:" ? image.name : image.data.uri;
+    return name.empty() ? fmt::format("image {}", id.index) : fmt::format("image {} '{}'", id.index, name);
+}
+
+} // namespace
+
+Palette::Palette(const Scene& scene, ImageDecoder decoder, VariantId variant)
+    : scene_(scene), decoder_(std::move(decoder)), variant_(variant) {}
+
+const Paint& Palette::paint(const Part& part) {
+    if (const auto known = paints_.find(part.primitive); known != paints_.end())
+        return known->second;
+    Paint paint{&look(materialUnder(*part.primitive, variant_))};
+    for (const Map& map : paint.look->maps)
+        paint.texCoords.push_back(
+            attribute(scene_, part, "TEXCOORD_" + std::to_string(map.texCoord), texCoords_, readVec2));
+    paint.colors = attribute(scene_, part, "COLOR_0", colors_, readVec4);
+    if (morphsPaint(*part.primitive))
+        note("morph targets of colours and texture coordinates are not drawn");
+    return paints_.emplace(part.primitive, std::move(paint)).first->second;
+}
+
+const Look& Palette::look(MaterialId id) {
+    const auto [entry, added] = looks_.try_emplace(id);
+    if (added) {
+        const Material& material = id ? scene_.materials[id] : defaultMaterial_;
+        entry->second = lookOf(material, [this](TextureId used, Encoding encoding) { return texture(used, encoding); });
+        for (const std::string& extension : material.extensions)
+            if (!drawsExtension(extension))
+                note(extension + " is not drawn");
+    }
+    return entry->second;
+}
+
+std::optional<Map> Palette::texture(TextureId id, Encoding encoding) {
+    const Texture& texture = scene_.textures[id];
+    const ImageId image = texture.webp ? texture.webp : texture.image;
+    if (!image) {
+        lacksTextures_ = true;
+        note(texture.ktx2 ? "KTX2 textures (KHR_texture_basisu) without a fallback image are not drawn; their "
+                            "materials' factors are used alone"
+                          : "textures without a PNG, JPEG or WebP image are not drawn");
+        return std::nullopt;
+    }
+    Map map{.image = &images_[{image, encoding}]};
+    if (texture.sampler) {
+        const Sampler& sampler = scene_.samplers[texture.sampler];
+        map.filtering = {sampler.magFilter, sampler.minFilter, sampler.wrapS, sampler.wrapT};
+    }
+    return map;
+}
+
+void Palette::decodeImages() {
+    std::vector<std::pair<const ImageKey, std::optional<Mipmap>>*> missing;
+    for (auto& entry : images_)
+        if (!entry.second)
+            missing.push_back(&entry);
+    parallelFor(missing.size(), 1, [&](size_t index) {
+        const auto [image, encoding] = missing[index]->first;
+        const Bytes encoded = bytesOf(scene_, image);
+        try {
+            missing[index]->second.emplace(decoder_(encoded), encoding);
+        } catch (const Error& error) {
+            throw Error("{}: {}", describe(scene_, image), error.what());
+        }
+    });
+}
+
+void Palette::note(std::string text) {
+    constexpr size_t mostNotes = 100;
+    if (notes_.size() < mostNotes && std::find(notes_.begin(), notes_.end(), text) == notes_.end())
+        notes_.push_back(std::move(text));
+}
+
+} // namespace scene::render

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "libscene/query/geometry.h"
+#include "libscene/render/look.h"
+
+#include <map>
+
+namespace scene::render {
+
+/// All that shading needs of one primitive besides its shape.
+struct Paint {
+    const Look* look = nullptr;
+    /// In the order of the look's maps. One is empty where the primitive lacks that set.
+    std::vector<Array<Vec2f>> texCoords;
+    /// Empty for white.
+    Array<Vec4f> colors;
+};
+
+/// A scene's materials, textures and vertex attributes. Each is prepared when first drawn and kept for later pictures.
+class Palette {
+public:
+    /// `scene` must outlive this.
+    Palette(const Scene& scene, ImageDecoder decoder, VariantId variant);
+
+    /// The result lives as long as this, and its textures can be read after the next `decodeImages`. Throws Error if
+    /// an attribute is corrupt.
+    const Paint& paint(const Part& part);
+    /// Decodes the new paints' images on all cores. Throws Error, naming an image, if it is missing or corrupt.
+    void decodeImages();
+
+    /// Records something that is not drawn as specified, unless it has been already.
+    void note(std::string text);
+    const Notes& notes() const { return notes_; }
+    /// Whether some texture was left out for want of pixels.
+    bool lacksTextures() const { return lacksTextures_; }
+
+private:
+    using ImageKey = std::pair<ImageId, Encoding>;
+
+    const Look& look(MaterialId id);
+    std::optional<Map> texture(TextureId id, Encoding encoding);
+
+    const Scene& scene_;
+    ImageDecoder decoder_;
+    VariantId variant_;
+    Material defaultMaterial_;
+    std::unordered_map<const Primitive*, Paint> paints_;
+    std::unordered_map<MaterialId, Look> looks_;
+    std::unordered_map<AccessorId, Array<Vec2f>> texCoords_;
+    std::unordered_map<AccessorId, Array<Vec4f>> colors_;
+    std::map<ImageKey, std::optional<Mipmap>> images_;
+    Notes notes_;
+    bool lacksTextures_ = false;
+};
+
+} // namespace scene::render

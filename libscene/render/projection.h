@@ -1,0 +1,132 @@
+#pragma once
+
+#include "libscene/render/draw_list.h"
+
+// From the eye's space to the picture's. A point of the picture is a Float4: x and y in pixels from the top left, its
+// nearness, and 1. Nearness grows towards the eye and is linear across a flat triangle. Before the perspective
+// division, all four are multiplied by the last.
+namespace scene::render {
+
+/// In pixels. Lines are half as thick as points.
+float pointRadius(PixelSize size);
+
+/// The same view with at most `longest` pixels each way.
+View reduced(View view, uint32_t longest);
+
+class Projection {
+public:
+    explicit Projection(const View& view);
+
+    PixelSize size() const { return size_; }
+    bool orthographic() const { return orthographic_; }
+    /// The nearness of the view's far end.
+    float farthest() const { return farthest_; }
+
+    Float4 ofVector(const Vec3f& vector) const {
+        return columns_[0] * vector.x + columns_[1] * vector.y + columns_[2] * vector.z;
+    }
+    Float4 ofPoint(const Vec3f& point) const { return ofVector(point) + columns_[3]; }
+    Vec2f pixelOf(const Vec3f& point) const {
+        const Float4 projected = ofPoint(point);
+        return Vec2f(projected[0], projected[1]) / projected[3];
+    }
+
+    /// The eye-space x and y that a pixel shows: one metre ahead, unless the view is orthographic.
+    Vec2f offsetAt(const Vec2f& pixel) const { return (pixel - centre_) * pixelStep(); }
+    /// How that changes from one pixel to the next.
+    Vec2f pixelStep() const { return step_; }
+    /// The metres that one pixel spans at a point.
+    float pixelSpan(const Vec3f& point) const { return step_.x * (orthographic_ ? 1 : -point.z); }
+    Vec3f towardsEye(const Vec3f& point) const { return orthographic_ ? Vec3f(0, 0, 1) : -glm::normalize(point); }
+
+    /// Whether all between two divided points is past the near plane, and close enough to the picture for floats.
+    bool safe(Float4 low, Float4 high) const { return bitsOf((low > low_) & (high <= high_)) == 0xF; }
+
+    /// A convex outline of divided points.
+    struct Polygon {
+        std::array<Float4, 9> corners;
+        size_t count = 0;
+    };
+    /// The safe part of an undivided point, line or triangle. A point or line comes back as a rectangle.
+    Polygon outline(std::span<const Float4> corners) const;
+
+private:
+    Polygon thickened(Float4 from, Float4 to, float radius) const;
+
+    PixelSize size_;
+    bool orthographic_;
+    Vec2f step_;
+    Vec2f centre_;
+    float farthest_;
+    std::array<Float4, 4> columns_{};
+    Float4 low_{};
+    Float4 high_{};
+};
+
+/// Corners in the picture that run clockwise as it is seen, and the box around them.
+struct ScreenTriangle {
+    Float4 a;
+    Float4 b;
+    Float4 c;
+    Float4 low;
+    Float4 high;
+};
+
+/// Turns one draw's points, lines and triangles into triangles in the picture.
+class Projector {
+public:
+    Projector(const Projection& projection, const Draw& draw);
+
+    Float4 undivided(const Vec3f& position) const {
+        const Vec3f local = position - origin_;
+        return (columns_[0] * local.x + columns_[1] * local.y) + (columns_[2] * local.z + columns_[3]);
+    }
+    Float4 divided(const Vec3f& position) const {
+        const Float4 point = undivided(position);
+        return point / point[3];
+    }
+
+    /// Calls `emit` with each ScreenTriangle of one element: none if it is turned away or cut off.
+    template <class Emit>
+    void project(size_t element, const Emit& emit) const {
+        if (shape_.topology == Topology::triangles) {
+            const uint32_t* corner = &shape_.indices[3 * element];
+            const ScreenTriangle triangle =
+                boxed(divided(shape_.positions[corner[0]]), divided(shape_.positions[corner[1]]),
+                      divided(shape_.positions[corner[2]]));
+            if (projection_.safe(triangle.low, triangle.high))
+                return emitFacing(triangle, emit);
+        }
+        const Projection::Polygon polygon = outline(element);
+        for (size_t last = 2; last < polygon.count; ++last)
+            emitFacing(boxed(polygon.corners[0], polygon.corners[last - 1], polygon.corners[last]), emit);
+    }
+
+private:
+    static ScreenTriangle boxed(Float4 a, Float4 b, Float4 c) {
+        return {a, b, c, min4(a, min4(b, c)), max4(a, max4(b, c))};
+    }
+
+    template <class Emit>
+    void emitFacing(ScreenTriangle triangle, const Emit& emit) const {
+        const Float4 first = triangle.b - triangle.a;
+        const Float4 second = triangle.c - triangle.a;
+        const float clockwise = first[0] * second[1] - first[1] * second[0];
+        if (clockwise < 0 && keepsCounterClockwise_)
+            std::swap(triangle.b, triangle.c);
+        else if (!(clockwise > 0 && keepsClockwise_))
+            return;
+        emit(triangle);
+    }
+
+    Projection::Polygon outline(size_t element) const;
+
+    const Projection& projection_;
+    const Shape& shape_;
+    Vec3f origin_;
+    std::array<Float4, 4> columns_;
+    bool keepsClockwise_;
+    bool keepsCounterClockwise_;
+};
+
+} // namespace scene::render

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "libscene/core/math.h"
+#include "libscene/render/lanes.h"
+
+#include <bit>
+#include <vector>
+
+namespace scene::render {
+
+/// One bit for each sample of a pixel.
+using SampleMask = uint64_t;
+
+template <class Take>
+void forEachSample(SampleMask samples, const Take& take) {
+    for (; samples != 0; samples &= samples - 1)
+        take(static_cast<size_t>(std::countr_zero(samples)));
+}
+
+/// Where in a pixel visibility is tested. No two samples share a row or a column: one is the centre, and four are the
+/// usual rotated grid.
+class SamplePattern {
+public:
+    /// Four samples, from a pixel's top left corner. Unused lanes are not numbers, so that nothing covers them.
+    struct Group {
+        Float4 x;
+        Float4 y;
+    };
+
+    /// From 1 to 64.
+    explicit SamplePattern(size_t count);
+
+    size_t count() const { return count_; }
+    SampleMask all() const { return ~SampleMask{0} >> (64 - count_); }
+    const std::vector<Group>& groups() const { return groups_; }
+    Vec2f position(size_t sample) const {
+        return {groups_[sample / 4].x[sample % 4], groups_[sample / 4].y[sample % 4]};
+    }
+
+    /// The middle of some samples, and their share of the pixel.
+    struct Patch {
+        Vec2f centre{0.5F};
+        float share = 1;
+    };
+    Patch patch(SampleMask samples) const { return samples == all() ? Patch() : partialPatch(samples); }
+
+private:
+    Patch partialPatch(SampleMask samples) const;
+
+    size_t count_;
+    std::vector<Group> groups_;
+};
+
+/// The fraction of `index` times the golden ratio: any run of these is spread evenly between 0 and 1.
+inline float goldenFraction(size_t index) {
+    return static_cast<float>(static_cast<uint32_t>(index * 0x9E3779B9U) >> 8U) / (1U << 24U);
+}
+
+/// One of `count` unit directions that cover the sphere evenly, from +Z to -Z. The first half have a positive z.
+Vec3f sphereDirection(size_t index, size_t count);
+
+} // namespace scene::render

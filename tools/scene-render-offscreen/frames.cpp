@@ -1,0 +1,105 @@
+#include "tools/scene-render-offscreen/frames.h"
+
+#include "formats/image/image.h"
+#include "libscene/query/animation.h"
+#include "libscene/render/sequence.h"
+#include "tools/common/text.h"
+#include "tools/scene-render-offscreen/report.h"
+
+namespace scene::cli {
+namespace {
+
+constexpr double secondsPerTurn = 4;
+
+Sequence sequenceFor(const Job& job, const RenderSettings& settings) {
+    const double secondsApart = settings.frames > 0 ? secondsPerFrame(job.scene, settings) : 0;
+    return {job.branches(), settings.camera.resolve(job), settings.display.display(), !settings.display.level,
+            evenCues(std::max(settings.frameCount(), 1U), settings.display.moment(job.scene), secondsApart,
+                     settings.turntable > 0)};
+}
+
+RenderOptions optionsFor(const Scene& scene, const RenderSettings& settings) {
+    RenderOptions options = settings.render;
+    if (!settings.variant.empty())
+        options.variant = findNamed("variant", settings.variant, scene.variants);
+    return options;
+}
+
+std::string labelOf(std::string label, const Cue& cue, const RenderSettings& settings) {
+    if (settings.turntable > 0)
+        label += fmt::format(" {:.4g} deg", cue.turn * 180 / std::numbers::pi);
+    if (settings.frames > 0)
+        label += fmt::format(" {:.2f} s", cue.moment.value_or(Moment()).seconds);
+    return label.starts_with(' ') ? label.substr(1) : label;
+}
+
+bool animatesMoreThanNodes(const Scene& scene, const std::optional<Moment>& moment) {
+    for (const AnimationId id : scene.animations.ids())
+        if (moment && (!moment->animation || moment->animation == id))
+            for (const Channel& channel : scene.animations[id].channels)
+                if (channel.property == Property::other)
+                    return true;
+    return false;
+}
+
+void checkNotBlank(const FrameReport& report, Notes& notes) {
+    if (report.blankFrames() == report.frames())
+        throw CheckFailed("nothing is in view: {}",
+                          report.totals().primitives == 0
+                              ? "no visible geometry lies in front of the camera"
+                              : "what lies ahead faces away, is transparent or is too small; try another --view");
+    if (report.blankFrames() > 0)
+        notes.push_back(
+            fmt::format("nothing is in view in {} of {}", report.blankFrames(), counted(report.frames(), "picture")));
+}
+
+} // namespace
+
+double secondsPerFrame(const Scene& scene, const RenderSettings& settings) {
+    const Moment start = settings.display.moment(scene).value_or(Moment());
+    if (settings.frames > 0 && scene.animations.empty())
+        throw Error("--frames needs an animation, and the scene has none; try --turntable");
+    if (settings.framesPerSecond)
+        return 1 / *settings.framesPerSecond;
+    if (settings.frames == 0)
+        return secondsPerTurn / settings.frameCount();
+    const double end = duration(scene, start.animation);
+    if (end <= start.seconds)
+        throw Error("no frames are left after {} s: the animation ends at {:.4g} s", start.seconds, end);
+    return (end - start.seconds) / settings.frames;
+}
+
+void drawFrames(Job& job, const RenderSettings& settings, const std::function<void(Frame)>& take) {
+    Sequence sequence = sequenceFor(job, settings);
+    Renderer renderer(job.scene, decodeImage, optionsFor(job.scene, settings));
+    FrameReport report(job.scene, settings.render.pass);
+    const bool manySides = settings.camera.sides.size() > 1;
+    for (const Side side : manySides ? settings.camera.sides : std::vector{sequence.camera.side}) {
+        sequence.camera.side = side;
+        const std::string name(manySides ? sideNames.at(static_cast<size_t>(side)) : "");
+        size_t number = 0;
+        drawSequence(job.scene, sequence, renderer, [&](Rendering rendering, const View& view) {
+            Frame frame{std::move(rendering), view, name,
+                        settings.frameCount() > 0 ? std::optional(number) : std::nullopt,
+                        labelOf(name, sequence.cues[number], settings)};
+            ++number;
+            report.add(frame);
+            // Checked at once, since what goes to stdout cannot be taken back.
+            if (frame.label.empty())
+                checkNotBlank(report, job.notes);
+            take(std::move(frame));
+        });
+    }
+
+    job.notes.insert(job.notes.end(), renderer.notes().begin(), renderer.notes().end());
+    if (animatesMoreThanNodes(job.scene, sequence.cues.front().moment))
+        job.notes.emplace_back("animation of materials, lights and cameras (KHR_animation_pointer) is not played");
+    checkNotBlank(report, job.notes);
+    if (renderer.lacksTextures() && !settings.reference.empty())
+        throw CheckFailed("a picture that lacks textures cannot be compared; give them PNG or JPEG fallbacks");
+    report.write(job.json);
+    if (settings.stats)
+        job.text += report.text();
+}
+
+} // namespace scene::cli

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "tools/scene-render-offscreen/settings.h"
+
+namespace scene::cli {
+
+/// One of the pictures that the options ask for.
+struct Frame {
+    Rendering rendering;
+    View view;
+    /// The side's name, if there are several.
+    std::string side;
+    /// Its place in a turntable or an animation.
+    std::optional<size_t> number;
+    /// What tells it from the others, for people. Empty for a lone still.
+    std::string label;
+};
+
+/// How long each frame of a turntable or an animation lasts. Throws Error if there is nothing to play.
+double secondsPerFrame(const Scene& scene, const RenderSettings& settings);
+
+/// Draws the job's scene, calls `take` with each frame in order, and adds notes and reports to the job. Throws
+/// CheckFailed if every frame is blank, or if a picture that is to be compared lacks textures.
+void drawFrames(Job& job, const RenderSettings& settings, const std::function<void(Frame)>& take);
+
+} // namespace scene::cli

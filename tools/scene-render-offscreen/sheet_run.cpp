@@ -1,0 +1,84 @@
+#include "tools/scene-render-offscreen/sheet_run.h"
+
+#include "libscene/core/parallel.h"
+#include "libscene/render/sheet.h"
+#include "tools/common/batch.h"
+#include "tools/common/log.h"
+#include "tools/scene-render-offscreen/output.h"
+
+namespace scene::cli {
+namespace {
+
+/// What one input adds to the sheet, and has to say.
+struct Entry {
+    std::vector<SheetCell> cells;
+    Notes notes;
+    std::string summary;
+    std::string error;
+    Status status = done;
+};
+
+std::string nameOf(const Input& input) {
+    return input.path == "-" ? "stdin" : input.path.native();
+}
+
+Entry drawEntry(const Run& run, size_t index, const RenderSettings& settings) {
+    const Input& input = run.inputs[index];
+    const std::string name = input.path == "-" ? nameOf(input) : input.relative.native();
+    Entry entry;
+    const auto draw = [&] {
+        Job job(run, index);
+        drawFrames(job, settings, [&](Frame frame) {
+            const bool named = run.inputs.size() > 1 || frame.label.empty();
+            const std::string label = frame.label.empty() ? name : fmt::format("{} {}", name, frame.label);
+            entry.cells.push_back({std::move(frame.rendering.picture), named ? label : frame.label});
+        });
+        entry.notes = std::move(job.notes);
+        entry.summary = std::move(job.text);
+    };
+    entry.status = attempt(draw, entry.error);
+    if (entry.status != done)
+        entry.cells = {{Picture(), name + " (failed)"}};
+    return entry;
+}
+
+void show(const Entry& entry, const std::string& name) {
+    for (const std::string& note : entry.notes)
+        warn(fmt::format("{}: {}", name, note));
+    if (!entry.summary.empty())
+        logSummary(entry.summary);
+    if (entry.status != done)
+        logError(fmt::format("{}: {}", name, entry.error));
+}
+
+} // namespace
+
+int runSheet(const Run& run, const RenderSettings& settings) {
+    if (!run.outDir.empty() || run.json)
+        throw Error("--sheet makes one picture, and takes neither --out-dir nor --json");
+    Transaction files;
+    Output output(run, settings, run.output, files);
+    std::vector<Entry> entries(run.inputs.size());
+    parallelFor(entries.size(), 1, [&](size_t index) { entries[index] = drawEntry(run, index, settings); });
+
+    std::vector<SheetCell> cells;
+    Status status = done;
+    bool anyDrawn = false;
+    for (size_t index = 0; index < entries.size(); ++index) {
+        Entry& entry = entries[index];
+        show(entry, nameOf(run.inputs[index]));
+        status = std::max(status, entry.status);
+        anyDrawn = anyDrawn || entry.status == done;
+        std::move(entry.cells.begin(), entry.cells.end(), std::back_inserter(cells));
+    }
+    // A sheet with gaps is worth looking at, but is no reference.
+    if (!anyDrawn || (status != done && settings.update))
+        return status;
+    output.add({{contactSheet(cells)}});
+    files.commit();
+    for (const std::string& difference : output.differences())
+        logError(difference);
+    return std::max(status, output.differences().empty() ? done : checkFailed);
+}
+
+} // namespace scene::cli
