@@ -1,6 +1,7 @@
 #include "formats/gltf/pack.h"
 
 #include "formats/gltf/ranges.h"
+#include "formats/gltf/uri.h"
 #include "formats/io/locator.h"
 #include "libscene/edit/build.h"
 
@@ -74,6 +75,17 @@ Scene copyStorage(const Scene& scene) {
             .views = scene.views,
             .buffers = scene.buffers,
             .audio = scene.audio};
+}
+
+void inlineUnstatedImages(Scene& stored, const Table<Texture>& textures, const Survivors& survivors) {
+    for (const TextureId texture : textures.ids()) {
+        const ImageId id = textures[texture].image;
+        if (!id || !survivors.has({Kind::image, id.index}) || !stored.images[id].mimeType.empty())
+            continue;
+        const Bytes bytes = stored.images[id].data.bytes.get();
+        if (const std::string_view type = mediaTypeOf(bytes); type == "image/ktx2" || type == "image/webp")
+            stored.images.edit(id).data = {.uri = dataUri(type, bytes)};
+    }
 }
 
 void embedMedia(Scene& stored, const Survivors& survivors, bool all) {

@@ -12,6 +12,10 @@ Scene copyStorage(const Scene& scene);
 /// Cuts the elements of accessors that have gone out of the views that they shared with surviving ones.
 void trimViews(Scene& stored, const Survivors& survivors, Notes& notes);
 
+/// An image in a view must state its type, and a texture's own source may state only PNG or JPEG. Where an exporter has
+/// put another kind there without stating it, this moves it into a data URI, which needs no such statement.
+void inlineUnstatedImages(Scene& stored, const Table<Texture>& textures, const Survivors& survivors);
+
 /// Moves images and sounds into views: with `all`, every one, and else those that have no URI.
 void embedMedia(Scene& stored, const Survivors& survivors, bool all);
 

@@ -15,6 +15,8 @@ struct Output {
         : scene(source), context(source), survivors(findSurvivors(source, context, notes)),
           stored(copyStorage(source)) {
         trimViews(stored, survivors, notes);
+        if (oneFile)
+            inlineUnstatedImages(stored, source.textures, survivors);
         embedMedia(stored, survivors, oneFile);
         contents = packBuffers(stored, survivors, oneFile);
     }
