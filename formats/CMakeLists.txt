@@ -11,6 +11,9 @@ target_link_libraries(scene-formats PRIVATE simdjson::simdjson draco::draco mesh
 pkg_check_modules(images REQUIRED IMPORTED_TARGET GLOBAL spng libdeflate libturbojpeg libwebp libwebpmux)
 target_link_libraries(scene-formats PRIVATE PkgConfig::images)
 
+pkg_check_modules(audio REQUIRED IMPORTED_TARGET GLOBAL sndfile openal)
+target_link_libraries(scene-formats PRIVATE PkgConfig::audio)
+
 # A helper is a program that the tools run for some formats, and the only one that loads those formats' libraries.
 # Whatever calls readScene or writeScene depends on scene-helpers.
 add_custom_target(scene-helpers)

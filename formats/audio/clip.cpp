@@ -1,0 +1,105 @@
+#include "formats/audio/clip.h"
+
+#include "formats/io/locator.h"
+#include "libscene/core/error.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <sndfile.hh>
+
+namespace scene::audio {
+namespace {
+
+/// A file in memory for libsndfile to read or write. It must outlive its handle.
+class MemoryFile {
+public:
+    explicit MemoryFile(std::string_view bytes = {}) : bytes_(bytes) {}
+
+    SndfileHandle open(int mode, int format = 0, int channels = 0, int rate = 0) {
+        SF_VIRTUAL_IO calls{size, seek, read, write, tell};
+        return {calls, this, mode, format, channels, rate};
+    }
+    Bytes take() { return Bytes::owning(std::move(bytes_)); }
+
+private:
+    static MemoryFile& from(void* self) { return *static_cast<MemoryFile*>(self); }
+    static sf_count_t size(void* self) { return std::ssize(from(self).bytes_); }
+    static sf_count_t tell(void* self) { return from(self).position_; }
+
+    static sf_count_t seek(sf_count_t offset, int whence, void* self) {
+        const sf_count_t base = whence == SEEK_SET ? 0 : whence == SEEK_CUR ? tell(self) : size(self);
+        return from(self).position_ = base + std::clamp(offset, -base, size(self) - base);
+    }
+    static sf_count_t read(void* into, sf_count_t count, void* self) {
+        const size_t copied = from(self).bytes_.copy(static_cast<char*>(into), count, tell(self));
+        from(self).position_ += static_cast<sf_count_t>(copied);
+        return static_cast<sf_count_t>(copied);
+    }
+    static sf_count_t write(const void* data, sf_count_t count, void* self) {
+        from(self).bytes_.replace(tell(self), count, static_cast<const char*>(data), count);
+        from(self).position_ += count;
+        return count;
+    }
+
+    std::string bytes_;
+    sf_count_t position_ = 0;
+};
+
+MemoryFile soundFile(const Bytes& file) {
+    if (!mediaTypeOf(file).starts_with("audio/"))
+        throw Error("not a WAV, Ogg or MP3 file");
+    return MemoryFile(asText(file));
+}
+
+SndfileHandle openToRead(MemoryFile& file) {
+    SndfileHandle handle = file.open(SFM_READ);
+    if (handle.error() != 0 || handle.frames() <= 0 || handle.frames() == SF_COUNT_MAX)
+        throw Error("the audio is damaged, empty or in an encoding that cannot be read");
+    if (static_cast<size_t>(handle.frames()) > sampleLimit / handle.channels())
+        throw Error("the audio has more than {} samples", sampleLimit);
+    return handle;
+}
+
+} // namespace
+
+Clip decode(const Bytes& file) {
+    MemoryFile memory = soundFile(file);
+    SndfileHandle handle = openToRead(memory);
+    Clip clip{handle.samplerate(), handle.channels()};
+    // The header's length is only a claim, so memory grows with what is really there.
+    std::vector<float> block(size_t{4096} * clip.channels);
+    while (const sf_count_t count = handle.read(block.data(), std::ssize(block)))
+        clip.samples.insert(clip.samples.end(), block.begin(), block.begin() + count);
+    if (clip.samples.empty() ||
+        !std::all_of(clip.samples.begin(), clip.samples.end(), [](float sample) { return std::isfinite(sample); }))
+        throw Error("the audio is damaged");
+    return clip;
+}
+
+double secondsOf(const Bytes& file) {
+    MemoryFile memory = soundFile(file);
+    const SndfileHandle handle = openToRead(memory);
+    return static_cast<double>(handle.frames()) / handle.samplerate();
+}
+
+Clip toMono(Clip clip) {
+    const size_t frames = clip.frames();
+    for (size_t frame = 0; frame < frames; ++frame) {
+        const float* first = &clip.samples[frame * clip.channels];
+        clip.samples[frame] = std::accumulate(first, first + clip.channels, 0.0F) / static_cast<float>(clip.channels);
+    }
+    clip.samples.resize(frames);
+    clip.channels = 1;
+    return clip;
+}
+
+Bytes encodeWav(const Clip& clip) {
+    MemoryFile memory;
+    // The handle completes the header as it closes, at the end of this statement.
+    memory.open(SFM_WRITE, SF_FORMAT_WAV | SF_FORMAT_PCM_16, clip.channels, clip.rate)
+        .write(clip.samples.data(), std::ssize(clip.samples));
+    return memory.take();
+}
+
+} // namespace scene::audio

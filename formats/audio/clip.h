@@ -1,0 +1,34 @@
+#pragma once
+
+#include "libscene/core/bytes.h"
+
+#include <vector>
+
+// Sound files, through libsndfile.
+namespace scene::audio {
+
+/// A file that would decode to more samples than this is refused.
+inline constexpr size_t sampleLimit = size_t{1} << 28U;
+
+/// Decoded sound. Full scale is -1 to 1.
+struct Clip {
+    /// Frames a second.
+    int rate = 0;
+    int channels = 0;
+    /// Frame by frame, with one sample for each channel.
+    std::vector<float> samples;
+
+    size_t frames() const { return samples.size() / channels; }
+};
+
+/// Reads WAV, Ogg or MP3. Both throw Error if the bytes are none of these, or hold no sound.
+Clip decode(const Bytes& file);
+double secondsOf(const Bytes& file);
+
+/// The mean of the channels.
+Clip toMono(Clip clip);
+
+/// With 16 bits a sample.
+Bytes encodeWav(const Clip& clip);
+
+} // namespace scene::audio
