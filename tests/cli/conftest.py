@@ -1,9 +1,13 @@
 """Fixtures of the command-line tests. Every test runs in an empty working directory of its own, `tmp_path`."""
+import os
+import shutil
+import subprocess
+
 import pytest
 
 pytest.register_assert_rewrite("harness")
 
-from harness import CORPUS, ROOT, run_tool  # noqa: E402
+from harness import BIN, CORPUS, ROOT, run_tool  # noqa: E402
 
 
 @pytest.fixture(autouse=True)
@@ -27,3 +31,18 @@ def corpus():
     if not CORPUS.is_dir():
         pytest.skip("../shared/corpus is absent")
     return CORPUS
+
+
+@pytest.fixture
+def shell(examples, tmp_path):
+    """Runs a bash script that must succeed, in a copy of examples/ with the tools on PATH."""
+    shutil.copytree(examples, tmp_path, dirs_exist_ok=True)
+    # OpenAL's null driver keeps `scene-sound play` away from real sound cards.
+    environment = os.environ | {"PATH": f"{BIN}:{os.environ['PATH']}", "ALSOFT_DRIVERS": "null"}
+
+    def run_script(script):
+        done = subprocess.run(["bash", "-euxo", "pipefail", "-c", script], input=b"", capture_output=True,
+                              env=environment, timeout=600)
+        assert done.returncode == 0, done.stderr.decode(errors="replace")[-2000:]
+
+    return run_script

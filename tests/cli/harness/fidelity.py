@@ -61,4 +61,6 @@ def unequal(a: Any, b: Any, place: str) -> list[str]:
 
 def differences(before: Gltf, after: Gltf) -> list[str]:
     """A JSON pointer for each value or block of bytes that was changed, added or lost."""
-    return unequal(contents(before), contents(after), "")
+    retyped = [f"/images/{index}/mimeType" for index, (old, new) in enumerate(zip(before["images"], after["images"]))
+               if "mimeType" in old and old["mimeType"] != new.get("mimeType")]
+    return unequal(contents(before), contents(after), "") + retyped
