@@ -4,6 +4,7 @@
 
 #include <array>
 #include <optional>
+#include <string_view>
 
 namespace scene {
 
@@ -17,6 +18,9 @@ struct Ray {
 
     Vec3 at(double distance) const { return origin + direction * distance; }
 };
+
+/// `direction` at unit length. Throws Error, calling it `name`, if it has none.
+Vec3 unitDirection(const Vec3& direction, std::string_view name);
 
 /// The part of `ray` that lies in `box`, or nothing.
 inline std::optional<Ray> clipToBox(Ray ray, const Box& box) {
@@ -59,8 +63,8 @@ inline std::optional<Crossing> crossPlane(const Ray& ray, const Triangle& corner
         return std::nullopt;
     const Vec3 toCorner = corners[0] - ray.origin;
     const Vec3 swept = glm::cross(ray.direction, toCorner);
-    const double second = glm::dot(swept, corners[2] - corners[0]) / approach;
-    const double third = -glm::dot(swept, corners[1] - corners[0]) / approach;
+    const double second = -glm::dot(swept, corners[2] - corners[0]) / approach;
+    const double third = glm::dot(swept, corners[1] - corners[0]) / approach;
     return Crossing{glm::dot(normal, toCorner) / approach, {1 - second - third, second, third}};
 }
 

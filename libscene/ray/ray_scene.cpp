@@ -9,6 +9,12 @@
 namespace scene {
 namespace {
 
+bool passesNear(const Ray& ray, const Shape& shape, const Mat4& worldFromShape) {
+    const Box box = transformBox(worldFromShape, shape.bounds);
+    const double margin = 1e-3 * glm::length(box.size());
+    return clipToBox(ray, {box.min - margin, box.max + margin}).has_value();
+}
+
 std::vector<Surface> collectSurfaces(const Geometry& geometry, std::span<const NodeId> branches,
                                      const RayOptions& options) {
     std::vector<Surface> surfaces;
@@ -19,7 +25,8 @@ std::vector<Surface> collectSurfaces(const Geometry& geometry, std::span<const N
             if (solidity == Solidity::absent || part.shape->triangleCount() == 0)
                 continue;
             for (uint32_t copy = 0; copy < drawn.copies(); ++copy)
-                surfaces.push_back({visit.node, copy, part, solidity, drawn.worldFromShape(copy)});
+                if (!options.onlyRay || passesNear(*options.onlyRay, *part.shape, drawn.worldFromShape(copy)))
+                    surfaces.push_back({visit.node, copy, part, solidity, drawn.worldFromShape(copy)});
         }
         return Directive::proceed;
     });
@@ -78,6 +85,17 @@ Triangle Surface::corners(size_t triangle) const {
 Vec3 Hit::normal() const {
     const Vec3 normal = glm::normalize(areaNormal(surface->corners(triangle)));
     return glm::determinant(Mat3(surface->worldFromShape)) < 0 ? -normal : normal;
+}
+
+Vec3 localPoint(const Geometry& geometry, const Hit& hit) {
+    const Pose& pose = geometry.pose();
+    Surface local = *hit.surface;
+    const NodeTraits& traits = pose.scene().nodes.traits(local.node);
+    if (traits.skin)
+        return transformPoint(glm::inverse(pose.world(local.node)), hit.point);
+    local.worldFromShape = traits.instances.empty() ? Mat4(1) : geometry.drawn(local.node).instances[local.copy];
+    const Triangle corners = local.corners(hit.triangle);
+    return Mat3(corners[0], corners[1], corners[2]) * hit.weights;
 }
 
 /// Two levels: boxes around the surfaces, and the triangles of each shape. Embree's own instances would round

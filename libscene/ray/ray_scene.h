@@ -42,6 +42,9 @@ struct Hit {
     Vec3 normal() const;
 };
 
+/// A hit's point in the space of its node. `geometry` is what the rays were built from.
+Vec3 localPoint(const Geometry& geometry, const Hit& hit);
+
 /// Whether a hit on a `filtered` surface counts. Without a filter, all do. It must not throw.
 using HitFilter = std::function<bool(const Hit&)>;
 
@@ -49,6 +52,8 @@ struct RayOptions {
     Display display;
     /// Asked once for each part of each active node. By default all are solid.
     std::function<Solidity(NodeId, const Part&)> solidity;
+    /// If set, the only ray that will be cast: surfaces that it passes by are left out, and not indexed.
+    std::optional<Ray> onlyRay;
     /// Builds about three times slower for somewhat faster rays. It pays at several rays for each triangle.
     bool manyRays = false;
 };
