@@ -197,6 +197,13 @@ void readNode(const Json& object, const Context& context, NodeRow& row) {
     row.traits = plain ? nullptr : readTraits(object, values, context);
 }
 
+void storeNode(NodeRow& row, NodeColumns& columns, size_t index) {
+    columns.names[index] = std::move(row.name);
+    columns.locals[index] = row.local;
+    columns.meshes[index] = row.mesh;
+    columns.traits[index] = std::move(row.traits);
+}
+
 void writePlainNode(JsonWriter& json, std::string_view name, const Transform& local, MeshId mesh,
                     std::span<const NodeId> children) {
     writeBasics(json.beginObject(), name, local, mesh, children);

@@ -18,6 +18,9 @@ struct NodeRow {
 /// Throws Error, starting with the place in the object.
 void readNode(const Json& object, const Context& context, NodeRow& row);
 
+/// Moves all but the children into one row of the columns.
+void storeNode(NodeRow& row, NodeColumns& columns, size_t index);
+
 /// Appends the JSON of a node without traits.
 void writePlainNode(JsonWriter& json, std::string_view name, const Transform& local, MeshId mesh,
                     std::span<const NodeId> children);

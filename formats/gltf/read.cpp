@@ -191,10 +191,7 @@ private:
                 noteUse({Kind::mesh, row.mesh.index});
             if (row.traits && row.traits->material)
                 noteUse({Kind::material, row.traits->material.index});
-            columns.names[index] = std::move(row.name);
-            columns.locals[index] = row.local;
-            columns.meshes[index] = row.mesh;
-            columns.traits[index] = std::move(row.traits);
+            storeNode(row, columns, index);
         });
         columns.sources = std::move(texts_[Kind::node]);
         scene_.nodes = Nodes(std::move(columns));

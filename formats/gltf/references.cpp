@@ -170,6 +170,12 @@ const Index& index() {
     return built;
 }
 
+std::optional<uint32_t> asIndex(const Json& value) {
+    const double number = value.number();
+    const bool fits = value.isNumber() && number >= 0 && number < UINT32_MAX && number == static_cast<uint32_t>(number);
+    return fits ? std::optional(static_cast<uint32_t>(number)) : std::nullopt;
+}
+
 class Search {
 public:
     Search(Kind kind, const Json& object) : patterns_(index().patterns[static_cast<size_t>(kind)]), object_(object) {
@@ -221,12 +227,11 @@ private:
             std::find_if(patterns_.begin(), patterns_.end(), [&](const Pattern& each) { return each.matches(path_); });
         if (pattern == patterns_.end())
             return;
-        const double number = value.number();
         if (pattern->target == any) {
             if (const auto pointer = splitPointer(value.string()))
                 found.references.push_back({pointer->first, &value});
-        } else if (value.isNumber() && number >= 0 && number < UINT32_MAX && number == static_cast<uint32_t>(number)) {
-            found.references.push_back({{pattern->target, static_cast<uint32_t>(number)}, &value});
+        } else if (const auto number = asIndex(value)) {
+            found.references.push_back({{pattern->target, *number}, &value});
         } else if (!inUnknownExtension(value)) {
             throw Error("{}: must be an index, not {:.40}", pointerTo(object_, value), value.text());
         }
@@ -261,7 +266,21 @@ std::string remap(const Json& object, const Mentions& mentions, const std::funct
     return text.append(copied, object.text().data() + object.text().size());
 }
 
+std::vector<uint32_t> possibleIndices(const ExtensionUse& extension) {
+    std::vector<uint32_t> indices;
+    // A value's descendants follow it in memory.
+    for (const Json* value = extension.value; value != extension.value->end().value; ++value) {
+        if (const auto index = asIndex(*value))
+            indices.push_back(*index);
+        else if (const auto pointer = splitPointer(value->string()))
+            indices.push_back(pointer->first.index);
+    }
+    return indices;
+}
+
 std::optional<std::pair<Address, std::string_view>> splitPointer(std::string_view pointer) {
+    if (!pointer.starts_with('/'))
+        return std::nullopt;
     for (const Kind kind : allKinds) {
         std::string prefix = pointerOf({kind, 0});
         prefix.pop_back();

@@ -33,6 +33,9 @@ Mentions findMentions(Kind kind, const Json& object);
 /// The text of `object` with each index replaced by `newIndex(target)`.
 std::string remap(const Json& object, const Mentions& mentions, const std::function<uint32_t(Address)>& newIndex);
 
+/// Every whole number in an extension, those in JSON pointers too: what it might mean as an index.
+std::vector<uint32_t> possibleIndices(const ExtensionUse& extension);
+
 /// The object that a JSON pointer leads into, and the rest of the pointer: "/materials/2/alphaCutoff" gives material 2
 /// and "/alphaCutoff".
 std::optional<std::pair<Address, std::string_view>> splitPointer(std::string_view pointer);

@@ -129,14 +129,6 @@ private:
         }
     }
 
-    void noteNumbers(const ExtensionUse& extension) {
-        // A value's descendants follow it in memory.
-        for (const Json* value = extension.value; value != extension.value->end().value; ++value)
-            if (const double number = value->number(); value->isNumber() && number >= 0 && number < UINT32_MAX)
-                if (const auto index = static_cast<uint32_t>(number); index == number)
-                    numbers_.emplace(index, extension.name);
-    }
-
     void follow(Kind kind, std::string_view text) {
         const Mentions mentions = findMentions(kind, parser_.parse(text));
         for (const Reference& reference : mentions.references) {
@@ -151,7 +143,8 @@ private:
             if (extension.known)
                 found_.knownExtensions.emplace(extension.name);
             else
-                noteNumbers(extension);
+                for (const uint32_t index : possibleIndices(extension))
+                    numbers_.emplace(index, extension.name);
         }
     }
 

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "formats/gltf/objects.h"
+
+#include <map>
+
+namespace scene::gltf {
+
+enum class Names : uint8_t { counted, ignored };
+
+/// Hashes of what objects mean, comparable between scenes. Indices, the order and spelling of JSON, defaults that are
+/// written out, and where bytes are stored make no difference; extras and unknown extensions do. An object's hash takes in
+/// all that it refers to, except that another node counts only by its path of names.
+class Fingerprints {
+public:
+    /// `scene` must outlive this, unchanged.
+    explicit Fingerprints(const Scene& scene, Names names = Names::counted);
+
+    /// A node's is that of its own data and components, without its children. Throws Error on corrupt geometry.
+    uint64_t of(Address address);
+
+private:
+    uint64_t compute(Address address, bool nested);
+    uint64_t ofContent(Address address) const;
+    uint64_t ofPath(NodeId node);
+
+    const Scene& scene_;
+    Names names_;
+    Context context_;
+    std::map<Address, uint64_t> known_;
+    std::vector<uint64_t> paths_;
+};
+
+} // namespace scene::gltf

@@ -1,0 +1,306 @@
+#include "formats/gltf/graft.h"
+
+#include "formats/gltf/node_json.h"
+#include "formats/gltf/references.h"
+#include "formats/gltf/survivors.h"
+#include "formats/json/edit.h"
+#include "libscene/query/order.h"
+
+#include <map>
+
+namespace scene::gltf {
+
+/// What is worked out once about the source, so that each copy costs only its own size.
+class Grafter::Index {
+public:
+    explicit Index(const Scene& source) : from(source), context(source), order(source.nodes), header(headerText(source)) {
+        for (const AnimationId id : from.animations.ids()) {
+            Animation& animation = animations.emplace_back(from.animations[id]);
+            const std::string shell = withMember(withMember(animation.source, "channels", ""), "samplers", "");
+            animation.source = keepText(texts_, shell);
+            for (uint32_t channel = 0; channel < animation.channels.size() && !from.animations.removed(id); ++channel)
+                if (const auto target = targetOf(animation.channels[channel]))
+                    channelsOf.emplace(*target, std::pair(id, channel));
+        }
+    }
+
+    class Copy;
+
+    const Scene& from;
+    Context context;
+    Order order;
+    std::string header;
+    /// With sources that leave out the channels.
+    std::vector<Animation> animations;
+    std::multimap<Address, std::pair<AnimationId, uint32_t>> channelsOf;
+
+private:
+    Scene texts_;
+};
+
+/// One copy: find all that is needed, give it new indices in the old order, and store its remapped text.
+class Grafter::Index::Copy {
+public:
+    Copy(const Index& index, Scene& into) : index_(index), from_(index.from), into_(into) {}
+
+    void need(Address address) {
+        if (address.kind == Kind::node)
+            needBare(NodeId(address.index));
+        else if (address.kind != Kind::stage && needed_[address.kind].emplace(address.index, 0).second)
+            pending_.push_back(address);
+    }
+
+    void needBranch(NodeId root) {
+        if (whole_.contains(root))
+            return;
+        needBare(root);
+        for (const NodeId node : index_.order.branch(root)) {
+            needed_[Kind::node].emplace(node.index, 0);
+            if (whole_.insert(node).second)
+                pending_.push_back({Kind::node, node.index});
+        }
+    }
+
+    void needAllOf(Kind kind, std::string_view text) {
+        const Mentions mentions = findMentions(kind, parser_.parse(text));
+        for (const Reference& reference : mentions.references) {
+            if (kind == Kind::node && reference.target.kind == Kind::node)
+                needBranch(NodeId(reference.target.index));
+            else
+                need(reference.target);
+        }
+        for (const ExtensionUse& extension : mentions.extensions)
+            extensions_.emplace(extension.name);
+    }
+
+    void run() {
+        gather();
+        number();
+        for (const Kind kind : allKinds)
+            if (kind != Kind::node)
+                for (const auto& [old, fresh] : needed_[kind])
+                    if (fresh == countOf(into_, kind))
+                        copyObject({kind, old});
+        copyNodes();
+        for (const auto& [id, text] : animationTexts_)
+            copyAnimation(text);
+        copyExtensionData();
+    }
+
+    uint32_t newIndex(Address old) const { return needed_[old.kind].at(old.index); }
+
+    std::string remapped(Kind kind, std::string_view text) {
+        const Json& object = parser_.parse(text);
+        return remap(object, findMentions(kind, object), [&](Address old) { return newIndex(old); });
+    }
+
+private:
+    void needBare(NodeId node) {
+        for (; node && needed_[Kind::node].emplace(node.index, 0).second; node = from_.nodes.parent(node))
+            if (const MaterialId inherited = from_.nodes.traits(node).material)
+                need({Kind::material, inherited.index});
+    }
+
+    void follow() {
+        while (!pending_.empty()) {
+            const Address address = pending_.back();
+            pending_.pop_back();
+            const NodeId node(address.index);
+            if (address.kind != Kind::node || from_.nodes.hasTraits(node))
+                needAllOf(address.kind, currentText(from_, address, index_.context, scratch_));
+            else if (from_.nodes.mesh(node))
+                need({Kind::mesh, from_.nodes.mesh(node).index});
+            if (address.kind == Kind::node && from_.nodes.traits(node).material)
+                need({Kind::material, from_.nodes.traits(node).material.index});
+        }
+    }
+
+    void gather() {
+        follow();
+        std::map<AnimationId, std::vector<uint32_t>> channels;
+        for (const Kind kind : allKinds) {
+            for (const auto& entry : needed_[kind]) {
+                const bool bare = kind == Kind::node && !whole_.contains(NodeId(entry.first));
+                const auto [first, last] = index_.channelsOf.equal_range({kind, entry.first});
+                for (auto found = first; found != last; ++found) {
+                    const auto [id, place] = found->second;
+                    const Channel& channel = from_.animations[id].channels[place];
+                    if (!bare || channel.movesNode() || channel.property == Property::visibility)
+                        channels[id].push_back(place);
+                }
+            }
+        }
+        for (auto& [id, chosen] : channels) {
+            std::sort(chosen.begin(), chosen.end());
+            animationTexts_[id] = rowText(withChannels(index_.animations[id.index], chosen), index_.context);
+            needAllOf(Kind::animation, animationTexts_[id]);
+        }
+        follow();
+    }
+
+    void number() {
+        for (const Kind kind : allKinds) {
+            auto next = static_cast<uint32_t>(countOf(into_, kind));
+            for (auto& [old, fresh] : needed_[kind]) {
+                const VariantId twin = kind == Kind::variant ? sameVariant(VariantId(old)) : VariantId();
+                fresh = twin ? twin.index : next++;
+            }
+        }
+    }
+
+    /// A variant is a choice across the whole file, so two of one name are one.
+    VariantId sameVariant(VariantId variant) const {
+        for (const VariantId other : into_.variants.ids())
+            if (into_.variants[other].name == from_.variants[variant].name)
+                return other;
+        return {};
+    }
+
+    void copyObject(Address old) {
+        const uint32_t fresh = newIndex(old);
+        storeText(into_, {old.kind, fresh}, remapped(old.kind, currentText(from_, old, index_.context, scratch_)), {});
+        const auto shareBytes = [&]<class Row>(Table<Row>& to, const Table<Row>& source, auto member) {
+            to.edit(Id<Row>(fresh)).*member = source[Id<Row>(old.index)].*member;
+        };
+        switch (old.kind) {
+            case Kind::buffer: shareBytes(into_.buffers, from_.buffers, &Buffer::data); break;
+            case Kind::image: shareBytes(into_.images, from_.images, &Image::data); break;
+            case Kind::audio: shareBytes(into_.audio, from_.audio, &Audio::data); break;
+            case Kind::view: shareBytes(into_.views, from_.views, &BufferView::decoded); break;
+            case Kind::accessor: shareBytes(into_.accessors, from_.accessors, &Accessor::decoded); break;
+            default: break;
+        }
+    }
+
+    void copyNode(NodeId old) {
+        const Nodes& nodes = from_.nodes;
+        const NodeTraits& traits = nodes.traits(old);
+        NodeId copy;
+        if (!whole_.contains(old)) {
+            copy = into_.nodes.add(nodes.name(old), nodes.local(old));
+            // What an ancestor hands down still applies.
+            if (const NodeTraits handedDown{.visible = traits.visible, .mask = traits.mask}; handedDown != NodeTraits())
+                into_.nodes.editTraits(copy) = handedDown;
+        } else if (!nodes.hasTraits(old)) {
+            const MeshId mesh = nodes.mesh(old);
+            copy = into_.nodes.add(nodes.name(old), nodes.local(old), mesh ? MeshId(newIndex({Kind::mesh, mesh.index})) : mesh);
+        } else {
+            const std::string_view text = keepText(into_, remapped(Kind::node, nodeText(nodes, old, index_.context, scratch_)));
+            NodeRow row;
+            readNode(parser_.parse(text), {}, row);
+            NodeColumns one(1);
+            storeNode(row, one, 0);
+            one.sources[0] = text;
+            copy = into_.nodes.addCopy(Nodes(std::move(one)), NodeId(0));
+        }
+        if (traits.material)
+            into_.nodes.editTraits(copy).material = MaterialId(newIndex({Kind::material, traits.material.index}));
+    }
+
+    void copyNodes() {
+        std::vector<NodeId> nodes;
+        for (const auto& entry : needed_[Kind::node])
+            copyNode(nodes.emplace_back(entry.first));
+        std::sort(nodes.begin(), nodes.end(),
+                  [&](NodeId one, NodeId other) { return index_.order.position(one) < index_.order.position(other); });
+        const auto copyOf = [&](NodeId old) { return old ? NodeId(newIndex({Kind::node, old.index})) : old; };
+        for (const NodeId node : nodes)
+            if (!from_.nodes.loose(node))
+                into_.nodes.link(copyOf(node), copyOf(from_.nodes.parent(node)));
+    }
+
+    void copyAnimation(std::string_view text) {
+        Animation part = readRow<Animation>(parser_.parse(keepText(into_, remapped(Kind::animation, text))), {});
+        for (const AnimationId id : into_.animations.ids()) {
+            if (part.name.empty() || into_.animations[id].name != part.name || into_.animations.removed(id) ||
+                id.index >= ownAnimations_)
+                continue;
+            Animation& joined = into_.animations.edit(id);
+            for (const Channel& channel : part.channels)
+                joined.channels.emplace_back(channel).curve += static_cast<uint32_t>(joined.curves.size());
+            joined.curves.insert(joined.curves.end(), part.curves.begin(), part.curves.end());
+            return;
+        }
+        into_.animations.add(std::move(part));
+    }
+
+    /// What the copied extensions keep at the top of the file, such as a metadata schema, and whether they are required.
+    void copyExtensionData() {
+        if (!needed_[Kind::propertyTable].empty())
+            extensions_.emplace("EXT_structural_metadata");
+        for (const std::string& name : from_.requiredExtensions)
+            if (extensions_.contains(name) || (name == "KHR_mesh_quantization" && !needed_[Kind::mesh].empty()))
+                requireExtension(into_, name);
+        JsonParser theirs;
+        for (const Json& data : parser_.parse(index_.header)["extensions"]) {
+            if (!extensions_.contains(data.key()))
+                continue;
+            const std::string header = headerText(into_);
+            const Json& present = theirs.parse(header)["extensions"][data.key()];
+            if (!present)
+                into_.source = keepText(into_, withMember(header, std::to_array<std::string_view>({"extensions", data.key()}), data.text()));
+            else if (canonicalJson(present) != canonicalJson(data))
+                throw Error("both files hold their own {}, and one file has room for only one; use --drop-extension", data.key());
+        }
+    }
+
+    const Index& index_;
+    const Scene& from_;
+    Scene& into_;
+    const size_t ownAnimations_ = into_.animations.size();
+    /// From old indices to new ones.
+    PerKind<std::map<uint32_t, uint32_t>> needed_;
+    /// The needed nodes that are not bare.
+    std::set<NodeId> whole_;
+    std::vector<Address> pending_;
+    std::map<AnimationId, std::string> animationTexts_;
+    NameSet extensions_;
+    JsonParser parser_;
+    std::string scratch_;
+};
+
+Grafter::Grafter(const Scene& from) {
+    if (!from.pinningExtensions.empty())
+        throw Error("the extension {0} may hold indices, which cannot follow into another file; use --drop-extension {0}",
+                    from.pinningExtensions.front());
+    index_ = std::make_unique<Index>(from);
+}
+
+Grafter::~Grafter() = default;
+
+std::vector<NodeId> Grafter::copyBranches(Scene& into, std::span<const NodeId> branches) const {
+    Index::Copy copy(*index_, into);
+    for (const NodeId branch : branches)
+        copy.needBranch(branch);
+    copy.run();
+    std::vector<NodeId> copies;
+    for (const NodeId branch : branches)
+        copies.emplace_back(copy.newIndex({Kind::node, branch.index}));
+    return copies;
+}
+
+std::vector<MaterialId> Grafter::copyMaterials(Scene& into, std::span<const MaterialId> materials) const {
+    Index::Copy copy(*index_, into);
+    for (const MaterialId material : materials)
+        copy.need({Kind::material, material.index});
+    copy.run();
+    std::vector<MaterialId> copies;
+    for (const MaterialId material : materials)
+        copies.emplace_back(copy.newIndex({Kind::material, material.index}));
+    return copies;
+}
+
+Scene Grafter::emptyLike() const {
+    Scene scene = emptyScene();
+    scene.geoOrigin = index_->from.geoOrigin;
+    std::string header = index_->header;
+    for (const std::string_view key : {"scene", "extensionsUsed", "extensionsRequired"})
+        header = withMember(header, key, "");
+    Index::Copy copy(*index_, scene);
+    copy.needAllOf(Kind::root, header);
+    copy.run();
+    scene.source = keepText(scene, copy.remapped(Kind::root, header));
+    return scene;
+}
+
+} // namespace scene::gltf
