@@ -44,7 +44,8 @@ bool saysNothing(const Json& owner, std::string_view key, std::string_view value
 bool isPlacement(Kind kind, std::string_view key) {
     switch (kind) {
         case Kind::node: return key == "children";
-        case Kind::accessor: return key == "bufferView" || key == "byteOffset" || key == "sparse" || key == "min" || key == "max";
+        case Kind::accessor:
+            return key == "bufferView" || key == "byteOffset" || key == "sparse" || key == "min" || key == "max";
         case Kind::view: return key == "buffer" || key == "byteOffset" || key == "extensions";
         case Kind::buffer:
         case Kind::image:
@@ -69,7 +70,8 @@ public:
         for (const Json& member : object) {
             if (skips && skips(member.key()))
                 continue;
-            const bool inside = opaque || member.key() == "extras" || std::count(opaque_.begin(), opaque_.end(), &member) > 0;
+            const bool inside =
+                opaque || member.key() == "extras" || std::count(opaque_.begin(), opaque_.end(), &member) > 0;
             std::string value = of(member, inside);
             if (opaque || !saysNothing(object, member.key(), value))
                 members[member.key()] = std::move(value);
@@ -86,7 +88,8 @@ public:
 private:
     std::string of(const Json& value, bool opaque) {
         if (const auto target = targets_.find(&value); target != targets_.end())
-            return fmt::format("<{:x}{}>", hashOf_(target->second), value.isString() ? splitPointer(value.string())->second : "");
+            return fmt::format("<{:x}{}>", hashOf_(target->second),
+                               value.isString() ? splitPointer(value.string())->second : "");
         if (!value.isArray())
             return value.isObject() ? ofObject(value, {}, opaque) : canonicalJson(value);
         std::string text;

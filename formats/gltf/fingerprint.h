@@ -9,8 +9,8 @@ namespace scene::gltf {
 enum class Names : uint8_t { counted, ignored };
 
 /// Hashes of what objects mean, comparable between scenes. Indices, the order and spelling of JSON, defaults that are
-/// written out, and where bytes are stored make no difference; extras and unknown extensions do. An object's hash takes in
-/// all that it refers to, except that another node counts only by its path of names.
+/// written out, and where bytes are stored make no difference; extras and unknown extensions do. An object's hash takes
+/// in all that it refers to, except that another node counts only by its path of names.
 class Fingerprints {
 public:
     /// `scene` must outlive this, unchanged.

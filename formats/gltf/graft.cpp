@@ -13,7 +13,8 @@ namespace scene::gltf {
 /// What is worked out once about the source, so that each copy costs only its own size.
 class Grafter::Index {
 public:
-    explicit Index(const Scene& source) : from(source), context(source), order(source.nodes), header(headerText(source)) {
+    explicit Index(const Scene& source)
+        : from(source), context(source), order(source.nodes), header(headerText(source)) {
         for (const AnimationId id : from.animations.ids()) {
             Animation& animation = animations.emplace_back(from.animations[id]);
             const std::string shell = withMember(withMember(animation.source, "channels", ""), "samplers", "");
@@ -183,9 +184,11 @@ private:
                 into_.nodes.editTraits(copy) = handedDown;
         } else if (!nodes.hasTraits(old)) {
             const MeshId mesh = nodes.mesh(old);
-            copy = into_.nodes.add(nodes.name(old), nodes.local(old), mesh ? MeshId(newIndex({Kind::mesh, mesh.index})) : mesh);
+            copy = into_.nodes.add(nodes.name(old), nodes.local(old),
+                                   mesh ? MeshId(newIndex({Kind::mesh, mesh.index})) : mesh);
         } else {
-            const std::string_view text = keepText(into_, remapped(Kind::node, nodeText(nodes, old, index_.context, scratch_)));
+            const std::string_view text =
+                keepText(into_, remapped(Kind::node, nodeText(nodes, old, index_.context, scratch_)));
             NodeRow row;
             readNode(parser_.parse(text), {}, row);
             NodeColumns one(1);
@@ -224,7 +227,8 @@ private:
         into_.animations.add(std::move(part));
     }
 
-    /// What the copied extensions keep at the top of the file, such as a metadata schema, and whether they are required.
+    /// What the copied extensions keep at the top of the file, such as a metadata schema, and whether they are
+    /// required.
     void copyExtensionData() {
         if (!needed_[Kind::propertyTable].empty())
             extensions_.emplace("EXT_structural_metadata");
@@ -238,9 +242,12 @@ private:
             const std::string header = headerText(into_);
             const Json& present = theirs.parse(header)["extensions"][data.key()];
             if (!present)
-                into_.source = keepText(into_, withMember(header, std::to_array<std::string_view>({"extensions", data.key()}), data.text()));
+                into_.source =
+                    keepText(into_, withMember(header, std::to_array<std::string_view>({"extensions", data.key()}),
+                                               data.text()));
             else if (canonicalJson(present) != canonicalJson(data))
-                throw Error("both files hold their own {}, and one file has room for only one; use --drop-extension", data.key());
+                throw Error("both files hold their own {}, and one file has room for only one; use --drop-extension",
+                            data.key());
         }
     }
 
@@ -261,8 +268,9 @@ private:
 
 Grafter::Grafter(const Scene& from) {
     if (!from.pinningExtensions.empty())
-        throw Error("the extension {0} may hold indices, which cannot follow into another file; use --drop-extension {0}",
-                    from.pinningExtensions.front());
+        throw Error(
+            "the extension {0} may hold indices, which cannot follow into another file; use --drop-extension {0}",
+            from.pinningExtensions.front());
     index_ = std::make_unique<Index>(from);
 }
 
