@@ -19,6 +19,26 @@ struct Inherited {
     uint32_t mask = fullMask;
 };
 
+/// Writes what each branch has from its ancestors on its own root, as does the next.
+void settleVisibility(Scene& scene, std::span<const NodeId> branches) {
+    Nodes& nodes = scene.nodes;
+    const NodeChannels channels(scene);
+    // An ancestor whose visibility is animated stays, and goes on deciding for itself.
+    Lineage<Inherited> inherited(nodes, {}, [&](const Inherited& above, NodeId node) {
+        const NodeTraits& traits = nodes.traits(node);
+        return Inherited{above.visible && (traits.visible || channels.drives(node, Property::visibility)),
+                         above.mask & traits.mask};
+    });
+    for (const NodeId branch : branches) {
+        const Inherited above = inherited.above(branch);
+        if (above.visible && above.mask == fullMask)
+            continue;
+        NodeTraits& traits = nodes.editTraits(branch);
+        traits.visible = traits.visible && above.visible;
+        traits.mask &= above.mask;
+    }
+}
+
 void settleMaterials(Scene& scene, std::span<const NodeId> branches) {
     const std::vector<NodeId> givers = materialGivers(scene);
     if (givers.empty())
@@ -150,32 +170,13 @@ Vec3 moveBottomCentreToOrigin(Scene& scene) {
 
 } // namespace
 
-void settleInherited(Scene& scene, std::span<const NodeId> branches) {
-    Nodes& nodes = scene.nodes;
-    const NodeChannels channels(scene);
-    // An ancestor whose visibility is animated stays, and goes on deciding for itself.
-    Lineage<Inherited> inherited(nodes, {}, [&](const Inherited& above, NodeId node) {
-        const NodeTraits& traits = nodes.traits(node);
-        return Inherited{above.visible && (traits.visible || channels.drives(node, Property::visibility)),
-                         above.mask & traits.mask};
-    });
-    for (const NodeId branch : branches) {
-        const Inherited above = inherited.above(branch);
-        if (above.visible && above.mask == fullMask)
-            continue;
-        NodeTraits& traits = nodes.editTraits(branch);
-        traits.visible = traits.visible && above.visible;
-        traits.mask &= above.mask;
-    }
-    settleMaterials(scene, branches);
-}
-
 Mat4 extractBranches(Scene& scene, std::span<const NodeId> branches, const ExtractOptions& options) {
     if (scene.stage && !std::ranges::equal(branches, scene.nodes.roots().toVector()) &&
         !scene.stages[scene.stage].emitters.empty())
         scene.stages.edit(scene.stage).emitters.clear();
     removeOtherStages(scene);
-    settleInherited(scene, branches);
+    settleVisibility(scene, branches);
+    settleMaterials(scene, branches);
     // The siblings that a coverage range chose among are going.
     for (const NodeId branch : branches)
         if (scene.nodes.parent(branch) && scene.nodes.traits(branch).range != CoverageRange())

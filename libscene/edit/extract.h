@@ -17,7 +17,4 @@ struct ExtractOptions {
 /// stood. Throws Error for `local` if a branch's frame is flat.
 Mat4 extractBranches(Scene& scene, std::span<const NodeId> branches, const ExtractOptions& options = {});
 
-/// Writes the visibility, mask and material that each branch has from its ancestors on the branch's root itself.
-void settleInherited(Scene& scene, std::span<const NodeId> branches);
-
 } // namespace scene

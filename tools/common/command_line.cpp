@@ -61,9 +61,10 @@ class Parser {
 public:
     Parser(const std::string& name, const Command& command, SharedOptions& shared)
         : app_("", name), shared_(sharedOptions(command.kind, shared)) {
-        app_.add_option("INPUT", shared.inputs.paths, "Files or folders; stdin by default")->type_name("");
         for (const Option& option : command.options)
             add(option, "Options");
+        // After the command's own, since an option named without dashes takes an argument before the inputs.
+        app_.add_option("INPUT", shared.inputs.paths, "Files or folders; stdin by default")->type_name("");
         for (const Option& option : shared_)
             if (app_.get_option_no_throw(option.names.substr(option.names.rfind("--"))) == nullptr)
                 add(option, "Options of every tool");

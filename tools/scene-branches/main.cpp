@@ -5,8 +5,11 @@ int main(int argc, char** argv) {
     Tool tool("scene-branches", "Look at, cut and rearrange a scene's hierarchy, and keep everything else intact.");
     declareTree(tool);
     declareLook(tool);
+    declareDiff(tool);
     declareCut(tool);
+    declareSplit(tool);
     declareRearrange(tool);
+    declareAdd(tool);
     declareSet(tool);
     return tool.run(argc, argv);
 }

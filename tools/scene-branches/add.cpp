@@ -1,0 +1,101 @@
+#include "formats/gltf/graft.h"
+#include "formats/json/json.h"
+#include "libscene/edit/inherit.h"
+#include "libscene/edit/move.h"
+#include "libscene/edit/reparent.h"
+#include "tools/scene-branches/commands.h"
+#include "tools/scene-branches/values.h"
+
+namespace scene::cli {
+namespace {
+
+struct AddOptions {
+    std::string file;
+    std::string parent;
+    bool keepWorld = false;
+};
+
+struct Addition {
+    Path path;
+    Mat4 placement{1};
+    Scene scene;
+};
+
+Addition additionFrom(const Json& part, const Path& folder) {
+    const std::string_view file = part["file"].string();
+    std::vector<double> numbers;
+    for (const Json& number : part["placement"])
+        numbers.push_back(number.number());
+    if (file.empty() || Path(file).filename() != file || numbers.size() != 16)
+        throw Error("a part needs a \"file\" beside the manifest, and a \"placement\" of 16 numbers");
+    return {folder / file, matricesOf(numbers).front()};
+}
+
+std::vector<Addition> readManifest(const Path& path) try {
+    const Bytes bytes = readFile(path);
+    JsonParser parser;
+    const Json& parts = parser.parse(withoutBom(asText(bytes)))["parts"];
+    if (!parts.isArray())
+        throw Error("it has no \"parts\", so it is not the manifest of a split");
+    std::vector<Addition> additions;
+    for (const Json& part : parts)
+        additions.push_back(additionFrom(part, path.parent_path()));
+    return additions;
+} catch (const Error& error) {
+    throw Error("{}: {}", path.native(), error.what());
+}
+
+std::vector<Addition> loadAdditions(const Run& run, const Path& file) {
+    std::vector<Addition> additions =
+        lowerExtension(file) == ".json" ? readManifest(file) : std::vector<Addition>{{file}};
+    for (Addition& addition : additions)
+        addition.scene = run.load(addition.path);
+    return additions;
+}
+
+std::vector<NodeId> graft(Scene& into, const Addition& addition) try {
+    return gltf::Grafter(addition.scene).copyBranches(into, addition.scene.nodes.roots().toVector());
+} catch (const Error& error) {
+    throw Error("{}: {}", addition.path.native(), error.what());
+}
+
+void add(Job& job, std::span<const Addition> additions, const AddOptions& options) {
+    const NodeId parent = options.parent.empty() ? NodeId() : job.findOne(options.parent);
+    std::vector<NodeId> roots;
+    std::vector<Move> moves;
+    for (const Addition& addition : additions)
+        for (const NodeId root : graft(job.scene, addition)) {
+            roots.push_back(root);
+            moves.push_back({root, addition.placement});
+        }
+    moveBranches(job.scene, moves);
+    // A move may have given a root a parent.
+    for (NodeId& root : roots)
+        while (job.scene.nodes.parent(root))
+            root = job.scene.nodes.parent(root);
+    if (parent)
+        reparentBranches(job.scene, roots, parent, options.keepWorld ? Keep::world : Keep::local);
+    else
+        updateMaterialInheritance(job.scene);
+    job.json.member("branches", roots.size());
+}
+
+} // namespace
+
+void declareAdd(Tool& tool) {
+    Command& command = tool.command("add", "Graft the scene of FILE into the input",
+                                    {"scene-branches add hills.glb town.glb --parent town -o landscape.glb"});
+    const auto options = std::make_shared<AddOptions>();
+    const auto additions = std::make_shared<std::vector<Addition>>();
+    command.text("FILE", " ", options->file, "The scene to add, or the manifest.json of a split").required();
+    command.text("--parent", "SELECTOR", options->parent, "The node of the input in whose frame it goes");
+    command.flag("--keep-world", options->keepWorld, "Under the parent, keep the world position that it has in FILE");
+    command.prepares([options, additions](const Run& run) {
+        if (!run.select.empty() || !run.exclude.empty())
+            throw Error("add takes all of FILE; extract a part of it first, and choose its place with --parent");
+        *additions = loadAdditions(run, options->file);
+    });
+    command.edits([options, additions](Job& job) { add(job, *additions, *options); });
+}
+
+} // namespace scene::cli

@@ -1,0 +1,133 @@
+#include "formats/gltf/graft.h"
+#include "libscene/core/parallel.h"
+#include "libscene/query/pose.h"
+#include "tools/common/text.h"
+#include "tools/scene-branches/commands.h"
+#include "tools/scene-branches/values.h"
+
+#include <set>
+#include <unordered_map>
+
+namespace scene::cli {
+namespace {
+
+/// What goes into one file.
+struct Share {
+    std::vector<NodeId> branches;
+    std::string file;
+    Mat4 placement{1};
+    Notes notes;
+};
+
+/// Hands out file names that differ in more than letter case, and from the inputs that lie in the folder.
+class FileNames {
+public:
+    FileNames(const Run& run, const Path& folder) : extension_(run.format.empty() ? "glb" : run.format) {
+        std::error_code ignored;
+        if (!std::filesystem::exists(folder, ignored))
+            return;
+        for (const Input& input : run.inputs)
+            if (const Path file = std::filesystem::weakly_canonical(input.path, ignored);
+                std::filesystem::equivalent(file.parent_path(), folder, ignored))
+                bearers_[toLower(file.filename().native())] = 1;
+    }
+
+    std::string next(std::string_view name) {
+        const std::string stem = safeFileName(name);
+        std::string file = fmt::format("{}.{}", stem, extension_);
+        size_t& count = bearers_[toLower(file)];
+        if (++count == 1)
+            return file;
+        do
+            file = fmt::format("{}_{}.{}", stem, count++, extension_);
+        while (!bearers_.emplace(toLower(file), 1).second);
+        --count;
+        return file;
+    }
+
+private:
+    std::string extension_;
+    std::unordered_map<std::string, size_t> bearers_;
+};
+
+std::vector<Share> planShares(Job& job, const Path& folder) {
+    FileNames names(job.run, folder);
+    if (!job.hasSelection()) {
+        job.notes.emplace_back("without --select the whole scene is one part; --select '/*' makes each root one");
+        return {{job.branches(), names.next(job.output.stem().native())}};
+    }
+    std::vector<Share> shares;
+    for (const NodeId branch : job.branches()) {
+        const std::string& name = job.scene.nodes.name(branch);
+        shares.push_back({{branch}, names.next(name.empty() ? fmt::format("node_{}", branch.index) : name)});
+    }
+    return shares;
+}
+
+void writeShares(Job& job, std::span<Share> shares, const Path& folder, const ExtractOptions& options) {
+    // Grafting renumbers, which an unknown extension forbids. Then each part starts as the whole scene.
+    std::optional<gltf::Grafter> grafter;
+    if (job.scene.pinningExtensions.empty() && job.hasSelection())
+        grafter.emplace(job.scene);
+
+    parallelFor(shares.size(), 1, [&](size_t index) {
+        Share& share = shares[index];
+        Scene part = grafter ? grafter->emptyLike() : job.scene;
+        share.placement =
+            extractBranches(part, grafter ? grafter->copyBranches(part, share.branches) : share.branches, options);
+        writeScene(part, folder / share.file, {job.run.format}, job.files, share.notes);
+    });
+}
+
+void writeParts(JsonWriter& json, const Job& job, std::span<const Share> shares) {
+    const Pose pose(job.scene);
+    const Paths paths(job.scene.nodes, pose.order(), job.branches());
+    json.beginArray();
+    for (const Share& share : shares) {
+        json.beginObject().member("file", share.file);
+        if (job.hasSelection()) {
+            const NodeId root = share.branches.front();
+            json.member("index", root.index).member("name", job.scene.nodes.name(root)).member("path", paths.of(root));
+            writeMatrix(json, "world", pose.world(root));
+        }
+        writeMatrix(json, "placement", share.placement);
+        json.endObject();
+    }
+    json.endArray();
+}
+
+void split(Job& job, ExtractOptions options) {
+    const Path folder = job.run.inputs.size() > 1 ? job.output.parent_path() / job.output.stem() : job.run.outDir;
+    options.local = options.local && job.hasSelection();
+    std::vector<Share> shares = planShares(job, folder);
+    writeShares(job, shares, folder, options);
+
+    std::string parts;
+    JsonWriter json(parts);
+    writeParts(json, job, shares);
+    job.files.add(folder / "manifest.json", {Bytes::owning(fmt::format("{{\"parts\":{}}}\n", parts))});
+    job.json.key("parts").raw(parts);
+    job.text = fmt::format("{} in {}\n", counted(shares.size(), "part"), printable(folder.native()));
+
+    std::set<std::string> said;
+    for (const Share& share : shares)
+        for (const std::string& note : share.notes)
+            if (said.insert(note).second)
+                job.notes.push_back(fmt::format("{}: {}", share.file, note));
+}
+
+} // namespace
+
+void declareSplit(Tool& tool) {
+    Command& command = tool.command("split", "Write each selected branch to a file of its own, with a manifest",
+                                    {"scene-branches split town.glb --select '/town/*' --center --out-dir parts"});
+    const auto options = std::make_shared<ExtractOptions>();
+    addFrameOptions(command, *options);
+    command.prepares([](const Run& run) {
+        if (run.outDir.empty())
+            throw Error("split writes many files, so it needs --out-dir");
+    });
+    command.produces("json", [options](Job& job) { split(job, *options); });
+}
+
+} // namespace scene::cli
