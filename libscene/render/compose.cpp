@@ -41,7 +41,9 @@ private:
         const Vec3f weight = weightOf(samples, patch);
         if (largest(weight) < negligible)
             return Vec3f(0);
-        const Shade shade = shader_(facet.spotAt(corner + patch.centre));
+        // Off the pixel's centre only where that lies outside the element, so that inner edges leave no seam.
+        const bool centred = samples == pattern_.all() || facet.holds(corner + 0.5F);
+        const Shade shade = shader_(facet.spotAt(corner + (centred ? Vec2f(0.5F) : patch.centre)));
         if (look.layered())
             attenuate(samples, shade.passes);
         return shade.color * weight;

@@ -75,6 +75,13 @@ Place Facet::placeAt(const Vec2f& pixel) const {
             (Vec2f(second_.y, third_.y) - shares * divisor_.y) * step.y};
 }
 
+bool Facet::holds(const Vec2f& pixel) const {
+    constexpr float rounding = 1e-5F;
+    const Vec3f offset(projection_->offsetAt(pixel), 1);
+    const Vec2f shares = Vec2f(glm::dot(second_, offset), glm::dot(third_, offset)) / glm::dot(divisor_, offset);
+    return std::min({shares.x, shares.y, 1 - shares.x - shares.y}) >= -rounding;
+}
+
 Spot Facet::spotAt(const Vec2f& pixel) const {
     Spot spot{placeAt(pixel), this};
     spot.position = spot.blend(positions_[0], positions_[1], positions_[2]);

@@ -59,6 +59,8 @@ public:
     /// `pixel` is from the picture's top left corner. One outside the element gives a place on its edge.
     Place placeAt(const Vec2f& pixel) const;
     Spot spotAt(const Vec2f& pixel) const;
+    /// Whether `pixel` lies in the element or on its edge.
+    bool holds(const Vec2f& pixel) const;
 
     /// The vertices' tangents, or else those that follow `footprint`.
     Tangents tangentsAt(const Spot& spot, const Footprint& footprint) const;

@@ -54,6 +54,9 @@ const Paint& Palette::paint(const Part& part) {
         paint.texCoords.push_back(
             attribute(scene_, part, "TEXCOORD_" + std::to_string(map.texCoord), texCoords_, readVec2));
     paint.colors = attribute(scene_, part, "COLOR_0", colors_, readVec4);
+    if (part.shape->topology != Topology::triangles && paint.colors.empty() &&
+        paint.look->material == &defaultMaterial_)
+        paint.look = &bareLines_;
     if (morphsPaint(*part.primitive))
         note("morph targets of colours and texture coordinates are not drawn");
     return paints_.emplace(part.primitive, std::move(paint)).first->second;
@@ -66,7 +69,7 @@ const Look& Palette::look(MaterialId id) {
         entry->second = lookOf(material, [this](TextureId used, Encoding encoding) { return texture(used, encoding); });
         for (const std::string& extension : material.extensions)
             if (!drawsExtension(extension))
-                note(extension + " is not drawn");
+                note(fmt::format("the material extension {} is not drawn", extension));
     }
     return entry->second;
 }
@@ -74,11 +77,13 @@ const Look& Palette::look(MaterialId id) {
 std::optional<Map> Palette::texture(TextureId id, Encoding encoding) {
     const Texture& texture = scene_.textures[id];
     const ImageId image = texture.webp ? texture.webp : texture.image;
-    if (!image) {
+    const bool ktx2 =
+        image ? asText(bytesOf(scene_, image)).starts_with("\xABKTX 20") : static_cast<bool>(texture.ktx2);
+    if (!image || ktx2) {
         lacksTextures_ = true;
-        note(texture.ktx2 ? "KTX2 textures (KHR_texture_basisu) without a fallback image are not drawn; their "
-                            "materials' factors are used alone"
-                          : "textures without a PNG, JPEG or WebP image are not drawn");
+        note(ktx2 ? "KTX2 textures (KHR_texture_basisu) without a fallback image are not drawn; their "
+                    "materials' factors are used alone"
+                  : "textures without a PNG, JPEG or WebP image are not drawn");
         return std::nullopt;
     }
     Map map{.image = &images_[{image, encoding}]};

@@ -9,15 +9,15 @@ using namespace render;
 
 namespace {
 
-/// sRGB #e6e6e6, against which both white and black things stand out.
-constexpr float defaultGrey = 0.7913F;
+/// sRGB #d5dae0: light, and tinted so that white, grey and black things all stand out.
+constexpr Vec3f defaultBackground(0.6654F, 0.7011F, 0.7454F);
 /// Lights that give more than this would leave nothing but white, and are dimmed to about the studio's strength.
 constexpr float blindingLux = 100;
 constexpr float pleasantLux = 2;
 
 Vec4f backgroundOf(const RenderOptions& options) {
     const bool data = options.pass != Pass::color && options.pass != Pass::wireframe;
-    const Vec4f usual(Vec3f(data ? 0 : defaultGrey), 1);
+    const Vec4f usual(data ? Vec3f(0) : defaultBackground, 1);
     if (!options.background)
         return usual;
     // Glass needs something to show, and wholly transparent is no colour.

@@ -27,7 +27,7 @@ struct RenderOptions {
     Pass pass = Pass::color;
     /// Visibility samples in each pixel, up to `mostSamples`. Depth, normals and ids are never blended, and take one.
     uint32_t samples = 4;
-    /// Linear RGB and alpha. By default a light grey, or black behind depth, normals and ids.
+    /// Linear RGB and alpha. By default a pale blue-grey, or black behind depth, normals and ids.
     std::optional<Vec4> background;
     /// Null for none.
     std::shared_ptr<const Environment> environment = studioEnvironment();

@@ -18,13 +18,15 @@ struct SoftBox {
 };
 
 const std::array<SoftBox, 4> softBoxes{{
-    {{-0.58F, 0.60F, 0.55F}, 0.30F, 0.62F},  // Key.
-    {{0.85F, 0.05F, 0.50F}, 0.42F, 0.16F},   // Fill.
-    {{0.62F, 0.42F, -0.66F}, 0.24F, 0.28F},  // Rim.
-    {{-0.15F, 0.95F, -0.25F}, 0.40F, 0.16F}, // Top.
+    {{-0.58F, 0.60F, 0.55F}, 0.46F, 0.66F},  // Key.
+    {{0.88F, 0.12F, 0.46F}, 0.58F, 0.20F},   // Fill.
+    {{0.62F, 0.42F, -0.66F}, 0.36F, 0.26F},  // Rim.
+    {{-0.15F, 0.92F, -0.36F}, 0.52F, 0.16F}, // Top.
 }};
-constexpr float floorLight = 0.20F;
-constexpr float wallLight = 0.50F;
+constexpr float floorLight = 0.16F;
+constexpr float wallLight = 0.52F;
+/// The sine of the horizon's angle below the line of sight.
+constexpr float horizonDrop = 0.15F;
 
 /// Holds one soft box in each lane. Angles appear as their versine, 1 - cos, in which solid angle is linear.
 class Studio final : public Environment {
@@ -46,7 +48,7 @@ public:
         Float4 spread = lobe(cosine, alpha);
         if (const float sharpness = 1 - alpha * 6; sharpness > 0)
             spread += (disc(cosine, alpha) - spread) * sharpness;
-        return Vec3f(sum4(spread * strength_) + room(direction.y, alpha));
+        return Vec3f(sum4(spread * strength_) + room(direction.y + horizonDrop, alpha));
     }
 
     bool followsCamera() const override { return true; }
@@ -63,14 +65,14 @@ private:
 
     /// The box as a mirror shows it, with a soft edge.
     Float4 disc(Float4 cosine, float alpha) const {
-        const Float4 edge = radius_ * (0.3F + alpha * 4);
+        const Float4 edge = radius_ * (0.6F + alpha * 4);
         const Float4 inside = min4(max4(0.5F + (radius_ - 1 + cosine) / (2 * edge), splat(0)), splat(1));
         return inside * inside * (3 - 2 * inside) / radius_;
     }
 
     /// Walls above a darker floor. The horizon between them gives polished metal its shape.
     static float room(float height, float alpha) {
-        const float blur = 0.12F + 2 * alpha;
+        const float blur = 0.2F + 2 * alpha;
         const float side = height * (1 + blur) / (std::abs(height) + blur);
         return (floorLight + wallLight + (wallLight - floorLight) * side) / 2;
     }

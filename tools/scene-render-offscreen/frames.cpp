@@ -1,6 +1,7 @@
 #include "tools/scene-render-offscreen/frames.h"
 
 #include "formats/image/image.h"
+#include "formats/json/json.h"
 #include "libscene/query/animation.h"
 #include "libscene/render/sequence.h"
 #include "tools/common/text.h"
@@ -40,6 +41,23 @@ bool animatesMoreThanNodes(const Scene& scene, const std::optional<Moment>& mome
                 if (channel.property == Property::other)
                     return true;
     return false;
+}
+
+/// What the file holds outside its materials that the pictures lack.
+void noteOmissions(const Scene& scene, const std::optional<Moment>& moment, Notes& notes) {
+    constexpr std::array<std::string_view, 4> visible{"CESIUM_primitive_outline", "EXT_lights_ies",
+                                                      "EXT_lights_image_based", "KHR_gaussian_splatting"};
+    const auto among = [](const auto& names, std::string_view name) {
+        return std::find(names.begin(), names.end(), name) != names.end();
+    };
+    JsonParser parser;
+    for (const Json& used : parser.parse(scene.source)["extensionsUsed"]) {
+        const std::string_view name = used.string();
+        if (among(visible, name) || (among(scene.requiredExtensions, name) && among(scene.pinningExtensions, name)))
+            notes.push_back(fmt::format("{} is not drawn", name));
+    }
+    if (animatesMoreThanNodes(scene, moment))
+        notes.emplace_back("animation of materials, lights and cameras (KHR_animation_pointer) is not played");
 }
 
 void checkNotBlank(const FrameReport& report, Notes& notes) {
@@ -92,8 +110,7 @@ void drawFrames(Job& job, const RenderSettings& settings, const std::function<vo
     }
 
     job.notes.insert(job.notes.end(), renderer.notes().begin(), renderer.notes().end());
-    if (animatesMoreThanNodes(job.scene, sequence.cues.front().moment))
-        job.notes.emplace_back("animation of materials, lights and cameras (KHR_animation_pointer) is not played");
+    noteOmissions(job.scene, sequence.cues.front().moment, job.notes);
     checkNotBlank(report, job.notes);
     if (renderer.lacksTextures() && !settings.reference.empty())
         throw CheckFailed("a picture that lacks textures cannot be compared; give them PNG or JPEG fallbacks");

@@ -53,7 +53,7 @@ void addLookOptions(Command& command, RenderSettings& settings) {
                    "What to show (default color)");
     command.option("--samples", "N", render.samples, countUpTo(mostSamples), "Samples in each pixel (default 4)");
     command.option("--background", "COLOR", render.background, parseBackground,
-                   "'#rrggbb', '#rrggbbaa' or transparent (default '#e6e6e6')");
+                   "'#rrggbb', '#rrggbbaa' or transparent (default '#d5dae0')");
     command.text("--environment", "FILE.hdr", settings.environment,
                  "Light from a panorama, or studio (default) or none");
     command.flag("--no-lights", settings.noLights, "Leave out the scene's own lights");
