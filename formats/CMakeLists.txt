@@ -1,5 +1,5 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/formats/(assimp/[^/]*|[^/]*/main\\.cpp)$")
+list(FILTER sources EXCLUDE REGEX "/formats/((assimp|threemf)/[^/]*|[^/]*/main\\.cpp)$")
 add_library(scene-formats STATIC ${sources})
 target_link_libraries(scene-formats PUBLIC scene)
 
@@ -23,3 +23,15 @@ function(add_helper name)
     set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec)
     add_dependencies(scene-helpers ${name})
 endfunction()
+
+find_package(assimp REQUIRED)
+find_package(pugixml REQUIRED)
+pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+file(GLOB sources CONFIGURE_DEPENDS assimp/*.cpp)
+add_helper(scene-assimp ${sources})
+target_link_libraries(scene-assimp PRIVATE assimp::assimp pugixml::pugixml PkgConfig::stb)
+
+pkg_check_modules(minizip REQUIRED IMPORTED_TARGET minizip)
+file(GLOB sources CONFIGURE_DEPENDS threemf/*.cpp)
+add_helper(scene-3mf ${sources})
+target_link_libraries(scene-3mf PRIVATE pugixml::pugixml PkgConfig::minizip)

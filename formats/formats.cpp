@@ -1,7 +1,9 @@
 #include "formats/formats.h"
 
+#include "formats/export/flat.h"
 #include "formats/gltf/gltf.h"
 #include "formats/helper/call.h"
+#include "formats/hoverware/hoverware.h"
 
 #include <algorithm>
 #include <array>
@@ -30,6 +32,14 @@ void writeByAssimp(const Scene& scene, const Path& path, const WriteOptions& opt
     helper::write("scene-assimp", scene, path, options, files, notes);
 }
 
+Scene read3mf(const Bytes& bytes, const Path& path, const ReadOptions& options, Notes& notes) {
+    return helper::read("scene-3mf", bytes, path, options, notes);
+}
+
+void write3mf(const Scene& scene, const Path& path, const WriteOptions& options, Transaction& files, Notes& notes) {
+    helper::write("scene-3mf", scene, path, options, files, notes);
+}
+
 struct Format {
     std::string_view extension;
     Reader read = nullptr;
@@ -43,11 +53,19 @@ constexpr std::array formats{
     Format{"glb", gltf::read, writeGlb},
     Format{"gltf", gltf::read, writeGltf},
     Format{"fbx", readByAssimp, writeByAssimp},
-    Format{"obj", readByAssimp, writeByAssimp},
+    Format{"obj", readByAssimp, writeObj},
     Format{"dae", readByAssimp, writeByAssimp},
-    Format{"ply", readByAssimp, writeByAssimp},
-    Format{"stl", readByAssimp, writeByAssimp},
-    Format{"3mf", readByAssimp, writeByAssimp},
+    Format{"ply", readByAssimp, writePly},
+    Format{"stl", readByAssimp, writeStl},
+    Format{"3mf", read3mf, write3mf},
+    Format{"3ds", readByAssimp},
+    Format{"dxf", readByAssimp, nullptr, false},
+    Format{"ifc", readByAssimp},
+    Format{"lwo", readByAssimp},
+    Format{"ms3d", readByAssimp},
+    Format{"off", readByAssimp, nullptr, false},
+    Format{"x", readByAssimp, nullptr, false},
+    Format{"hw", hoverware::read},
 };
 // clang-format on
 

@@ -1,13 +1,17 @@
 #include "formats/helper/call.h"
 
 #include "formats/gltf/gltf.h"
+#include "formats/gltf/uri.h"
 #include "formats/helper/process.h"
 #include "formats/helper/protocol.h"
 
+#include <algorithm>
 #include <charconv>
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
+
+#include <fcntl.h>
 
 namespace scene::helper {
 namespace {
@@ -67,16 +71,31 @@ std::vector<Record> call(std::string_view program, const Request& request, const
     return records;
 }
 
-Resource externalImage(const std::string& reference, const Locator& locator) {
+Resource externalImage(std::string reference, const Locator& locator, Notes& notes) {
+    Resource resource;
     try {
-        const Path file = locator.find(reference);
-        return {reference, file.string(), LazyBytes([file] { return readMedia(file); })};
+        resource.path = locator.find(reference);
+        resource.bytes = LazyBytes([file = resource.path] { return readMedia(file); });
     } catch (const Error& error) {
-        return {reference, {}, LazyBytes([error]() -> Bytes { throw Error(error); })};
+        notes.emplace_back(error.what());
+        resource.bytes = LazyBytes([error]() -> Bytes { throw Error(error); });
     }
+    std::ranges::replace(reference, '\\', '/');
+    resource.uri = gltf::percentEncoded(reference);
+    return resource;
 }
 
-void attachImages(Scene& scene, const std::vector<Record>& records, const Locator& locator) {
+/// `xml` with `after` in each element that holds just `before`.
+Bytes withElementText(std::string_view xml, std::string_view before, std::string_view after) {
+    const std::string sought = fmt::format(">{}<", before);
+    std::string text;
+    for (size_t place = 0; (place = xml.find(sought)) != std::string_view::npos;
+         xml.remove_prefix(place + sought.size()))
+        text.append(xml.substr(0, place)).append(fmt::format(">{}<", after));
+    return Bytes::owning(std::move(text += xml));
+}
+
+void attachImages(Scene& scene, const std::vector<Record>& records, const Locator& locator, Notes& notes) {
     size_t count = 0;
     for (const Record& record : records) {
         if (record.kind != Record::Kind::image)
@@ -87,7 +106,7 @@ void attachImages(Scene& scene, const std::vector<Record>& records, const Locato
         Image& image = scene.images.edit(id);
         image.view = {};
         image.mimeType.clear();
-        image.data = externalImage(record.text, locator);
+        image.data = externalImage(record.text, locator, notes);
     }
 }
 
@@ -96,10 +115,10 @@ void attachImages(Scene& scene, const std::vector<Record>& records, const Locato
 Scene read(std::string_view program, const Bytes& bytes, const Path& path, const ReadOptions& options, Notes& notes) {
     // A pipe has been drained already, so its bytes are handed on in memory.
     const bool reopens = path != "-" && std::filesystem::is_regular_file(path);
-    const Descriptor input = reopens ? Descriptor(path) : Descriptor(Pieces{bytes});
+    const Descriptor input(reopens ? open(path.c_str(), O_RDONLY | O_CLOEXEC) : memoryFile({bytes}));
     const std::vector<Record> records = call(program, {false, path, options, timeLimit({bytes})}, input, notes);
     Scene scene = gltf::read(records.back().content.front(), path, options, notes);
-    attachImages(scene, records, Locator(path, options.access));
+    attachImages(scene, records, Locator(path, options.access), notes);
     return scene;
 }
 
@@ -109,12 +128,16 @@ void write(std::string_view program, const Scene& scene, const Path& path, const
     shown.defaultStage = scene.stage;
     const Pieces glb = gltf::writeGlb(shown, notes);
     const Request request{true, path, {.format = options.format}, timeLimit(glb)};
-    for (const Record& record : call(program, request, Descriptor(glb), notes)) {
-        if (record.kind == Record::Kind::sideFile)
-            files.add(path.parent_path() / Path(record.text).filename(), record.content);
-        if (record.kind == Record::Kind::result)
-            files.add(path, record.content);
+    const std::vector<Record> records = call(program, request, Descriptor(memoryFile(glb)), notes);
+    Bytes result = records.back().content.front();
+    for (const Record& record : records) {
+        if (record.kind != Record::Kind::sideFile)
+            continue;
+        const Path taken = files.addBeside(path.parent_path() / safeFileName(record.text), record.content).filename();
+        if (taken != record.text)
+            result = withElementText(asText(result), record.text, taken.native());
     }
+    files.add(path, {result});
 }
 
 } // namespace scene::helper

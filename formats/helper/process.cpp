@@ -1,10 +1,6 @@
 #include "formats/helper/process.h"
 
-#include "libscene/core/error.h"
-
-#include <cerrno>
 #include <csignal>
-#include <system_error>
 
 #include <fcntl.h>
 #include <spawn.h>
@@ -14,13 +10,6 @@
 
 namespace scene::helper {
 namespace {
-
-template <class Result>
-Result checked(Result result) {
-    if (result < 0)
-        throw Error("cannot exchange data with a helper program: {}", std::generic_category().message(errno));
-    return result;
-}
 
 /// The child gets `streams` as its stdin, stdout and stderr, and none of our signal settings.
 pid_t spawn(std::vector<std::string>& arguments, std::initializer_list<int> streams) {
@@ -56,37 +45,31 @@ pid_t spawn(std::vector<std::string>& arguments, std::initializer_list<int> stre
 
 } // namespace
 
-Descriptor::Descriptor(int number) : number_(checked(number)) {}
-
-Descriptor::Descriptor(const Path& path) : Descriptor(open(path.c_str(), O_RDONLY | O_CLOEXEC)) {}
-
-Descriptor::Descriptor(const Pieces& content) : Descriptor(memfd_create("scene", MFD_CLOEXEC)) {
-    append(content);
-    lseek(number_, 0, SEEK_SET);
+int memoryFile(const Pieces& content) {
+    const Descriptor file(memfd_create("scene", MFD_CLOEXEC));
+    append(file.get(), content);
+    lseek(file.get(), 0, SEEK_SET);
+    return fcntl(file.get(), F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
 }
 
-Descriptor::~Descriptor() {
-    close(number_);
+Path pathOf(const Descriptor& file) {
+    return fmt::format("/proc/self/fd/{}", file.get());
 }
 
-void Descriptor::append(const Pieces& content) const {
+void append(int file, const Pieces& content) {
     for (const Bytes& piece : content)
         for (size_t done = 0; done < piece.size();)
-            done += checked(TEMP_FAILURE_RETRY(write(number_, piece.data() + done, piece.size() - done)));
-}
-
-Bytes Descriptor::bytes() const {
-    return readFile(fmt::format("/proc/self/fd/{}", number_));
+            done += checked(TEMP_FAILURE_RETRY(::write(file, piece.data() + done, piece.size() - done)));
 }
 
 Outcome runProcess(std::vector<std::string> arguments, const Descriptor& input) {
-    const Descriptor output(Pieces{});
-    const Descriptor log(Pieces{});
-    const pid_t child = spawn(arguments, {input.number(), output.number(), log.number()});
+    const Descriptor output(memoryFile({}));
+    const Descriptor log(memoryFile({}));
+    const pid_t child = spawn(arguments, {input.get(), output.get(), log.get()});
     int status = 0;
     // Where SIGCHLD is ignored this waits and then fails, which leaves the output to tell how it went.
     TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
-    return {output.bytes(), log.bytes(), WIFEXITED(status) ? WEXITSTATUS(status) : 0,
+    return {readFile(pathOf(output)), readFile(pathOf(log)), WIFEXITED(status) ? WEXITSTATUS(status) : 0,
             WIFSIGNALED(status) ? WTERMSIG(status) : 0};
 }
 

@@ -1,31 +1,16 @@
 #pragma once
 
+#include "formats/io/descriptor.h"
 #include "formats/io/file.h"
 
-// Running a child process on files in memory.
+// Running a child process on files in memory. All throw Error with the system's reason.
 namespace scene::helper {
 
-/// An open file that no child inherits by accident. All throw Error with the system's reason.
-class Descriptor {
-public:
-    /// Takes over an open descriptor.
-    explicit Descriptor(int number);
-    /// Opens a file for reading.
-    explicit Descriptor(const Path& path);
-    /// A nameless file in memory.
-    explicit Descriptor(const Pieces& content);
-    Descriptor(const Descriptor&) = delete;
-    Descriptor& operator=(const Descriptor&) = delete;
-    ~Descriptor();
-
-    int number() const { return number_; }
-    void append(const Pieces& content) const;
-    /// The whole file, as `readFile` gives it.
-    Bytes bytes() const;
-
-private:
-    int number_;
-};
+/// A nameless file in memory, for a Descriptor to take over. No child inherits it by accident.
+int memoryFile(const Pieces& content);
+/// A name by which this process can open the file again.
+Path pathOf(const Descriptor& file);
+void append(int file, const Pieces& content);
 
 struct Outcome {
     Bytes output;

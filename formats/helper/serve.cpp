@@ -3,10 +3,12 @@
 #include "formats/gltf/gltf.h"
 #include "formats/helper/process.h"
 #include "formats/helper/protocol.h"
+#include "libscene/core/limits.h"
 
 #include <algorithm>
 #include <csignal>
 #include <cstdio>
+#include <fstream>
 
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -26,8 +28,21 @@ void limitLife(double seconds) {
     setitimer(ITIMER_REAL, &timer, nullptr);
 }
 
+/// A few bytes can declare billions of vertices or copies. The limit counts from what is in use already, which is
+/// terabytes under a sanitizer.
+void limitMemory(size_t inputSize) {
+    size_t pages = 0;
+    std::ifstream("/proc/self/statm") >> pages;
+    rlimit limit{};
+    getrlimit(RLIMIT_DATA, &limit);
+    limit.rlim_cur = std::min<rlim_t>(limit.rlim_cur, pages * getpagesize() + limits::decodedBytes + 500 * inputSize);
+    setrlimit(RLIMIT_DATA, &limit);
+}
+
 std::vector<Record> imported(const Request& request, Importer importer, Notes& notes) {
-    Scene scene = importer(readFile("-"), request.path, request.options, notes);
+    const Bytes bytes = readFile("-");
+    limitMemory(bytes.size());
+    Scene scene = importer(bytes, request.path, request.options, notes);
     std::vector<Record> records;
     for (const ImageId image : scene.images.ids()) {
         records.push_back({Record::Kind::image, scene.images[image].data.uri});
@@ -45,8 +60,8 @@ std::vector<Record> exported(const Request& request, Exporter exporter, Notes& n
     const Exported files = exporter(scene, request.path, {request.options.format}, notes);
     std::vector<Record> records;
     records.reserve(files.sideFiles.size() + 1);
-    for (const SideFile& file : files.sideFiles)
-        records.push_back({Record::Kind::sideFile, file.name, {file.content}});
+    for (const auto& [name, content] : files.sideFiles)
+        records.push_back({Record::Kind::sideFile, name, {content}});
     records.push_back({Record::Kind::result, {}, {files.content}});
     return records;
 }
@@ -77,7 +92,7 @@ int serve(int argc, char** argv, Importer importer, Exporter exporter) noexcept 
         // What a library prints must not end up among the records.
         const Descriptor reply(dup(STDOUT_FILENO));
         dup2(STDERR_FILENO, STDOUT_FILENO);
-        reply.append(encodeRecords(answer(request, importer, exporter)));
+        append(reply.get(), encodeRecords(answer(request, importer, exporter)));
         return 0;
     } catch (const std::exception& error) {
         std::fprintf(stderr, "%s\n", error.what()); // NOLINT(cert-err33-c)

@@ -2,18 +2,16 @@
 
 #include "formats/formats.h"
 
+#include <map>
+
 // The whole of a helper's `main`.
 namespace scene::helper {
 
-struct SideFile {
-    /// A bare file name.
-    std::string name;
-    Bytes content;
-};
-
 struct Exported {
     Bytes content;
-    std::vector<SideFile> sideFiles;
+    /// By bare file name. `content` must be XML in which each name is the text of an element, so that the tool can
+    /// change one that is taken.
+    std::map<std::string, Bytes> sideFiles;
 };
 
 /// As `gltf::read`; `options.format` is set. An image with a `data.uri` needs no bytes: the tool finds its file.

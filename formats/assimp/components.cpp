@@ -1,0 +1,131 @@
+#include "formats/assimp/conversion.h"
+#include "libscene/query/animation.h"
+
+#include <assimp/version.h>
+#include <glm/gtc/quaternion.hpp>
+
+#include <algorithm>
+
+namespace scene::assimp {
+namespace {
+
+constexpr double pi = std::numbers::pi;
+
+/// Finds the nodes of cameras, or of lights: the nth of one name belongs to the nth node of that name.
+class Mounts {
+public:
+    explicit Mounts(Conversion& conversion) : conversion_(conversion), moving_(movingNodes(conversion.scene)) {}
+
+    /// The traits of a node at `position` whose -Z is `forward`: the named one if it can be turned, else a new child.
+    NodeTraits& mount(const aiString& name, const aiVector3D& position, const aiVector3D& forward,
+                      const aiVector3D& up) {
+        Nodes& nodes = conversion_.scene.nodes;
+        const Trs aim{transformPoint(conversion_.frame.inner(), vectorOf(position)), rotationFor(forward, up)};
+        const NodeId owner = nextNamed(textOf(name));
+        if (owner && aim == Trs())
+            return nodes.editTraits(owner);
+        const bool free = owner && !nodes.firstChild(owner) && !nodes.mesh(owner) && !moving_[owner.index] &&
+                          !nodes.traits(owner).camera && !nodes.traits(owner).light;
+        if (const auto turned = free ? decompose(nodes.local(owner).matrix() * aim.matrix()) : std::nullopt) {
+            nodes.setLocal(owner, Transform(*turned));
+            return nodes.editTraits(owner);
+        }
+        const NodeId child = nodes.add(conversion_.displayName(name) + (owner ? "_Orientation" : ""), Transform(aim));
+        nodes.link(child, owner);
+        return nodes.editTraits(child);
+    }
+
+private:
+    NodeId nextNamed(std::string_view name) {
+        const auto found = conversion_.named.find(name);
+        if (found == conversion_.named.end())
+            return {};
+        return conversion_.placed[found->second[std::min(taken_[name]++, found->second.size() - 1)]].node;
+    }
+
+    Quat rotationFor(const aiVector3D& forward, const aiVector3D& up) const {
+        const Vec3 ahead = conversion_.frame.axes * vectorOf(forward);
+        if (!(glm::length(ahead) > 0))
+            return Trs().rotation;
+        for (const Vec3& above : {conversion_.frame.axes * vectorOf(up), Vec3(0, 1, 0)})
+            if (glm::length(glm::cross(ahead, above)) > 0)
+                return glm::quatLookAtRH(glm::normalize(ahead), above);
+        return glm::quatLookAtRH(glm::normalize(ahead), Vec3(0, 0, -1));
+    }
+
+    Conversion& conversion_;
+    std::vector<bool> moving_;
+    std::unordered_map<std::string_view, size_t> taken_;
+};
+
+Camera cameraOf(const Conversion& conversion, const aiCamera& from) {
+    if (const auto read = conversion.source.cameras.find(from.mName.C_Str()); read != conversion.source.cameras.end())
+        return read->second;
+    // From version 5.3 on, Assimp gives half the angle of an FBX camera.
+    const bool halved =
+        conversion.format == "fbx" && std::pair(aiGetVersionMajor(), aiGetVersionMinor()) >= std::pair(5U, 3U);
+    const double width = std::tan(from.mHorizontalFOV / (halved ? 1.0 : 2.0));
+    const double aspect = from.mAspect > 0 && std::isfinite(from.mAspect) ? from.mAspect : 0;
+    return {.name = conversion.displayName(from.mName),
+            .perspective = Perspective{2 * std::atan(width / (aspect > 0 ? aspect : 1)), aspect, from.mClipPlaneNear,
+                                       from.mClipPlaneFar}};
+}
+
+/// In metres, with glTF's defaults for values that it forbids.
+Camera inMetres(Camera camera, double units) {
+    if (auto& view = camera.perspective) {
+        view->yFov = view->yFov > 0 ? view->yFov : Perspective().yFov;
+        view->zNear = view->zNear > 0 ? view->zNear * units : Perspective().zNear;
+        view->zFar = view->zFar * units > view->zNear ? view->zFar * units : infinity;
+    }
+    if (auto& view = camera.orthographic) {
+        const double zNear = std::max(0.0, view->zNear * units);
+        view = {view->xMag * units, view->yMag * units, zNear,
+                view->zFar * units > zNear ? view->zFar * units : zNear + 1};
+    }
+    return camera;
+}
+
+/// The formats have no physical units, so the brightest channel becomes the intensity.
+std::optional<Light> lightOf(const aiLight& from) {
+    Light light;
+    if (from.mType == aiLightSource_DIRECTIONAL) {
+        light.type = LightType::directional;
+    } else if (from.mType == aiLightSource_SPOT) {
+        light.type = LightType::spot;
+        light.outerConeAngle = std::min(pi / 2, std::max(1e-3, from.mAngleOuterCone / 2.0));
+        light.innerConeAngle = std::min(light.outerConeAngle * 0.999, std::max(0.0, from.mAngleInnerCone / 2.0));
+    } else if (from.mType != aiLightSource_POINT) {
+        return {};
+    }
+    const Vec3 color = glm::max(Vec3(0), vectorOf(from.mColorDiffuse));
+    light.intensity = std::max({color.r, color.g, color.b});
+    light.color = light.intensity > 0 ? color / light.intensity : Vec3(1);
+    return light;
+}
+
+} // namespace
+
+void convertCamerasAndLights(Conversion& conversion) {
+    Scene& scene = conversion.scene;
+    Mounts cameras(conversion);
+    for (const aiCamera* from : std::span(conversion.from.mCameras, conversion.from.mNumCameras))
+        cameras.mount(from->mName, from->mPosition, from->mLookAt, from->mUp).camera =
+            scene.cameras.add(inMetres(cameraOf(conversion, *from), conversion.frame.units));
+
+    Mounts lights(conversion);
+    for (const aiLight* from : std::span(conversion.from.mLights, conversion.from.mNumLights)) {
+        const std::string name = conversion.displayName(from->mName);
+        std::optional<Light> light = lightOf(*from);
+        if (!light) {
+            conversion.notes.push_back(
+                fmt::format("left out the light '{}': glTF has no ambient or area lights", name));
+            continue;
+        }
+        light->name = name;
+        const aiVector3D forward = light->type == LightType::point ? aiVector3D() : from->mDirection;
+        lights.mount(from->mName, from->mPosition, forward, from->mUp).light = scene.lights.add(*light);
+    }
+}
+
+} // namespace scene::assimp

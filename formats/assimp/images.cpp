@@ -1,0 +1,126 @@
+#include "formats/assimp/images.h"
+
+#include "formats/image/codecs.h"
+
+#include <stb_image.h>
+
+#include <climits>
+#include <cstring>
+
+namespace scene::assimp {
+namespace {
+
+std::optional<Picture> decode(const Bytes& bytes) {
+    const auto* data = reinterpret_cast<const stbi_uc*>(bytes.data());
+    const int size = static_cast<int>(std::min<size_t>(bytes.size(), INT_MAX));
+    int width = 0;
+    int height = 0;
+    int channels = 0;
+    if (stbi_info_from_memory(data, size, &width, &height, &channels) == 0)
+        return {};
+    // A BMP file whose rows start at the top states a negative height.
+    const PixelSize extent{static_cast<uint32_t>(width), static_cast<uint32_t>(std::abs(height))};
+    checkPictureSize(extent);
+    const std::unique_ptr<stbi_uc, decltype(&stbi_image_free)> samples(
+        stbi_load_from_memory(data, size, &width, &height, &channels, 4), stbi_image_free);
+    if (!samples || extent != PixelSize{static_cast<uint32_t>(width), static_cast<uint32_t>(height)})
+        return {};
+    Picture picture(extent);
+    std::memcpy(picture.pixels.data(), samples.get(), extent.area() * sizeof(Pixel));
+    return picture;
+}
+
+Picture pictureOf(const aiTexture& texture) {
+    Picture picture({texture.mWidth, texture.mHeight});
+    const aiTexel* texel = texture.pcData;
+    for (Pixel& pixel : picture.pixels) {
+        pixel = {texel->r, texel->g, texel->b, texel->a};
+        ++texel;
+    }
+    return picture;
+}
+
+} // namespace
+
+const aiTexture* Images::embedded(const std::string& reference) const {
+    return conversion_.from.GetEmbeddedTexture(reference.c_str());
+}
+
+std::optional<Bytes> Images::encoded(const std::string& reference) const {
+    if (const aiTexture* texture = embedded(reference)) {
+        if (texture->mHeight > 0)
+            return encodePng(pictureOf(*texture));
+        return Bytes::owning(std::string(reinterpret_cast<const char*>(texture->pcData), texture->mWidth));
+    }
+    try {
+        return readFile(conversion_.locator.find(reference));
+    } catch (const Error&) {
+        return {};
+    }
+}
+
+std::string Images::describe(const std::string& reference) const {
+    const aiTexture* texture = embedded(reference);
+    return texture ? texture->mFilename.C_Str() : reference;
+}
+
+std::string Images::nameOf(const std::string& reference) const {
+    const std::string file = describe(reference);
+    return Path(file.substr(file.find_last_of("/\\") + 1)).stem().string();
+}
+
+std::optional<Picture> Images::pixels(const std::string& reference) const {
+    const std::optional<Bytes> bytes = encoded(reference);
+    return bytes ? decode(*bytes) : std::nullopt;
+}
+
+ImageId Images::addPng(const std::string& reference, const Picture& picture) {
+    return conversion_.scene.images.add(
+        {.name = nameOf(reference), .mimeType = "image/png", .data = {.bytes = encodePng(picture)}});
+}
+
+ImageId Images::convert(const std::string& reference) {
+    const std::optional<Bytes> bytes = encoded(reference);
+    const std::string type(bytes ? mediaTypeOf(*bytes) : "");
+    if (!bytes || type == "image/png" || type == "image/jpeg" || type == "image/webp") {
+        const Resource data = bytes && embedded(reference) ? Resource{.bytes = *bytes} : Resource{.uri = reference};
+        return conversion_.scene.images.add({.name = nameOf(reference), .mimeType = type, .data = data});
+    }
+    if (const std::optional<Picture> picture = decode(*bytes))
+        return addPng(reference, *picture);
+    conversion_.notes.push_back(
+        fmt::format("left out the texture '{}', which is not a PNG, JPEG, WebP, TGA, BMP, GIF or PSD picture",
+                    describe(reference)));
+    return {};
+}
+
+ImageId Images::image(const std::string& reference) {
+    const auto [entry, isNew] = images_.try_emplace(reference);
+    if (isNew && !reference.empty())
+        entry->second = convert(reference);
+    return entry->second;
+}
+
+ImageId Images::derived(const std::string& key, const std::string& reference,
+                        const std::function<std::optional<Picture>()>& make) {
+    const auto [entry, isNew] = images_.try_emplace('\n' + key);
+    if (const std::optional<Picture> picture = isNew ? make() : std::nullopt)
+        entry->second = addPng(reference, *picture);
+    return entry->second;
+}
+
+TextureId Images::texture(ImageId image, Wrap wrapS, Wrap wrapT) {
+    Scene& scene = conversion_.scene;
+    SamplerId& sampler = samplers_[{wrapS, wrapT}];
+    if (!sampler && (wrapS != Wrap::repeat || wrapT != Wrap::repeat))
+        sampler = scene.samplers.add({.wrapS = wrapS, .wrapT = wrapT});
+    TextureId& texture = textures_[{image, sampler}];
+    if (texture)
+        return texture;
+    if (scene.images[image].mimeType != "image/webp")
+        return texture = scene.textures.add({.sampler = sampler, .image = image});
+    requireExtension(scene, "EXT_texture_webp");
+    return texture = scene.textures.add({.sampler = sampler, .webp = image});
+}
+
+} // namespace scene::assimp

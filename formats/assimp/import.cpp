@@ -1,0 +1,140 @@
+#include "formats/assimp/import.h"
+
+#include "formats/assimp/conversion.h"
+#include "formats/assimp/files.h"
+#include "formats/assimp/lines.h"
+#include "formats/common/axes.h"
+
+#include <assimp/Importer.hpp>
+#include <assimp/config.h>
+#include <assimp/postprocess.h>
+
+#include <algorithm>
+
+namespace scene::assimp {
+namespace {
+
+Source inspect(const Bytes& bytes, std::string_view format) {
+    if (format == "dae")
+        return inspectCollada(bytes);
+    if (format == "fbx")
+        return inspectFbx(bytes);
+    if (format == "obj")
+        return inspectObj(bytes);
+    if (format == "ply")
+        return inspectPly(bytes);
+    if (format == "stl")
+        return inspectStl(bytes);
+    // These are Z-up by definition, and Assimp turns its root accordingly.
+    if (format == "3ds" || format == "dxf")
+        return {.bytes = bytes, .axes = yUpFrom('z'), .replacesRoot = true};
+    return {.bytes = bytes};
+}
+
+void readFbxFrame(const aiMetadata* settings, Source& source) {
+    Mat3 axes(0);
+    int row = 0;
+    for (const std::string name : {"CoordAxis", "UpAxis", "FrontAxis"}) {
+        const int column = std::clamp(metadataOr(settings, name.c_str(), row), 0, 2);
+        axes[column][row++] = metadataOr(settings, (name + "Sign").c_str(), 1) < 0 ? -1 : 1;
+    }
+    if (glm::determinant(axes) == 0)
+        throw Error("the file's up, front and right axes are not three different ones");
+    source.axes = axes;
+    source.units = widened(metadataOr(settings, "UnitScaleFactor", 1.0F)) / 100;
+}
+
+/// Blender writes metres into a file in centimetres by scaling each root by 100.
+bool rootsUndo(double units, const aiNode& top) {
+    return std::ranges::all_of(std::span(top.mChildren, top.mNumChildren), [&](const aiNode* root) {
+        return std::abs(glm::length(matrixOf(root->mTransformation)[0]) * units - 1) < 1e-5;
+    });
+}
+
+Frame frameOf(const aiScene& from, const Source& source, const ReadOptions& options, Notes& notes) {
+    if (source.units && options.units)
+        notes.emplace_back("the file states its units, so --input-units is ignored");
+    if (source.axes && options.up)
+        notes.emplace_back("the file states its up axis, so --input-up is ignored");
+    const double units = source.units.value_or(options.units.value_or(1));
+    if (!(units > 0) || !std::isfinite(units))
+        throw Error("its unit of {} m is not a positive length", units);
+    const bool undone = source.units && rootsUndo(units, *from.mRootNode);
+    return {source.axes.value_or(yUpFrom(options.up.value_or('y'))), units, undone ? 1 : units};
+}
+
+/// Assimp's triangulation trusts them.
+void checkIndices(const aiScene& from) {
+    for (const aiMesh* mesh : std::span(from.mMeshes, from.mNumMeshes))
+        for (const aiFace& face : std::span(mesh->mFaces, mesh->mNumFaces))
+            for (const unsigned index : std::span(face.mIndices, face.mNumIndices))
+                if (index >= mesh->mNumVertices)
+                    throw Error("a face uses vertex {}, but there are only {}", index, mesh->mNumVertices);
+}
+
+/// Replaces the stand-ins of a node's meshes, and returns the offset that it took off their positions.
+Vec3 restorePositions(const aiScene& from, const aiNode& node, const std::vector<Vec3>& positions) {
+    const auto forEachVertex = [&](const auto& action) {
+        for (const unsigned mesh : std::span(node.mMeshes, node.mNumMeshes))
+            for (aiVector3D& vertex : std::span(from.mMeshes[mesh]->mVertices, from.mMeshes[mesh]->mNumVertices))
+                action(vertex, positions.at(static_cast<size_t>(indexBehind(vectorOf(vertex)))));
+    };
+    Box box;
+    forEachVertex([&](const aiVector3D& /*vertex*/, const Vec3& position) { box.add(position); });
+    const Vec3 offset = offsetFor(box);
+    forEachVertex([&](aiVector3D& vertex, const Vec3& position) {
+        const Vec3f near(position - offset);
+        vertex = {near.x, near.y, near.z};
+    });
+    return offset;
+}
+
+/// The formats with stand-ins have a root, its children and no shared meshes.
+void restorePositions(Conversion& conversion) {
+    const aiNode& top = *conversion.from.mRootNode;
+    conversion.offsets[&top] = restorePositions(conversion.from, top, conversion.source.positions);
+    for (const aiNode* child : std::span(top.mChildren, top.mNumChildren))
+        conversion.offsets[child] = restorePositions(conversion.from, *child, conversion.source.positions);
+}
+
+const aiScene& checked(const aiScene* result, const Assimp::Importer& importer) {
+    if (result && result->mRootNode)
+        return *result;
+    std::string reason(trimmed(importer.GetErrorString()));
+    std::ranges::replace(reason, '\n', ' ');
+    throw Error("{}", reason.empty() ? "the file holds no scene" : reason);
+}
+
+} // namespace
+
+Scene importScene(const Bytes& bytes, const Path& path, const ReadOptions& options, Notes& notes) {
+    Source source = inspect(bytes, options.format);
+    if (source.bytes.empty())
+        return emptyScene();
+    const Locator locator(path, options.access);
+    const std::string stem = path == "-" ? "" : path.stem().string();
+    const std::string name = fmt::format("{}.{}", safeFileName(stem), options.format);
+
+    Assimp::Importer importer;
+    importer.SetIOHandler(new Files(name, source.bytes, locator, notes));
+    importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
+    importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_EMBEDDED_TEXTURES_LEGACY_NAMING, true);
+    const aiScene& from = checked(importer.ReadFile(name, 0), importer);
+    if (options.format == "fbx")
+        readFbxFrame(from.mMetaData, source);
+
+    Conversion conversion{from, source, options.format, stem, locator, notes, frameOf(from, source, options, notes)};
+    checkIndices(from);
+    if (!source.positions.empty())
+        restorePositions(conversion);
+    checked(importer.ApplyPostProcessing(aiProcess_Triangulate), importer);
+
+    convertHierarchy(conversion);
+    convertMaterials(conversion);
+    convertMeshes(conversion);
+    convertAnimations(conversion);
+    convertCamerasAndLights(conversion);
+    return std::move(conversion.scene);
+}
+
+} // namespace scene::assimp

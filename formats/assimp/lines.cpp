@@ -1,0 +1,74 @@
+#include "formats/assimp/lines.h"
+
+#include "formats/assimp/source.h"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+namespace scene::assimp {
+namespace {
+
+bool isSpace(char letter) {
+    return static_cast<unsigned char>(letter) <= ' ';
+}
+
+std::string_view withoutLeadingSpace(std::string_view text) {
+    return {std::ranges::find_if_not(text, isSpace), text.end()};
+}
+
+} // namespace
+
+std::string_view trimmed(std::string_view text) {
+    while (!text.empty() && isSpace(text.back()))
+        text.remove_suffix(1);
+    return withoutLeadingSpace(text);
+}
+
+std::string_view takeWord(std::string_view& text) {
+    text = withoutLeadingSpace(text);
+    const std::string_view word(text.begin(), std::ranges::find_if(text, isSpace));
+    text.remove_prefix(word.size());
+    return word;
+}
+
+Lines::Lines(std::string_view text) : rest_(withoutBom(text)) {
+    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
+        throw Error("the text is UTF-16; save it as UTF-8");
+}
+
+std::string_view Lines::next() {
+    std::string_view line;
+    while (line.empty() && !rest_.empty()) {
+        line = {rest_.begin(), std::ranges::find_if(rest_, [](char c) { return c == '\n' || c == '\r'; })};
+        rest_.remove_prefix(line.size());
+        rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : std::min<size_t>(1, rest_.size()));
+        line = trimmed(line);
+        ++line_;
+    }
+    return line;
+}
+
+double Lines::number(std::string_view word) const {
+    const std::string_view digits = word.substr(word.starts_with('+') ? 1 : 0);
+    double value = 0;
+    const auto parsed = std::from_chars(digits.begin(), digits.end(), value);
+    if (word.empty())
+        throw Error("line {}: a number is missing", line_);
+    if (parsed.ec != std::errc() || parsed.ptr != digits.end() || !std::isfinite(value))
+        throw Error("line {}: '{}' is not a finite number with a decimal point", line_, word.substr(0, 40));
+    return value;
+}
+
+Vec3 Lines::takePosition(std::string_view& text) const {
+    return {number(takeWord(text)), number(takeWord(text)), number(takeWord(text))};
+}
+
+void appendStandIn(std::string& text, std::vector<Vec3>& positions, const Vec3& position) {
+    const Vec3 standIn = standInFor(positions.size());
+    positions.push_back(position);
+    for (const double coordinate : {standIn.x, standIn.y, standIn.z})
+        text.append(" ").append(std::to_string(static_cast<uint32_t>(coordinate)));
+}
+
+} // namespace scene::assimp

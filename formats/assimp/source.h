@@ -1,0 +1,56 @@
+#pragma once
+
+#include "formats/formats.h"
+
+#include <unordered_map>
+
+// A first look at a file, for what Assimp would misread, round or forget.
+namespace scene::assimp {
+
+struct Source {
+    /// What Assimp is given to read. Empty for a whole file that holds nothing, which Assimp would refuse.
+    Bytes bytes;
+    /// Assimp reads floats, which lose the centimetres of map coordinates. So where this is not empty, it gets each
+    /// vertex's index here in place of its position: see `standInFor`.
+    std::vector<Vec3> positions;
+
+    /// Metres in one unit, and the turn to Y-up, where the file states them.
+    std::optional<double> units;
+    std::optional<Mat3> axes;
+    /// Whether those two replace the transform that Assimp gives its root.
+    bool replacesRoot = false;
+
+    /// The names that users gave, by the ids that Assimp takes for names.
+    std::unordered_map<std::string, std::string> names;
+    /// By the id of their node.
+    std::unordered_map<std::string, Camera> cameras;
+
+    bool srgbVertexColors = false;
+    /// Normals that only repeat the faces' own, as glTF implies without any.
+    bool flatNormals = false;
+    /// Whether all animations are parts of one.
+    bool oneAnimation = false;
+};
+
+/// Each throws Error, with the line where there is one, if the file is cut short, malformed or too old.
+Source inspectCollada(const Bytes& bytes);
+Source inspectFbx(const Bytes& bytes);
+Source inspectObj(const Bytes& bytes);
+Source inspectPly(const Bytes& bytes);
+Source inspectStl(const Bytes& bytes);
+
+/// An MTL file as Assimp needs it.
+Bytes cleanMaterialLibrary(const Bytes& bytes);
+
+/// Assimp ends the name of an OBJ object at its first space, so this takes their place.
+inline constexpr char spaceInName = '\x1f';
+
+/// An index as coordinates that floats hold exactly, and back.
+inline Vec3 standInFor(size_t index) {
+    return {index & 0xFFFFU, index >> 16U, 0};
+}
+inline double indexBehind(const Vec3& standIn) {
+    return standIn.x + standIn.y * 0x10000;
+}
+
+} // namespace scene::assimp

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace scene {
+
+/// One tightly packed value for each vertex.
+struct VertexStream {
+    const void* values;
+    size_t valueSize;
+};
+
+/// Renumbers `indices` so that vertices with the same bytes in every stream become one, and unused ones go. Returns the
+/// old index of each new vertex.
+std::vector<uint32_t> weld(std::vector<uint32_t>& indices, size_t vertexCount, std::span<const VertexStream> streams);
+
+} // namespace scene

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "formats/export/snapshot.h"
+
+namespace scene {
+
+/// What an export can keep besides triangles.
+struct Holds {
+    bool hierarchy = false;
+    bool pointsAndLines = false;
+    bool vertexColors = false;
+    bool materials = false;
+    bool baseColorTextures = false;
+    bool normalAndEmissiveTextures = false;
+    bool metalness = false;
+};
+
+/// Adds one note that lists all that the scene has and the export lacks, if there is any.
+void noteLosses(const Scene& scene, const Snapshot& snapshot, std::string_view format, const Holds& holds,
+                Notes& notes);
+
+} // namespace scene

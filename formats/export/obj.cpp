@@ -1,0 +1,166 @@
+#include "formats/common/phong.h"
+#include "formats/export/encoding.h"
+#include "formats/export/flat.h"
+#include "formats/export/losses.h"
+#include "formats/export/names.h"
+
+#include <algorithm>
+
+namespace scene {
+namespace {
+
+/// A name that stays on its line, whatever it holds.
+std::string oneLine(std::string name, std::string_view otherwise) {
+    std::ranges::replace_if(name, [](unsigned char c) { return c < ' ' || c == '\\' || c == '#'; }, '_');
+    name.erase(name.find_last_not_of(' ') + 1);
+    name.erase(0, name.find_first_not_of(' '));
+    return name.empty() ? std::string(otherwise) : name;
+}
+
+/// Puts files beside the OBJ file, and returns the names that they took.
+class Beside {
+public:
+    Beside(const Path& main, Transaction& files) : main_(main), files_(files) {}
+
+    std::string add(std::string_view suffix, const Bytes& content) {
+        return files_.addBeside(main_.parent_path() / sideFileName(main_, suffix), {content}).filename();
+    }
+
+    const std::string& addImage(const Scene& scene, ImageId image) {
+        std::string& name = images_[image];
+        if (name.empty()) {
+            const Bytes content = bytesOf(scene, image);
+            name = add(fmt::format(".{}", imageFileName(scene, image, content)), content);
+        }
+        return name;
+    }
+
+private:
+    const Path& main_;
+    Transaction& files_;
+    std::map<ImageId, std::string> images_;
+};
+
+void appendMaterial(std::string& text, const Scene& scene, const Material& material, Beside& beside) {
+    appendVector(text += "Kd", Vec3f(material.baseColor));
+    appendVector(text += "\nKe", Vec3f(material.emissive * material.emissiveStrength));
+    text += fmt::format("\nKs 0.5 0.5 0.5\nNs {:g}\nd {:g}\nPr {:g}\nPm {:g}\nillum 2\n",
+                        exponentFromRoughness(material.roughness), material.baseColor.a, material.roughness,
+                        material.metallic);
+    const auto appendMap = [&](std::string_view key, const TextureUse& use) {
+        if (const ImageId image = imageOf(scene, use))
+            text += fmt::format("{} {}\n", key, beside.addImage(scene, image));
+    };
+    appendMap("map_Kd", material.baseColorTexture);
+    if (material.alphaMode != AlphaMode::opaque)
+        appendMap("map_d", material.baseColorTexture);
+    appendMap("map_Ke", material.emissiveTexture);
+    appendMap("norm", material.normalTexture);
+}
+
+/// Appends surfaces, numbering their positions, texture coordinates and normals on from those before.
+class Body {
+public:
+    Body(std::string& text, const Snapshot& snapshot) : text_(text), doubles_(needsDoubles(snapshot)) {
+        for (const Snapshot::Model& model : snapshot.models)
+            for (const Surface& surface : model.surfaces)
+                colors_ = colors_ || !surface.colors.empty();
+    }
+
+    void add(const Surface& surface, const Mat4& world) {
+        addVertices(surface, world);
+        const std::vector<uint32_t> indices = indicesUnder(surface, world);
+        const char keyword = std::string_view(" plf")[surface.corners()];
+        for (size_t first = 0; first < indices.size(); first += surface.corners()) {
+            text_ += keyword;
+            for (const uint32_t index : std::span(indices).subspan(first, surface.corners()))
+                addCorner(surface, index);
+            text_ += '\n';
+        }
+        positions_ += surface.positions.size();
+        texCoords_ += surface.texCoords.size();
+        normals_ += surface.normals.size();
+    }
+
+private:
+    void addVertices(const Surface& surface, const Mat4& world) {
+        for (size_t vertex = 0; vertex < surface.positions.size(); ++vertex) {
+            const Vec3 position = transformPoint(world, surface.positions[vertex]);
+            if (doubles_)
+                appendVector(text_ += 'v', position);
+            else
+                appendVector(text_ += 'v', Vec3f(position));
+            if (colors_) {
+                const Vec3 color = surface.colors.empty() ? Vec3(1) : Vec3(surface.colors[vertex]);
+                appendVector(text_, Vec3f(srgbFromLinear(color.r), srgbFromLinear(color.g), srgbFromLinear(color.b)));
+            }
+            text_ += '\n';
+        }
+        for (const Vec2f& texCoord : surface.texCoords) {
+            appendVector(text_ += "vt", texCoord);
+            text_ += '\n';
+        }
+        const Mat3 turn = normalMatrix(world);
+        for (const Vec3f& normal : surface.normals) {
+            appendVector(text_ += "vn", unitNormal(turn * Vec3(normal)));
+            text_ += '\n';
+        }
+    }
+
+    void addCorner(const Surface& surface, uint32_t index) {
+        appendNumber(text_ += ' ', positions_ + index);
+        if (surface.topology != Topology::triangles)
+            return;
+        if (!surface.texCoords.empty())
+            appendNumber(text_ += '/', texCoords_ + index);
+        if (!surface.normals.empty())
+            appendNumber(text_ += surface.texCoords.empty() ? "//" : "/", normals_ + index);
+    }
+
+    std::string& text_;
+    bool doubles_;
+    bool colors_ = false;
+    size_t positions_ = 1;
+    size_t texCoords_ = 1;
+    size_t normals_ = 1;
+};
+
+/// Adds the MTL file, and returns the name of each of the snapshot's materials in it.
+std::vector<std::string> addLibrary(std::string& text, const Scene& scene, const Snapshot& snapshot, Beside& beside) {
+    std::vector<std::string> names;
+    UniqueNames unique;
+    std::string library;
+    for (const MaterialId id : snapshot.materials) {
+        const Material material = plainMaterial(scene, id);
+        library += fmt::format("newmtl {}\n", names.emplace_back(unique.take(oneLine(material.name, "material"))));
+        appendMaterial(library, scene, material, beside);
+    }
+    text += fmt::format("mtllib {}\n", beside.add(".mtl", Bytes::owning(std::move(library))));
+    return names;
+}
+
+} // namespace
+
+void writeObj(const Scene& scene, const Path& path, const WriteOptions& /*options*/, Transaction& files, Notes& notes) {
+    const Snapshot snapshot(scene);
+    Beside beside(path, files);
+    const bool dressed = canHaveSideFiles(path) && !snapshot.materials.empty() && snapshot.materials.front();
+    noteLosses(scene, snapshot, "OBJ", {false, true, true, dressed, dressed, dressed, dressed}, notes);
+
+    std::string text = "# Metres, Y up\n";
+    const std::vector<std::string> materials =
+        dressed ? addLibrary(text, scene, snapshot, beside) : std::vector<std::string>();
+    Body body(text, snapshot);
+    UniqueNames objects;
+    const Snapshot::Item* current = nullptr;
+    snapshot.forEachSurface([&](const Snapshot::Item& item, const Surface& surface) {
+        if (std::exchange(current, &item) != &item)
+            text += fmt::format("o {}\n", objects.take(oneLine(item.name, "object")));
+        if (dressed)
+            text += fmt::format("usemtl {}\n", materials[snapshot.positionOf(surface.material)]);
+        body.add(surface, item.world);
+    });
+    files.add(path, {Bytes::owning(std::move(text))});
+}
+
+} // namespace scene

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "formats/helper/serve.h"
+
+// 3MF packages: the core specification, the colours and textures of the materials extension, and the model parts of the
+// production extension. Assimp drops their units, names and colours.
+namespace scene::threemf {
+
+/// In metres and Y-up. Throws Error with the cause.
+Scene read(const Bytes& bytes, const Path& path, const ReadOptions& options, Notes& notes);
+
+/// The hierarchy as it is drawn at rest, in millimetres and Z-up.
+helper::Exported write(const Scene& scene, const Path& path, const WriteOptions& options, Notes& notes);
+
+} // namespace scene::threemf

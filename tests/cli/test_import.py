@@ -1,0 +1,315 @@
+"""Reading FBX, COLLADA, OBJ, PLY, STL and 3MF."""
+import os
+import struct
+from pathlib import Path
+
+import numpy as np
+import pytest
+from harness import Builder, Gltf, box, decode_png, encode_png, khronos_errors, triangles, vertices, world_matrices
+from numpy.testing import assert_allclose
+from other_formats import (CORNERS, Fbx, assert_same_triangles, collada, mesh_3mf, model_3mf, obj, package_3mf, ply,
+                           stl)
+
+FROM_Z_UP = np.array([[0, 0, 0], [1, 0, 0], [0, 3, -2]])
+MAP_POSITION = np.array([12958095.25, 10, 4865499.75])
+TRIANGLE = '<instance_geometry url="#triangle"/>'
+RED, BLUE = [255, 0, 0], [0, 0, 255]
+
+
+@pytest.fixture
+def convert(run):
+    def converted(path, *options):
+        return run("scene-convert", path, *options).gltf
+    return converted
+
+
+def save(name, content):
+    Path(name).parent.mkdir(parents=True, exist_ok=True)
+    Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return Path(name)
+
+
+def painted(material):
+    save("model.mtl", f"newmtl paint\n{material}\n")
+    return save("model.obj", b"mtllib model.mtl\nusemtl paint\n" + obj(CORNERS))
+
+
+def pbr(gltf):
+    return gltf["materials"][0]["pbrMetallicRoughness"]
+
+
+@pytest.mark.parametrize("centimetres, up", [(1, "y"), (30.48, "z"), (100, "z")])
+def test_fbx_arrives_in_metres_and_y_up(convert, centimetres, up):
+    fbx = Fbx(centimetres, up)
+    fbx.triangle(fbx.node("part", fbx.node("stand", Lcl_Translation=[10, 0, 0])))
+    gltf = convert(fbx.write())
+    expected = ((FROM_Z_UP if up == "z" else CORNERS) + [10, 0, 0]) * centimetres / 100
+    assert_same_triangles(triangles(gltf), expected[None])
+    assert gltf.names() == ["stand", "part"]
+    assert not any("scale" in node or "rotation" in node for node in gltf["nodes"])
+
+
+def test_fbx_pivots_and_geometric_transforms_add_no_nodes(convert):
+    fbx = Fbx()
+    door = fbx.node("door", RotationPivot=[1, 0, 0], Lcl_Rotation=[0, 0, 180], GeometricTranslation=[0, 0, 5])
+    fbx.triangle(door)
+    fbx.node("handle", door)
+    gltf = convert(fbx.write())
+    assert gltf.names() == ["door", "handle"]
+    assert_same_triangles(triangles(gltf), (CORNERS * [-1, -1, 1] + [2, 0, 5])[None])
+    assert_allclose(world_matrices(gltf)[gltf.index("handle")][:3, 3], [2, 0, 0], atol=1e-6)
+
+
+@pytest.mark.parametrize("parts", [{"PreRotation": [30, 0, 0]}, {"PostRotation": [0, 40, 10]},
+                                   {"RotationPivot": [1, 2, 3]}, {"GeometricTranslation": [1, 0, 0]}])
+def test_fbx_keys_place_a_node_as_the_same_values_do_at_rest(convert, parts):
+    moving, still = Fbx(2.54, "z"), Fbx(2.54, "z")
+    node = moving.node("arm", Lcl_Translation=[5, 6, 7], **parts)
+    moving.triangle(node)
+    moving.animate(node, "Lcl Rotation", {"X": [0, 10], "Y": [0, 20], "Z": [0, 70]})
+    still.triangle(still.node("arm", Lcl_Translation=[5, 6, 7], Lcl_Rotation=[10, 20, 70], **parts))
+    assert_same_triangles(triangles(convert(moving.write()), time=1), triangles(convert(still.write())))
+
+
+def test_fbx_instances_share_a_mesh_and_custom_properties_become_extras(convert):
+    fbx = Fbx()
+    geometry = fbx.triangle(fbx.node("a", health=3, mass=0.1, team="red", DefaultAttributeIndex=0))
+    fbx.link(geometry, fbx.node("b", UDP3DSMAX="lod = 2&cr;&lf;solid = yes"))
+    gltf = convert(fbx.write())
+    assert gltf.node("a")["mesh"] == gltf.node("b")["mesh"]
+    assert gltf.node("a")["extras"] == {"health": 3, "mass": 0.1, "team": "red"}
+    assert gltf.node("b")["extras"] == {"lod": "2", "solid": "yes"}
+
+
+def test_fbx_skin_follows_its_bone_and_leaves_unweighted_vertices(run):
+    fbx = Fbx(1)
+    skin = fbx.add("Deformer", "skin", "Skin", fbx.triangle(fbx.node("body")))
+    bone = fbx.node("bone")
+    arrays = {"Indexes": [2], "Weights": [0.5], "Transform": np.eye(4), "TransformLink": np.eye(4)}
+    fbx.link(bone, fbx.add("Deformer", "cluster", "Cluster", skin, arrays))
+    fbx.animate(bone, "Lcl Translation", {"X": [0, 100]})
+    run("scene-convert", fbx.write(), "-o", "out.glb")
+    expected = CORNERS / 100 + [[0, 0, 0], [0, 0, 0], [1, 0, 0]]
+    assert_same_triangles(triangles(Gltf(Path("out.glb")), time=1), expected[None])
+    assert khronos_errors(Path("out.glb")) == {}
+
+
+def test_fbx_blend_shapes_keep_their_names_and_animation(convert):
+    fbx = Fbx()
+    shapes = fbx.add("Deformer", "shapes", "BlendShape", fbx.triangle(fbx.node("face")))
+    channel = fbx.add("Deformer", "smile", "BlendShapeChannel", shapes)
+    fbx.add("Geometry", "smile", "Shape", channel, {"Indexes": [1], "Vertices": [4, 0, 0], "Normals": [0, 0, 0]})
+    fbx.animate(channel, "DeformPercent", {"DeformPercent": [0, 50]})
+    gltf = convert(fbx.write())
+    assert gltf["meshes"][0]["extras"]["targetNames"] == ["smile"]
+    assert [vertices(gltf, time=time)[:, 0].max() for time in (None, 1)] == [1, 3]
+
+
+def test_fbx_camera_looks_along_its_x_axis(convert):
+    fbx = Fbx(1)
+    fbx.add("NodeAttribute", "lens", "Camera", fbx.node("eye"), FieldOfView=90.0, AspectWidth=2.0, AspectHeight=1.0,
+            NearPlane=10.0, FarPlane=1000.0)
+    gltf = convert(fbx.write())
+    assert gltf["cameras"][0]["perspective"] == pytest.approx(
+        {"yfov": 2 * np.arctan(0.5), "aspectRatio": 2, "znear": 0.1, "zfar": 10})
+    assert_allclose(world_matrices(gltf)[gltf.index("eye")][:3, 2], [-1, 0, 0], atol=1e-6)
+
+
+def test_an_old_fbx_version_is_named(run):
+    assert "version 6100" in run("scene-convert", Fbx(version=6100).write(), status=2).error
+    save("old.fbx", b"Kaydara FBX Binary  \0\x1a\0" + struct.pack("<I", 6100) + bytes(100))
+    assert "version 6100" in run("scene-convert", "old.fbx", status=2).error
+
+
+def test_collada_keeps_names_and_states_its_own_units(run):
+    path = collada(f'<node id="a_1" name="a.1">{TRIANGLE}</node><node name="no id"/>',
+                   '<unit meter="0.0254"/><up_axis>Z_UP</up_axis>')
+    result = run("scene-convert", path, "--input-up", "x")
+    assert result.gltf.names() == ["a.1", "no id"]
+    assert_same_triangles(triangles(result.gltf), FROM_Z_UP[None] * 0.0254)
+    assert "--input-up is ignored" in result.stderr
+
+
+def test_collada_without_geometry_gets_no_placeholder(convert):
+    cameras = ('<library_cameras><camera id="c"><optics><technique_common><perspective><yfov>45</yfov>'
+               '<znear>1</znear><zfar>9</zfar></perspective></technique_common></optics></camera></library_cameras>')
+    gltf = convert(collada('<node id="eye"><instance_camera url="#c"/></node>', libraries=cameras))
+    assert gltf["meshes"] == []
+    assert gltf["cameras"][0]["perspective"]["yfov"] == pytest.approx(np.pi / 4)
+
+
+def test_shear_is_split_over_two_nodes(run):
+    run("scene-convert", collada(f'<node id="a"><matrix>1 1 0 0 0 1 0 0 0 0 1 0 0 0 0 1</matrix>{TRIANGLE}</node>'),
+        "-o", "out.glb")
+    assert_same_triangles(triangles(Gltf(Path("out.glb"))), np.array([[[0, 0, 0], [1, 0, 0], [2, 2, 3]]]))
+    assert khronos_errors(Path("out.glb")) == {}
+
+
+@pytest.mark.parametrize("extension, write", [("obj", obj), ("ply", ply), ("stl", stl)])
+class TestPlainFormats:
+    def test_options_give_units_and_the_up_axis(self, convert, extension, write):
+        gltf = convert(save(f"a.{extension}", write(CORNERS)), "--input-units", "mm", "--input-up", "z")
+        assert_same_triangles(triangles(gltf), FROM_Z_UP[None] / 1000, 1e-8)
+
+    def test_centimetres_survive_at_map_coordinates(self, convert, extension, write):
+        corners = CORNERS / 100 + MAP_POSITION
+        assert_same_triangles(triangles(convert(save(f"a.{extension}", write(corners)))), corners[None], 1e-6)
+
+    @pytest.mark.parametrize("change", [
+        lambda text: b"\xef\xbb\xbf" + text, lambda text: text.replace(b"\n", b"\r\n"), bytes.rstrip,
+        lambda text: text.replace(b"\n", b"\r"), lambda text: text.replace(b"\n", b" \n\n\t")])
+    def test_text_as_editors_save_it_reads_the_same(self, convert, extension, write, change):
+        gltf = convert(save(f"A.{extension.upper()}", change(write(CORNERS))))
+        assert_same_triangles(triangles(gltf), CORNERS[None])
+
+    def test_stdin_needs_a_format(self, run, extension, write):
+        assert "--input-format" in run("scene-convert", stdin=write(CORNERS), status=2).error
+        gltf = run("scene-convert", "--input-format", extension, stdin=write(CORNERS)).gltf
+        assert_same_triangles(triangles(gltf), CORNERS[None])
+
+    def test_a_decimal_comma_is_refused_with_its_line(self, run, extension, write):
+        path = save(f"a.{extension}", write(CORNERS + 0.5).replace(b"2.5", b"2,5"))
+        assert {"obj": "line 3", "ply": "line 12", "stl": "line 6"}[extension] in run("scene-convert", path,
+                                                                                      status=2).error
+
+
+@pytest.mark.parametrize("encoding", ["binary_little_endian", "binary_big_endian"])
+def test_binary_ply_keeps_its_doubles(convert, encoding):
+    corners = CORNERS / 100 + MAP_POSITION
+    assert_same_triangles(triangles(convert(save("a.ply", ply(corners, encoding)))), corners[None], 1e-6)
+
+
+@pytest.mark.parametrize("first", b"\n\r \0")
+def test_binary_ply_may_start_with_any_byte(convert, first):
+    corners = CORNERS + struct.unpack("<f", bytes([first, 0, 128, 63]))
+    gltf = convert(save("a.ply", ply(corners, "binary_little_endian", "float")))
+    assert_same_triangles(triangles(gltf), corners[None])
+
+
+def test_a_point_cloud_stays_points(convert):
+    gltf = convert(save("a.obj", obj(CORNERS).replace(b"f 1 2 3", b"")))
+    assert gltf["meshes"][0]["primitives"][0]["mode"] == 0
+    assert_allclose(vertices(gltf), CORNERS)
+
+
+def test_obj_objects_keep_names_with_spaces(convert):
+    assert convert(save("a.obj", b"o left door\n" + obj(CORNERS) + b"o left wing\nf 3 2 1\n")).names() == [
+        "left door", "left wing"]
+
+
+@pytest.mark.parametrize("name, content", [
+    ("a.obj", b"not a model\n"), ("a.obj", obj(CORNERS) + b"f 1 2 9\n"), ("a.ply", ply(CORNERS)[:-8]),
+    ("a.ply", ply(CORNERS).replace(b"3 0 1 2", b"3 0 1 7")), ("a.ply", ply(CORNERS, "binary_little_endian")[:-4]),
+    ("a.ply", ply(CORNERS, "binary_little_endian").replace(b"vertex 3", b"vertex 4000000000")),
+    ("a.stl", stl(CORNERS)[:-20]), ("a.stl", bytes(80) + b"\xff" * 60), ("a.dae", b"<COLLADA><asset>"),
+    ("a.fbx", b"junk"), ("a.3mf", package_3mf(model_3mf(""))[:-30]), ("a.3ds", b"junk" * 9), ("a.obj", b"")])
+def test_damaged_files_get_one_line_and_no_output(run, name, content):
+    assert name in run("scene-convert", save(name, content), "-o", "out.glb", status=2).error
+    assert not Path("out.glb").exists()
+
+
+def test_an_unknown_format_lists_the_known_ones(run):
+    assert "fbx, obj, dae" in run("scene-convert", save("a.max", "x"), status=2).error
+
+
+def test_gltf_is_known_by_content(convert):
+    scene = Builder()
+    scene.node("crate", mesh=scene.mesh(*box()))
+    assert convert(save("a.obj", scene.glb())).names() == convert(save("a.json", scene.gltf())).names() == ["crate"]
+
+
+def test_a_crash_in_an_importer_fails_one_file_of_a_batch(run):
+    collada('<node id="loop"><instance_node url="#loop"/></node>')
+    result = run("scene-convert", "model.dae", save("good.obj", obj(CORNERS)), "--out-dir", "out", status=2)
+    assert "model.dae" in result.stderr
+    assert os.listdir("out") == ["good.glb"]
+
+
+def test_an_importer_is_stopped_at_its_time_limit(run):
+    path = save("a.obj", obj(CORNERS) * 50000)
+    assert "time limit" in run("scene-convert", path, env={"SCENE_TOOLS_TIME_LIMIT": "0.000001"}, status=2).error
+
+
+def test_a_missing_helper_names_the_variable_that_finds_it(run):
+    result = run("scene-convert", save("a.obj", obj(CORNERS)), env={"SCENE_TOOLS_LIBEXEC": "."}, status=2)
+    assert "SCENE_TOOLS_LIBEXEC" in result.error
+
+
+def test_a_texture_is_found_as_on_windows_and_keeps_its_bytes(convert):
+    picture = save("textures/old wood.png", encode_png([[RED]])).read_bytes()
+    path = painted("")
+    save("model.mtl", "\ufeffnewmtl paint\r\nKd 0.8 0.8 0.8\r\nTr 1.0\r\n\tmap_Kd Textures\\Old Wood.PNG \r\n")
+    gltf = convert(path)
+    assert gltf.image(0) == picture
+    assert pbr(gltf).get("baseColorFactor", [1] * 4) == [1] * 4
+
+
+def test_a_missing_texture_fails_only_where_its_bytes_are_needed(run):
+    path = painted("map_Kd gone.png")
+    error = run("scene-convert", path, status=2).error
+    assert "gone.png" in error and "--search-path" in error
+    assert run("scene-branches", "stats", path, "--json").report["triangles"] == 1
+    run("scene-convert", path, "-o", "out.stl")
+    picture = save("elsewhere/gone.png", encode_png([[RED]])).read_bytes()
+    assert run("scene-convert", path, "--search-path", "elsewhere").gltf.image(0) == picture
+
+
+@pytest.mark.parametrize("name", [".hidden/a.png", "credentials.json", "notes.png"])
+def test_private_files_never_end_up_inside(run, name):
+    save(name, b"secret" if name == "notes.png" else encode_png([[RED]]) + b"secret")
+    result = run("scene-convert", painted(f"map_Kd {name}"), status=None)
+    assert name in result.stderr and b"secret" not in result.stdout
+
+
+def test_a_hidden_material_library_is_not_read(run):
+    save(".hidden/a.mtl", "newmtl paint\nKd 1 0 0\n")
+    result = run("scene-convert", save("a.obj", b"mtllib .hidden/a.mtl\nusemtl paint\n" + obj(CORNERS)))
+    assert "a.mtl" in result.stderr and pbr(result.gltf).get("baseColorFactor") != [1, 0, 0, 1]
+
+
+def test_a_tga_texture_becomes_a_png(convert):
+    save("a.tga", struct.pack("<3B5x4H2B", 0, 0, 2, 0, 0, 2, 1, 24, 32) + bytes(RED[::-1] + BLUE[::-1]))
+    assert decode_png(convert(painted("map_Kd a.tga")).image(0))[..., :3].tolist() == [[RED, BLUE]]
+
+
+def test_separate_maps_are_packed_as_gltf_wants_them(convert):
+    for name, pixel in {"colour": RED, "opacity": [50] * 3, "rough": [60] * 3, "metal": [70] * 3}.items():
+        save(f"{name}.png", encode_png([[pixel]]))
+    gltf = convert(painted("map_Kd colour.png\nmap_d opacity.png\nmap_Pr rough.png\nmap_Pm metal.png"))
+    colour, packed = (decode_png(gltf.image(gltf["textures"][pbr(gltf)[slot]["index"]]["source"]))[0, 0].tolist()
+                      for slot in ("baseColorTexture", "metallicRoughnessTexture"))
+    assert (colour, packed[1:3], gltf["materials"][0]["alphaMode"]) == (RED + [50], [60, 70], "BLEND")
+
+
+@pytest.mark.parametrize("pixel, kept", [([128, 128, 255], True), ([200, 200, 200], False)])
+def test_a_bump_map_is_kept_only_if_it_holds_normals(run, pixel, kept):
+    save("bump.png", encode_png([[pixel]]))
+    result = run("scene-convert", painted("map_Bump bump.png"))
+    assert ("normalTexture" in result.gltf["materials"][0], "bump.png" in result.stderr) == (kept, not kept)
+
+
+def test_3mf_keeps_units_names_colours_and_instances(convert):
+    resources = ('<basematerials id="1"><base name="ink" displaycolor="#0000FF"/></basematerials>'
+                 f'<object id="2" name="tooth" pid="1" pindex="0">{mesh_3mf()}</object>')
+    build = '<item objectid="2"/><item objectid="2" transform="1 0 0 0 1 0 0 0 1 0 0 10"/>'
+    gltf = convert(save("a.3mf", package_3mf(model_3mf(resources, build, "inch"))))
+    assert_same_triangles(triangles(gltf), np.array([FROM_Z_UP, FROM_Z_UP + [0, 10, 0]]) * 0.0254)
+    assert (gltf.names(), len(gltf["meshes"]), gltf.names("materials")) == (["tooth"] * 2, 1, ["ink"])
+    assert pbr(gltf)["baseColorFactor"] == pytest.approx([0, 0, 1, 1])
+
+
+def test_3mf_objects_may_lie_in_other_parts(convert):
+    colours = '<m:colorgroup id="5"><m:color color="#FF0000"/><m:color color="#808080"/></m:colorgroup>'
+    part = model_3mf(colours + '<object id="1">' + mesh_3mf('pid="5" p1="0" p2="1"') + "</object>")
+    main = model_3mf('<object id="1" name="a"><components><component p:path="/3D/b.model" objectid="1"/></components>'
+                     '</object>', '<item objectid="1"/>')
+    gltf = convert(save("a.3mf", package_3mf(main, {"3D/b.model": part})))
+    values = gltf.accessor(gltf["meshes"][0]["primitives"][0]["attributes"]["COLOR_0"])
+    assert_allclose(values[:, :3], [[1, 0, 0], [0.21586] * 3, [1, 0, 0]], atol=1e-5)
+
+
+def test_3mf_components_that_multiply_are_refused(run):
+    objects = "".join(f'<object id="{n + 1}"><components>' + f'<component objectid="{n}"/>' * 2 +
+                      "</components></object>" for n in range(1, 80))
+    model = model_3mf(f'<object id="1" name="a">{mesh_3mf()}</object>{objects}', '<item objectid="80"/>')
+    assert "limit" in run("scene-convert", save("a.3mf", package_3mf(model)), status=2).error
