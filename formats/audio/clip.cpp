@@ -69,11 +69,15 @@ Clip decode(const Bytes& file) {
     Clip clip{handle.samplerate(), handle.channels()};
     // The header's length is only a claim, so memory grows with what is really there.
     std::vector<float> block(size_t{4096} * clip.channels);
-    while (const sf_count_t count = handle.read(block.data(), std::ssize(block)))
-        clip.samples.insert(clip.samples.end(), block.begin(), block.begin() + count);
-    if (clip.samples.empty() ||
-        !std::all_of(clip.samples.begin(), clip.samples.end(), [](float sample) { return std::isfinite(sample); }))
-        throw Error("the audio is damaged");
+    sf_count_t count = 0;
+    do {
+        count = handle.read(block.data(), std::ssize(block));
+        const std::span samples = std::span(block).first(count);
+        if (handle.error() != 0 ||
+            !std::all_of(samples.begin(), samples.end(), [](float x) { return std::isfinite(x); }))
+            throw Error("the audio is damaged after {:.1f} s", static_cast<double>(clip.frames()) / clip.rate);
+        clip.samples.insert(clip.samples.end(), samples.begin(), samples.end());
+    } while (count > 0);
     return clip;
 }
 

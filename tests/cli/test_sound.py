@@ -1,4 +1,5 @@
 """scene-sound, against the formulas of KHR_audio_emitter and the levels in what it renders."""
+import ctypes
 import os
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from harness.reader import extension
 from harness.wav import decode_wav, encode_wav
 
 AUDIO = "KHR_audio_emitter"
+VORBIS, MP3 = 0x200060, 0x230082  # In libsndfile.
 HIDDEN = {"KHR_node_visibility": {"visible": False}}
 
 
@@ -71,6 +73,32 @@ def test_added_audio_is_stored_as_given_and_the_rest_stays(run, examples):
                                                f"/nodes/{before.index('sails')}/extensions"}
     assert khronos_errors(Path("a.glb")) == {}
     assert "MP3" in result.stderr
+
+
+def compress(name, encoding):
+    """Writes a second of the tone through libsndfile."""
+    library, samples = ctypes.CDLL("libsndfile.so.1"), tone()
+    library.sf_open.restype = ctypes.c_void_p
+    write_mode, info = 0x20, (ctypes.c_int * 8)(0, 0, 24000, 1, encoding)
+    file = ctypes.c_void_p(library.sf_open(name.encode(), write_mode, info))
+    library.sf_write_double(file, samples.ctypes, ctypes.c_int64(len(samples)))
+    library.sf_close(file)
+
+
+@pytest.mark.parametrize("name, encoding, media_type", [("a.ogg", VORBIS, "audio/ogg"), ("A.MP3", MP3, "audio/mpeg")])
+def test_compressed_audio_stays_compressed_and_sounds_the_same(name, encoding, media_type):
+    compress(name, encoding)
+    glb = add(speaker(), audio=name)
+    (stored,) = extension(Gltf(glb).json, AUDIO)["audio"]
+    assert (Gltf(glb).content(stored), stored["mimeType"]) == (Path(name).read_bytes(), media_type)
+    assert pitch(mix(glb)[:, 0]) == 440 and level(mix(glb)) == approx(level(mix(add(speaker()))), rel=0.05)
+
+
+def test_audio_that_breaks_off_in_garbage_is_refused(run):
+    compress("a.mp3", MP3)
+    whole = Path("a.mp3").read_bytes()
+    Path("a.mp3").write_bytes(whole[:len(whole) // 2] + b"x" * 4000 + whole[len(whole) // 2:])
+    assert "damaged after" in run("scene-sound", "add", "--audio", "a.mp3", stdin=speaker().glb(), status=2).stderr
 
 
 def test_a_second_sound_joins_the_first_and_shares_its_audio(run):

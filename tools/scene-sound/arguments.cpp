@@ -76,7 +76,7 @@ void SoundArguments::load() {
 
     try {
         sound.audio = readFile(file);
-        audio::secondsOf(sound.audio);
+        audio::decode(sound.audio); // Finds damage now, and not when it is played.
     } catch (const Error& error) {
         throw Error("{}: {}", file, error.what());
     }
