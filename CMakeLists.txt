@@ -14,6 +14,8 @@ endif()
 
 # Without contraction, results do not depend on whether the processor can fuse a multiply and an add.
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off -fno-math-errno)
+# libstdc++ 12's own std::stable_sort uses a deprecated function, which Clang reports.
+add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 # The libraries are static, so each executable takes only the objects it calls, and loads only what those need.
 add_link_options(LINKER:--as-needed)
 
