@@ -10,6 +10,14 @@
 
 namespace scene::gltf {
 
+namespace {
+
+[[noreturn]] void refuseUnknown(std::string_view extension) {
+    throw Error("the extension {0} may hold indices, which cannot follow into another file; use --drop-extension {0}", extension);
+}
+
+} // namespace
+
 /// What is worked out once about the source, so that each copy costs only its own size.
 class Grafter::Index {
 public:
@@ -70,8 +78,9 @@ public:
             else
                 need(reference.target);
         }
-        for (const ExtensionUse& extension : mentions.extensions)
-            extensions_.emplace(extension.name);
+        for (const ExtensionUse& extension : mentions.extensions) {
+ if (!extension.known && !possibleIndices(extension).empty()) refuseUnknown(extension.name);
+ extensions_.emplace(extension.name); }
     }
 
     void run() {
@@ -266,17 +275,13 @@ private:
     std::string scratch_;
 };
 
-Grafter::Grafter(const Scene& from) {
-    if (!from.pinningExtensions.empty())
-        throw Error(
-            "the extension {0} may hold indices, which cannot follow into another file; use --drop-extension {0}",
-            from.pinningExtensions.front());
-    index_ = std::make_unique<Index>(from);
-}
+Grafter::Grafter(const Scene& from) : index_(std::make_unique<Index>(from)) {}
 
 Grafter::~Grafter() = default;
 
 std::vector<NodeId> Grafter::copyBranches(Scene& into, std::span<const NodeId> branches) const {
+    for (const std::string& extension : index_->from.pinningExtensions)
+        refuseUnknown(extension);
     Index::Copy copy(*index_, into);
     for (const NodeId branch : branches)
         copy.needBranch(branch);

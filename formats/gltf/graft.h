@@ -8,7 +8,8 @@ namespace scene::gltf {
 /// Copies parts of one scene into others, in time linear in what is copied. Safe to use from several threads.
 class Grafter {
 public:
-    /// `from` must outlive this, unchanged. Throws Error if it has pinning extensions, whose indices cannot follow.
+    /// `from` must outlive this, unchanged. Indices in unknown extensions cannot follow a copy, so copying throws
+/// Error if branches come from a scene with pinning extensions, or if a material holds one with numbers in it.
     explicit Grafter(const Scene& from);
     Grafter(const Grafter&) = delete;
     Grafter& operator=(const Grafter&) = delete;

@@ -124,7 +124,7 @@ private:
         std::string report = run_.json ? jsonLine(index, job.jsonText) : "";
         if (!run_.json)
             (command_.kind == Kind::report ? report : outcome.summary) = std::move(job.text);
-        if (command_.kind == Kind::report && !run_.outDir.empty())
+        if (command_.kind == Kind::report && !run_.outDir.empty() && !job.output.empty())
             job.files.add(job.output, {Bytes::owning(run_.heading + std::exchange(report, {}))});
         job.files.commit();
         outcome.report = std::move(report);

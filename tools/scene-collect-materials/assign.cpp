@@ -1,0 +1,80 @@
+#include "formats/gltf/fingerprint.h"
+#include "formats/gltf/graft.h"
+#include "libscene/edit/inherit.h"
+#include "tools/common/selector.h"
+#include "tools/scene-collect-materials/commands.h"
+
+namespace scene::materials {
+namespace {
+
+uint64_t fingerprintOf(gltf::Fingerprints& fingerprints, MaterialId material) {
+    return fingerprints.of({gltf::Kind::material, material.index});
+}
+
+/// By name or `#index`. Several of one name will do if they are equal.
+MaterialId findMaterial(const Scene& scene, const std::string& wanted) {
+    gltf::Fingerprints fingerprints(scene);
+    MaterialId found;
+    std::vector<std::string_view> names;
+    for (const MaterialId id : scene.materials.ids()) {
+        names.emplace_back(scene.materials[id].name);
+        if (names.back() != wanted && fmt::format("#{}", id.index) != wanted)
+            continue;
+        if (found && fingerprintOf(fingerprints, found) != fingerprintOf(fingerprints, id))
+            throw Error("materials #{} and #{} are both named '{}'; name one by its index", found.index, id.index, wanted);
+        found = found ? found : id;
+    }
+    if (!found)
+        throw Error("no material is named '{}'{}", wanted, cli::suggestion(wanted, names));
+    return found;
+}
+
+/// A library's material in `scene`: the one that an earlier run brought, or a new copy.
+MaterialId borrow(Scene& scene, const Scene& library, MaterialId material) {
+    gltf::Fingerprints theirs(library);
+    gltf::Fingerprints ours(scene);
+    for (const MaterialId id : scene.materials.ids())
+        if (scene.materials[id].name == library.materials[material].name &&
+            fingerprintOf(ours, id) == fingerprintOf(theirs, material))
+            return id;
+    return gltf::Grafter(library).copyMaterials(scene, std::span(&material, 1)).front();
+}
+
+} // namespace
+
+void addAssign(cli::Tool& tool) {
+    cli::Command& assign =
+        tool.command("assign", "Gives the selected branches a material",
+                     {"scene-collect-materials assign town.glb --select house_1 --material grass --from hills.glb -o green.glb",
+                      "scene-collect-materials assign town.glb --select house_1 --material '#0' --inherit -o painted.glb"});
+    struct State {
+        std::string name;
+        std::string from;
+        bool inherit = false;
+        Scene library;
+        MaterialId inLibrary;
+    };
+    const auto state = std::make_shared<State>();
+    assign.text("--material", "NAME", state->name, "The material, by name or #index").required();
+    assign.text("--from", "LIBRARY", state->from, "Take it from this scene, with its textures");
+    assign.flag("--inherit", state->inherit, "Put it on the nodes, for the geometry below that has none of its own");
+    assign.prepares([state](cli::Run& run) {
+        if (state->from.empty())
+            return;
+        state->library = run.load(state->from);
+        try {
+            state->inLibrary = findMaterial(state->library, state->name);
+        } catch (const Error& error) {
+            throw Error("{}: {}", state->from, error.what());
+        }
+    });
+    assign.edits([state](cli::Job& job) {
+        const std::vector<NodeId> branches = job.branches();
+        const MaterialId material =
+            state->inLibrary ? borrow(job.scene, state->library, state->inLibrary) : findMaterial(job.scene, state->name);
+        assignMaterial(job.scene, branches, material, state->inherit);
+        job.json.member("material", job.scene.materials[material].name).member("branches", branches.size());
+    });
+}
+
+} // namespace scene::materials
