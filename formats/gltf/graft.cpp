@@ -13,7 +13,8 @@ namespace scene::gltf {
 namespace {
 
 [[noreturn]] void refuseUnknown(std::string_view extension) {
-    throw Error("the extension {0} may hold indices, which cannot follow into another file; use --drop-extension {0}", extension);
+    throw Error("the extension {0} may hold indices, which cannot follow into another file; use --drop-extension {0}",
+                extension);
 }
 
 } // namespace
@@ -79,8 +80,10 @@ public:
                 need(reference.target);
         }
         for (const ExtensionUse& extension : mentions.extensions) {
- if (!extension.known && !possibleIndices(extension).empty()) refuseUnknown(extension.name);
- extensions_.emplace(extension.name); }
+            if (!extension.known && !possibleIndices(extension).empty())
+                refuseUnknown(extension.name);
+            extensions_.emplace(extension.name);
+        }
     }
 
     void run() {

@@ -23,7 +23,8 @@ Primitive addBall(Scene& scene) {
             // The middle of a texture faces +Z.
             const double around = (2 * uv.x - 1) * std::numbers::pi;
             const double down = uv.y * std::numbers::pi;
-            ball.normals.emplace_back(std::sin(down) * std::sin(around), std::cos(down), std::sin(down) * std::cos(around));
+            ball.normals.emplace_back(std::sin(down) * std::sin(around), std::cos(down),
+                                      std::sin(down) * std::cos(around));
             ball.positions.push_back(ball.normals.back() * radius);
             ball.texCoords.emplace_back(uv);
             tangents.emplace_back(std::cos(around), 0, -std::sin(around), 1);
@@ -53,7 +54,8 @@ Vertices label(std::string_view text) {
         const Vec2f along = (from == to ? Vec2f(1, 0) : glm::normalize(to - from)) * height * 0.04F;
         const Vec2f across(along.y, -along.x);
         const auto first = static_cast<uint32_t>(quads.positions.size());
-        for (const Vec2f& point : {from - along - across, to + along - across, to + along + across, from - along + across})
+        for (const Vec2f& point :
+             {from - along - across, to + along - across, to + along + across, from - along + across})
             quads.positions.emplace_back(corner.x + point.x, corner.y - point.y, 0);
         quads.indices.insert(quads.indices.end(), {first, first + 1, first + 2, first, first + 2, first + 3});
     }

@@ -40,19 +40,35 @@ float distanceToStroke(const Vec2f& point, const Vec2f& from, const Vec2f& to) {
     return glm::distance(point, glm::mix(from, to, along));
 }
 
-float distanceToGlyph(const Vec2f& point, std::string_view glyph) {
+std::vector<Stroke> strokesOf(std::string_view glyph) {
     const auto corner = [&](size_t index) { return Vec2f(glyph[index] - '0', glyph[index + 1] - '0'); };
-    float distance = lineUnits;
+    std::vector<Stroke> strokes;
     for (size_t index = 0; index + 4 <= glyph.size(); index += 2) {
         if (glyph[index + 2] == ' ')
             ++index;
         else
-            distance = std::min(distance, distanceToStroke(point, corner(index), corner(index + 2)));
+            strokes.push_back({corner(index), corner(index + 2)});
     }
+    return strokes;
+}
+
+std::vector<std::string_view> glyphsOf(std::string_view text) {
+    std::vector<std::string_view> found;
+    for (const char letter : text)
+        if (const auto code = static_cast<uint8_t>(letter);
+            (code & 0xC0U) != 0x80) // Not the rest of a UTF-8 character.
+            found.push_back(code >= ' ' && code <= '~' ? glyphs.at(code - ' ') : glyphs.back());
+    return found;
+}
+
+float distanceToGlyph(const Vec2f& point, std::span<const Stroke> glyph) {
+    float distance = lineUnits;
+    for (const auto& [from, to] : glyph)
+        distance = std::min(distance, distanceToStroke(point, from, to));
     return distance;
 }
 
-void drawGlyph(Picture& picture, std::string_view glyph, const Vec2f& corner, float height, Pixel ink) {
+void drawGlyph(Picture& picture, std::span<const Stroke> glyph, const Vec2f& corner, float height, Pixel ink) {
     const float unit = height / lineUnits;
     const Vec2f low = glm::max(corner, 0.0F);
     const Vec2f high =
@@ -74,13 +90,21 @@ float letterWidth(float height) {
 
 void drawText(Picture& picture, std::string_view text, const Vec2f& corner, float height, Pixel ink) {
     Vec2f pen = corner;
-    for (const char letter : text) {
-        const auto code = static_cast<uint8_t>(letter);
-        if ((code & 0xC0U) == 0x80)
-            continue; // The rest of a UTF-8 character.
-        drawGlyph(picture, code >= ' ' && code <= '~' ? glyphs.at(code - ' ') : glyphs.back(), pen, height, ink);
+    for (const std::string_view glyph : glyphsOf(text)) {
+        drawGlyph(picture, strokesOf(glyph), pen, height, ink);
         pen.x += letterWidth(height);
     }
+}
+
+std::vector<Stroke> textStrokes(std::string_view text, float height) {
+    std::vector<Stroke> strokes;
+    Vec2f pen = inset;
+    for (const std::string_view glyph : glyphsOf(text)) {
+        for (const auto& [from, to] : strokesOf(glyph))
+            strokes.push_back({(pen + from) * height / lineUnits, (pen + to) * height / lineUnits});
+        pen.x += letterUnits;
+    }
+    return strokes;
 }
 
 } // namespace scene

@@ -15,4 +15,12 @@ float letterWidth(float height);
 /// drawn as a box.
 void drawText(Picture& picture, std::string_view text, const Vec2f& corner, float height, Pixel ink);
 
+struct Stroke {
+    Vec2f from;
+    Vec2f to;
+};
+
+/// The same line as straight strokes, from a top left corner at the origin, with y going down.
+std::vector<Stroke> textStrokes(std::string_view text, float height);
+
 } // namespace scene

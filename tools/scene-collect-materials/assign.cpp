@@ -21,7 +21,8 @@ MaterialId findMaterial(const Scene& scene, const std::string& wanted) {
         if (names.back() != wanted && fmt::format("#{}", id.index) != wanted)
             continue;
         if (found && fingerprintOf(fingerprints, found) != fingerprintOf(fingerprints, id))
-            throw Error("materials #{} and #{} are both named '{}'; name one by its index", found.index, id.index, wanted);
+            throw Error("materials #{} and #{} are both named '{}'; name one by its index", found.index, id.index,
+                        wanted);
         found = found ? found : id;
     }
     if (!found)
@@ -43,10 +44,10 @@ MaterialId borrow(Scene& scene, const Scene& library, MaterialId material) {
 } // namespace
 
 void addAssign(cli::Tool& tool) {
-    cli::Command& assign =
-        tool.command("assign", "Gives the selected branches a material",
-                     {"scene-collect-materials assign town.glb --select house_1 --material grass --from hills.glb -o green.glb",
-                      "scene-collect-materials assign town.glb --select house_1 --material '#0' --inherit -o painted.glb"});
+    cli::Command& assign = tool.command(
+        "assign", "Gives the selected branches a material",
+        {"scene-collect-materials assign town.glb --select house_1 --material grass --from hills.glb -o green.glb",
+         "scene-collect-materials assign town.glb --select house_1 --material '#0' --inherit -o painted.glb"});
     struct State {
         std::string name;
         std::string from;
@@ -70,8 +71,8 @@ void addAssign(cli::Tool& tool) {
     });
     assign.edits([state](cli::Job& job) {
         const std::vector<NodeId> branches = job.branches();
-        const MaterialId material =
-            state->inLibrary ? borrow(job.scene, state->library, state->inLibrary) : findMaterial(job.scene, state->name);
+        const MaterialId material = state->inLibrary ? borrow(job.scene, state->library, state->inLibrary)
+                                                     : findMaterial(job.scene, state->name);
         assignMaterial(job.scene, branches, material, state->inherit);
         job.json.member("material", job.scene.materials[material].name).member("branches", branches.size());
     });

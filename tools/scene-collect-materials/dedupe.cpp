@@ -22,8 +22,12 @@ std::string nameOf(const Scene& scene, Kind kind, uint32_t index) {
 
 void writeJson(JsonWriter& json, const Scene& scene, const gltf::DedupeReport& report) {
     const auto begin = [&](Kind kind, uint32_t index) {
-        const auto noun = std::find_if(nouns.begin(), nouns.end(), [&](const auto& entry) { return entry.first == kind; });
-        json.beginObject().member("type", noun->second).member("index", index).member("name", nameOf(scene, kind, index));
+        const auto noun =
+            std::find_if(nouns.begin(), nouns.end(), [&](const auto& entry) { return entry.first == kind; });
+        json.beginObject()
+            .member("type", noun->second)
+            .member("index", index)
+            .member("name", nameOf(scene, kind, index));
     };
     json.key("merged").beginArray();
     for (const auto& [kind, from, into] : report.merges) {
@@ -54,16 +58,19 @@ std::string summary(const Scene& scene, const gltf::DedupeReport& report) {
         if (kind == Kind::material)
             became[into].push_back(nameOf(scene, kind, from));
     for (const auto& [into, names] : became)
-        text += cli::printable(fmt::format("  {} -> {}", joinedWithCommas(names), nameOf(scene, Kind::material, into))) + '\n';
+        text +=
+            cli::printable(fmt::format("  {} -> {}", joinedWithCommas(names), nameOf(scene, Kind::material, into))) +
+            '\n';
     return text;
 }
 
 } // namespace
 
 void addDedupe(cli::Tool& tool) {
-    cli::Command& dedupe = tool.command("dedupe", "Merges materials, textures, samplers and images that are equal in effect",
-                                        {"scene-collect-materials dedupe town.glb -o lean.glb",
-                                         "scene-collect-materials dedupe town.glb --keep-names --prune -o lean.glb"});
+    cli::Command& dedupe =
+        tool.command("dedupe", "Merges materials, textures, samplers and images that are equal in effect",
+                     {"scene-collect-materials dedupe town.glb -o lean.glb",
+                      "scene-collect-materials dedupe town.glb --keep-names --prune -o lean.glb"});
     const auto shared = std::make_shared<gltf::DedupeOptions>();
     dedupe.option("--keep-names", "", "Merge only what also has the same name",
                   [shared](const std::string&) { shared->names = gltf::Names::counted; });

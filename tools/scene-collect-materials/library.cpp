@@ -62,7 +62,11 @@ int makeLibrary(cli::Run& run) {
             cli::logError(fmt::format("{}: {}", file, failure));
             status = cli::failed;
         }
-        JsonWriter(report).beginObject().member("file", file).member("added", library.materials.size() - before).endObject();
+        JsonWriter(report)
+            .beginObject()
+            .member("file", file)
+            .member("added", library.materials.size() - before)
+            .endObject();
         report += '\n';
     }
     if (status != cli::done)

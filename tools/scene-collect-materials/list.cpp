@@ -27,8 +27,8 @@ public:
             const MaterialId id = use.id;
             const uint64_t fingerprint = fingerprints_.of({gltf::Kind::material, id.index});
             const MaterialId first = firsts.emplace(fingerprint, id).first->second;
-            entries_.push_back({std::move(use), fingerprint, scene_.materials.kept(id), first == id ? MaterialId() : first,
-                                imagesOf(scene_, id)});
+            entries_.push_back({std::move(use), fingerprint, scene_.materials.kept(id),
+                                first == id ? MaterialId() : first, imagesOf(scene_, id)});
         }
     }
 
@@ -63,7 +63,8 @@ public:
             if (entry.duplicateOf)
                 notes.push_back("duplicate of " + labelOf(scene_.materials, entry.duplicateOf));
             if (const size_t count = use.inheritedFrom.size(); count > 0)
-                notes.push_back("inherited from " + (count <= 3 ? joinedWithCommas(givers(entry)) : cli::counted(count, "node")));
+                notes.push_back("inherited from " +
+                                (count <= 3 ? joinedWithCommas(givers(entry)) : cli::counted(count, "node")));
             rows.push_back({std::to_string(use.id.index), scene_.materials[use.id].name, cli::grouped(use.uses),
                             cli::grouped(use.triangles), textures(entry), joinedWithCommas(notes)});
         }
@@ -79,8 +80,8 @@ public:
             const MaterialUse& use = entry.use;
             text += cli::csvRow(std::vector<std::string>{
                 job_.file, std::to_string(use.id.index), scene_.materials[use.id].name, std::to_string(use.uses),
-                std::to_string(use.triangles), textures(entry), joinedWithCommas(givers(entry)), entry.unused ? "true" : "false",
-                entry.duplicateOf ? std::to_string(entry.duplicateOf.index) : "",
+                std::to_string(use.triangles), textures(entry), joinedWithCommas(givers(entry)),
+                entry.unused ? "true" : "false", entry.duplicateOf ? std::to_string(entry.duplicateOf.index) : "",
                 joinedWithCommas(sharing_.others(entry.fingerprint, job_.index))});
         }
         return text;

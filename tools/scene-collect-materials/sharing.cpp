@@ -24,7 +24,8 @@ std::vector<Held> heldBy(const cli::Job& job) {
         held.push_back({fingerprints.of({gltf::Kind::material, use.id.index}), gltf::Kind::material,
                         labelOf(job.scene.materials, use.id)});
         for (const ImageId image : imagesOf(job.scene, use.id))
-            held.push_back({fingerprints.of({gltf::Kind::image, image.index}), gltf::Kind::image, imageLabel(job.scene, image)});
+            held.push_back(
+                {fingerprints.of({gltf::Kind::image, image.index}), gltf::Kind::image, imageLabel(job.scene, image)});
     }
     return held;
 }
@@ -61,7 +62,8 @@ size_t Sharing::holders(uint64_t fingerprint) const {
 std::vector<std::string> Sharing::others(uint64_t fingerprint, size_t input) const {
     std::vector<std::string> names;
     if (const auto found = placeOf_.find(fingerprint); found != placeOf_.end())
-        for (const size_t holder : std::span(items_[found->second].inputs).first(std::min(holders(fingerprint), mostNamed + 1)))
+        for (const size_t holder :
+             std::span(items_[found->second].inputs).first(std::min(holders(fingerprint), mostNamed + 1)))
             if (holder != input && names.size() < mostNamed)
                 names.push_back(files_[holder]);
     return names;
@@ -78,8 +80,8 @@ std::string Sharing::summary() const {
             std::vector<std::string> names;
             for (size_t i = 0; i < std::min<size_t>(3, item.inputs.size()); ++i)
                 names.push_back(files_[item.inputs[i]]);
-            rows.push_back({kind == gltf::Kind::material ? "material" : "texture", item.name, cli::grouped(item.inputs.size()),
-                            joinedWithCommas(names)});
+            rows.push_back({kind == gltf::Kind::material ? "material" : "texture", item.name,
+                            cli::grouped(item.inputs.size()), joinedWithCommas(names)});
         }
     }
     return rows.size() == 1 ? "\nThe files share no materials or textures.\n" : '\n' + cli::alignedTable(rows);

@@ -52,7 +52,10 @@ std::string fileNameFor(std::string_view label, const std::string& format, std::
 void writeJson(JsonWriter& json, const Scene& scene, const std::map<ImageId, Found>& images) {
     json.key("textures").beginArray();
     for (const auto& [image, found] : images) {
-        json.beginObject().member("image", image.index).member("name", imageLabel(scene, image)).member("missing", !found.bytes);
+        json.beginObject()
+            .member("image", image.index)
+            .member("name", imageLabel(scene, image))
+            .member("missing", !found.bytes);
         if (found.bytes)
             json.member("format", found.format).member("bytes", found.bytes->size());
         if (found.size)
@@ -70,7 +73,8 @@ void writeJson(JsonWriter& json, const Scene& scene, const std::map<ImageId, Fou
 std::string table(const Scene& scene, const std::map<ImageId, Found>& images) {
     std::vector<std::vector<std::string>> rows{{"INDEX", "FILE", "FORMAT", "SIZE", "BYTES", "USERS"}};
     for (const auto& [image, found] : images)
-        rows.push_back({std::to_string(image.index), found.written.empty() ? imageLabel(scene, image) : found.written.native(),
+        rows.push_back({std::to_string(image.index),
+                        found.written.empty() ? imageLabel(scene, image) : found.written.native(),
                         found.bytes ? found.format : "missing",
                         found.size ? fmt::format("{}x{}", found.size->width, found.size->height) : "",
                         found.bytes ? cli::grouped(found.bytes->size()) : "", joinedWithCommas(found.users)});
@@ -100,7 +104,8 @@ void reportTextures(cli::Job& job) {
 
 void addTextures(cli::Tool& tool) {
     tool.command("textures", "Lists the images and, with --out-dir, writes them out byte for byte",
-                 {"scene-collect-materials textures town.glb --out-dir textures", "scene-collect-materials textures town.glb"})
+                 {"scene-collect-materials textures town.glb --out-dir textures",
+                  "scene-collect-materials textures town.glb"})
         .reports(reportTextures);
 }
 
