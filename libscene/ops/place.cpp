@@ -1,0 +1,134 @@
+#include "libscene/ops/place.h"
+
+#include "libscene/core/parallel.h"
+#include "libscene/edit/move.h"
+#include "libscene/edit/remove.h"
+#include "libscene/edit/unshare.h"
+#include "libscene/query/bounds.h"
+
+#include <algorithm>
+
+namespace scene {
+namespace {
+
+/// The rotation in a world matrix, true to its Y axis.
+Mat3 axesOf(const Mat4& world) {
+    const Vec3 z = glm::cross(Vec3(world[0]), Vec3(world[1]));
+    if (!std::isnormal(glm::length(z)))
+        return Mat3(1);
+    const Vec3 top = glm::normalize(Vec3(world[1]));
+    return {glm::cross(top, glm::normalize(z)), top, glm::normalize(z)};
+}
+
+/// The same rotation for a node whose top is along its Z axis.
+Mat3 standingOnZ(const Mat3& axes, double sign) {
+    return {axes[0], axes[2] * sign, -axes[1] * sign};
+}
+
+bool areSiblings(const Nodes& nodes, std::span<const NodeId> branches) {
+    return std::all_of(branches.begin(), branches.end(),
+                       [&](NodeId node) { return nodes.parent(node) == nodes.parent(branches[0]); });
+}
+
+class Placer {
+public:
+    Placer(const Scene& scene, const Terrain& terrain, const PlaceOptions& options)
+        : pose_(scene), terrain_(terrain), options_(options), up_(-glm::normalize(options.align.down)) {}
+
+    std::optional<Mat4> motionOf(std::span<const NodeId> object) const {
+        const Mat4 frame = frameOf(object);
+        const Mat3 axes = axesOf(frame);
+        const auto motionWith = [&](const Mat3& own) {
+            return alignment(terrain_, bodyOf(object, frame[3], own), options_.align);
+        };
+        if (options_.align.mode == AlignMode::translate)
+            return motionWith(uprightAxes(axes, up_));
+        if (options_.objectUp == ObjectUp::z)
+            return motionWith(standingOnZ(axes, 1));
+        if (options_.objectUp == ObjectUp::automatic && up_ == Vec3(0, 1, 0) && std::abs(axes[2].y) > 0.1) {
+            // On a steep slope, a node that an earlier run has stood on its Z is known by not having to move.
+            constexpr double cosineOf30Degrees = 0.866;
+            const std::optional<Mat4> onZ = motionWith(standingOnZ(axes, axes[2].y > 0 ? 1 : -1));
+            if (onZ == Mat4(1) || (std::abs(axes[2].y) > cosineOf30Degrees && motionWith(axes) != Mat4(1)))
+                return onZ;
+        }
+        return motionWith(axes);
+    }
+
+private:
+    Mat4 frameOf(std::span<const NodeId> object) const {
+        if (object.size() == 1)
+            return pose_.world(object[0]);
+        return areSiblings(pose_.scene().nodes, object) ? pose_.worldAbove(object[0]) : Mat4(1);
+    }
+
+    Body bodyOf(std::span<const NodeId> object, const Vec3& origin, const Mat3& axes) const {
+        const Mat4 bodyFromWorld = Mat4(glm::transpose(axes)) * translationMatrix(-origin);
+        Box box;
+        const Visitor grow = [&](const Visit& visit) {
+            addBounds(box, geometry_.drawn(visit.node, visit.world), bodyFromWorld);
+            return Directive::proceed;
+        };
+        traverse(pose_, object, {}, grow);
+        if (box.empty())
+            traverse(pose_, object, {.showHidden = true}, grow);
+        return box.empty() ? Body{origin, axes} : Body{origin, axes, box};
+    }
+
+    Pose pose_;
+    Geometry geometry_{pose_};
+    const Terrain& terrain_;
+    const PlaceOptions& options_;
+    Vec3 up_;
+};
+
+/// The branches to move for an object.
+std::vector<NodeId> handlesOf(Scene& scene, std::span<const NodeId> object, const AlignOptions& options) {
+    const bool hasFrame = options.mode != AlignMode::translate || options.contact == Contact::origin;
+    if (!hasFrame || !areSiblings(scene.nodes, object))
+        return {object.begin(), object.end()};
+    unshare(scene, object);
+    const NodeId group = scene.nodes.add("placed");
+    scene.nodes.link(group, scene.nodes.parent(object[0]), object[0]);
+    for (const NodeId branch : object)
+        scene.nodes.link(branch, group);
+    return {group};
+}
+
+} // namespace
+
+TerrainReport placeOnTerrain(Scene& scene, const Terrain& terrain, const Objects& objects,
+                             const PlaceOptions& options) {
+    checkOptions(options.align);
+    std::vector<std::optional<Mat4>> motions(objects.size());
+    {
+        const Placer placer(scene, terrain, options);
+        parallelFor(objects.size(), 256, [&](size_t object) { motions[object] = placer.motionOf(objects[object]); });
+    }
+    std::vector<size_t> missed;
+    for (size_t object = 0; object < objects.size(); ++object)
+        if (!motions[object])
+            missed.push_back(object);
+    TerrainReport report{.objects = objects.size()};
+    const std::vector<NodeId> unwanted = recordMisses(scene, terrain, objects, missed, options.onMiss, report);
+
+    std::vector<Move> moves;
+    moves.reserve(objects.branches.size());
+    for (size_t object = 0; object < objects.size(); ++object) {
+        const Mat4 motion = motions[object].value_or(Mat4(1));
+        if (motion == Mat4(1))
+            continue;
+        ++report.changed;
+        if (objects[object].size() == 1)
+            moves.push_back({objects[object][0], motion});
+        else
+            for (const NodeId handle : handlesOf(scene, objects[object], options.align))
+                moves.push_back({handle, motion});
+    }
+    moveBranches(scene, moves);
+    if (!unwanted.empty())
+        report.notes = removeBranches(scene, unwanted).notes;
+    return report;
+}
+
+} // namespace scene

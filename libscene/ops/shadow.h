@@ -1,0 +1,24 @@
+#pragma once
+
+#include "libscene/terrain/objects.h"
+
+namespace scene {
+
+struct ShadowOptions {
+    /// The way that the light travels; by default, down.
+    std::optional<Vec3> direction;
+    Vec3 down{0, -1, 0};
+    /// Metres above the surface, against `down`. The default lies above what is draped with its own default.
+    double lift = 0.04;
+    /// Linear, with its opacity.
+    Vec4 color{0, 0, 0, 0.5};
+    /// For objects whose shadow misses the terrain altogether.
+    OnMiss onMiss = OnMiss::fail;
+};
+
+/// Adds the shadow of what each object draws at rest as a root node `shadow_NAME`, in place of an earlier shadow of
+/// that name. It is a translucent mesh on the first surface that the light would reach behind the object, and no two
+/// of its triangles overlap. Vertices under the surface are first clamped to it. Throws as `checkMisses` does.
+TerrainReport addShadows(Scene& scene, const Terrain& terrain, const Objects& objects, const ShadowOptions& options);
+
+} // namespace scene

@@ -1,0 +1,216 @@
+#include "libscene/terrain/align.h"
+
+#include "libscene/core/error.h"
+#include "libscene/core/parallel.h"
+#include "libscene/terrain/patches.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace scene {
+namespace {
+
+/// The direction of `vector` within the plane across `normal`, or nothing if it is parallel to that.
+std::optional<Vec3> across(const Vec3& vector, const Vec3& normal) {
+    const Vec3 flat = vector - normal * glm::dot(vector, normal);
+    const double length = glm::length(flat);
+    return length > 1e-6 * glm::length(vector) ? std::optional(flat / length) : std::nullopt;
+}
+
+Mat3 axesFrom(const Vec3& x, const Vec3& y) {
+    return {x, y, glm::cross(x, y)};
+}
+
+/// One body's way to the ground.
+class Aligner {
+public:
+    Aligner(const Terrain& terrain, const Body& body, const AlignOptions& options)
+        : terrain_(terrain), body_(body), options_(options), up_(-glm::normalize(options.down)) {
+        if (options.contact != Contact::origin)
+            foot_ = {body.box.center().x, body.box.min.y, body.box.center().z};
+    }
+
+    std::optional<Mat4> motion() const {
+        if (!options_.translate && options_.mode != AlignMode::normal)
+            return motionTo({});
+        // A body that an earlier run has sunk into a bridge must not fall through it.
+        const Vec3 probe = worldFoot() + up_ * std::max(0.0, -options_.offset);
+        if (options_.contact == Contact::footprint) {
+            const std::optional<Ground> above = terrain_.cast({probe, up_, 0, glm::length(body_.box.size())});
+            const std::optional<Ground> top = above ? groundAt(terrain_, above->point, -up_) : std::nullopt;
+            if (top && motionTo(*top) == Mat4(1))
+                return Mat4(1);
+        }
+        const std::optional<Ground> ground = groundAt(terrain_, options_.translate ? probe : pivot(), -up_);
+        return ground ? std::optional(motionTo(*ground)) : std::nullopt;
+    }
+
+private:
+    Vec3 worldFoot() const { return body_.origin + body_.axes * foot_; }
+
+    /// What stays in place when the body only turns: its origin, unless that is far from it.
+    Vec3 pivot() const { return glm::length(foot_) <= glm::length(body_.box.size()) ? body_.origin : worldFoot(); }
+
+    Mat4 motionTo(const Ground& ground) const {
+        const Mat3 axes = axesOn(ground);
+        const Vec3 from = options_.translate ? worldFoot() : pivot();
+        const Vec3 to =
+            options_.translate ? ground.point + up_ * (options_.offset - sinking(ground.point, axes)) : from;
+
+        // What is left after an earlier run is the rounding of its vertices and of its rotation to floats.
+        constexpr double rounding = 1e-6;
+        const Mat3 change = axes - body_.axes;
+        const bool turns = glm::length(change[0]) + glm::length(change[1]) > rounding;
+        if (!turns && glm::distance(from, to) <= rounding * (1 + glm::length(body_.box.size())))
+            return Mat4(1);
+        const Mat3 turn = turns ? axes * glm::transpose(body_.axes) : Mat3(1);
+        Mat4 motion(turn);
+        motion[3] = Vec4(to - turn * from, 1);
+        return motion;
+    }
+
+    Mat3 axesOn(const Ground& ground) const {
+        switch (options_.mode) {
+            case AlignMode::translate: return body_.axes;
+            case AlignMode::azimuth: return axesAround(up_);
+            case AlignMode::normal:
+                return options_.contact == Contact::footprint ? fittedAxes(ground) : axesAround(limited(ground.normal));
+            case AlignMode::billboard: break;
+        }
+        const std::optional<Vec3> forward = across(options_.azimuth.value_or(-body_.axes[2]), up_);
+        return forward ? axesFrom(glm::cross(*forward, up_), up_) : uprightAxes(body_.axes, up_);
+    }
+
+    Mat3 axesAround(const Vec3& top) const {
+        if (!options_.azimuth)
+            return uprightAxes(body_.axes, top);
+        const std::optional<Vec3> x = across(*options_.azimuth, top);
+        if (!x)
+            throw Error("the azimuth is parallel to the surface's normal, so it gives no heading");
+        return axesFrom(*x, top);
+    }
+
+    Vec3 limited(const Vec3& normal) const {
+        const std::optional<Vec3> downhill = across(normal, up_);
+        if (!downhill || angleBetween(normal, up_) <= options_.maxTilt)
+            return normal;
+        return up_ * std::cos(options_.maxTilt) + *downhill * std::sin(options_.maxTilt);
+    }
+
+    /// Counter-clockwise from above.
+    std::array<Vec3, 4> underside(const Vec3& center, const Mat3& axes) const {
+        const Vec3 x = axes[0] * body_.box.size().x / 2.0;
+        const Vec3 z = axes[2] * body_.box.size().z / 2.0;
+        return {center - x - z, center - x + z, center + x + z, center + x - z};
+    }
+
+    /// Tilting moves the corners to other ground, so this repeats until they settle.
+    Mat3 fittedAxes(const Ground& ground) const {
+        constexpr int mostRounds = 24;
+        Mat3 axes = axesAround(limited(ground.normal));
+        for (int round = 0; round < mostRounds; ++round) {
+            std::array<Vec3, 4> wheels = underside(ground.point, axes);
+            for (Vec3& wheel : wheels)
+                wheel = groundNear(terrain_, wheel, -up_).value_or(Ground{wheel}).point;
+            const Vec3 normal = glm::cross(wheels[2] - wheels[0], wheels[3] - wheels[1]);
+            if (glm::dot(normal, up_) <= 0)
+                break;
+            const Mat3 before = std::exchange(axes, axesAround(limited(glm::normalize(normal))));
+            if (glm::distance(before[1], axes[1]) < 1e-8)
+                break;
+        }
+        return axes;
+    }
+
+    /// The widest gap under the underside, when its centre is at `center`.
+    double sinking(const Vec3& center, const Mat3& axes) const {
+        if (options_.contact != Contact::footprint)
+            return 0;
+        const Plan plan(center, -up_);
+        double gap = 0;
+        Polygon outline;
+        for (const Vec3& corner : underside(center, axes))
+            outline.push_back(plan.flat(corner));
+        if (isSliver(outline, sliverWidth)) {
+            for (const Vec3& corner : underside(center, axes))
+                gap = std::max(gap, groundNear(terrain_, corner, -up_).value_or(Ground()).distance);
+            return gap;
+        }
+        const Ramp bottom = plan.depthOf(center, axes[1]);
+        std::vector<Patch> patches = patchesThrough(terrain_, plan, outline);
+        keepOneLayer(patches, outline, bottom);
+        for (const Patch& patch : patches)
+            for (const Vec2& corner : patch.outline)
+                gap = std::max(gap, patch.depth(corner) - bottom(corner));
+        return gap;
+    }
+
+    const Terrain& terrain_;
+    const Body& body_;
+    const AlignOptions& options_;
+    Vec3 up_;
+    /// The point that meets the ground, in the body's own axes.
+    Vec3 foot_{0};
+};
+
+} // namespace
+
+void checkOptions(const AlignOptions& options) {
+    const Vec3 down = unitDirection(options.down, "the direction down");
+    if (options.azimuth && !across(unitDirection(*options.azimuth, "the azimuth"), down))
+        throw Error("the azimuth is parallel to the up axis, so it gives no heading");
+}
+
+Mat3 uprightAxes(const Mat3& axes, const Vec3& up) {
+    return axesFrom(across(axes[0], up).value_or(glm::cross(up, axes[2])), up);
+}
+
+std::optional<Mat4> alignment(const Terrain& terrain, const Body& body, const AlignOptions& options) {
+    return Aligner(terrain, body, options).motion();
+}
+
+std::optional<Ground> alignPoints(const Terrain& terrain, std::span<const Vec3> points, const Vec3& base,
+                                  const AlignOptions& options, std::span<Vec3> aligned) {
+    checkOptions(options);
+    const std::optional<Ground> ground = groundAt(terrain, base, glm::normalize(options.down));
+    const std::optional<Mat4> motion = alignment(terrain, {.origin = base}, options);
+    if (!ground || !motion)
+        return std::nullopt;
+    const Vec3 shift = options.translate ? transformPoint(*motion, base) : Vec3(0);
+    std::transform(points.begin(), points.end(), aligned.begin(),
+                   [&](const Vec3& point) { return transformVector(*motion, point) + shift; });
+    return ground;
+}
+
+std::optional<Ground> projectPoint(const Terrain& terrain, const Vec3& point, const Vec3& direction, const Vec3& down) {
+    const std::optional<Ground> under = groundAt(terrain, point, down);
+    if (direction == down || (under && under->distance <= 0))
+        return under;
+    std::optional<Ground> hit = terrain.cast({point, direction});
+    // A point that rounding has left just above the surface must not fly off it.
+    if (under && under->distance <= contactTolerance && !(hit && hit->distance <= 100 * contactTolerance))
+        return under;
+    if (hit && glm::dot(hit->normal, direction) > 0)
+        hit->normal = -hit->normal;
+    return hit;
+}
+
+std::vector<size_t> projectPoints(const Terrain& terrain, std::span<const Vec3> points, const Vec3& direction,
+                                  const Vec3& down, std::span<Vec3> projected) {
+    const Vec3 along = unitDirection(direction, "the direction");
+    const Vec3 downwards = unitDirection(down, "the direction down");
+    std::vector<uint8_t> landed(points.size());
+    parallelFor(points.size(), 1024, [&](size_t index) {
+        const std::optional<Ground> ground = projectPoint(terrain, points[index], along, downwards);
+        landed[index] = ground ? 1 : 0;
+        projected[index] = ground ? ground->point : points[index];
+    });
+    std::vector<size_t> missed;
+    for (size_t index = 0; index < points.size(); ++index)
+        if (landed[index] == 0)
+            missed.push_back(index);
+    return missed;
+}
+
+} // namespace scene

@@ -1,0 +1,58 @@
+#include "libscene/terrain/mesh_terrain.h"
+
+#include <algorithm>
+
+namespace scene {
+
+MeshTerrain::MeshTerrain(Scene scene, std::span<const NodeId> branches, std::span<const NodeId> except)
+    : scene_(std::move(scene)) {
+    std::vector<bool> absent(scene_.nodes.size());
+    for (const NodeId branch : except)
+        for (const NodeId node : pose_.order().branch(branch))
+            absent[node.index] = true;
+    RayOptions options;
+    options.solidity = [&](NodeId node, const Part&) {
+        return absent[node.index] ? Solidity::absent : Solidity::solid;
+    };
+    for (const bool hidden : {false, true}) {
+        options.display.showHidden = hidden;
+        if (!rays_.emplace(geometry_, branches, options).surfaces().empty())
+            return;
+    }
+    throw Error("the terrain has no triangles");
+}
+
+Box MeshTerrain::bounds() const {
+    return rays_->bounds();
+}
+
+std::optional<Ground> MeshTerrain::cast(const Ray& ray) const {
+    const std::optional<Hit> hit = rays_->nearest(ray);
+    return hit ? std::optional(Ground{hit->point, hit->normal(), hit->distance}) : std::nullopt;
+}
+
+Triangle MeshTerrain::facet(size_t index) const {
+    const auto first = std::upper_bound(firstFacets_.begin(), firstFacets_.end(), index) - 1;
+    return rays_->surfaces()[static_cast<size_t>(first - firstFacets_.begin())].corners(index - *first);
+}
+
+void MeshTerrain::indexFacets() const {
+    constexpr size_t mostFacets = 200'000'000;
+    size_t count = 0;
+    firstFacets_.clear();
+    for (const Surface& surface : rays_->surfaces())
+        firstFacets_.push_back(std::exchange(count, count + surface.part.shape->triangleCount()));
+    if (count > mostFacets)
+        throw Error("the terrain draws {} triangles; cutting along it is limited to {}", count, mostFacets);
+    facets_ = BoxTree(count, [this](size_t index) { return boxAround(facet(index)); });
+}
+
+void MeshTerrain::visitFacets(const Region& region, const std::function<void(const Triangle&)>& visit) const {
+    std::call_once(indexed_, [this] { indexFacets(); });
+    facets_.search(region, [&](size_t index) {
+        if (const Triangle corners = facet(index); region(boxAround(corners)))
+            visit(corners);
+    });
+}
+
+} // namespace scene
