@@ -27,6 +27,10 @@ Scene readByAssimp(const Bytes& bytes, const Path& path, const ReadOptions& opti
     return helper::read("scene-assimp", bytes, path, options, notes);
 }
 
+Scene readGrid(const Bytes& bytes, const Path& path, const ReadOptions& options, Notes& notes) {
+    return helper::read("scene-heightmap", bytes, path, options, notes);
+}
+
 void writeByAssimp(const Scene& scene, const Path& path, const WriteOptions& options, Transaction& files,
                    Notes& notes) {
     helper::write("scene-assimp", scene, path, options, files, notes);
@@ -66,6 +70,10 @@ constexpr std::array formats{
     Format{"off", readByAssimp, nullptr, false},
     Format{"x", readByAssimp, nullptr, false},
     Format{"hw", hoverware::read},
+    Format{"asc", readGrid, nullptr, false},
+    Format{"tif", readGrid, nullptr, false},
+    Format{"tiff", readGrid, nullptr, false},
+    Format{"png", readGrid, nullptr, false},
 };
 // clang-format on
 
