@@ -1,4 +1,4 @@
-"""Writes town.glb, hills.glb and chime.wav beside itself.
+"""Writes town.glb, hills.glb, road.glb and chime.wav beside itself.
 
 Usage, from the project's root: PYTHONPATH=tests/cli /usr/bin/python3 examples/make_examples.py
 """
@@ -124,6 +124,22 @@ def hills() -> Builder:
     return scene
 
 
+def road() -> Builder:
+    scene = Builder()
+    bends = np.array([[-27, -1], [-17, 0.5], [-8, 0], [-4, -4.5], [5, -3], [8, 4], [16, 5], [27, 2]])
+    along = np.gradient(bends, axis=0)
+    side = 1.3 * along[:, ::-1] * [-1, 1] / np.linalg.norm(along, axis=1, keepdims=True)
+    points = np.insert(np.stack([bends - side, bends + side], 1).reshape(-1, 2), 1, 0, axis=1)
+    faces = (2 * np.arange(len(bends) - 1)[:, None] + [0, 1, 2, 2, 1, 3]).reshape(-1, 3)
+    metres = np.cumsum([0, *np.linalg.norm(np.diff(bends, axis=0), axis=1)])
+    y, x = np.mgrid[:32, :32]
+    paint = np.where(((abs(x - 15.5) < 1) & (y < 16))[..., None], [240, 236, 220], [112, 110, 112])
+    scene.node("road", mesh=scene.mesh(points, faces, "road", NORMAL=smooth_normals(points, faces),
+                                       TEXCOORD_0=[[u, v / 3] for v in metres for u in (0, 1)],
+                                       material=scene.material("asphalt", texture=scene.texture(paint, "markings"))))
+    return scene
+
+
 def chime() -> bytes:
     rate = 16000
     time = np.arange(rate) / rate
@@ -132,6 +148,6 @@ def chime() -> bytes:
 
 
 if __name__ == "__main__":
-    for make in (town, hills):
+    for make in (town, hills, road):
         make().write(Path(__file__).with_name(f"{make.__name__}.glb"))
     Path(__file__).with_name("chime.wav").write_bytes(chime())

@@ -1,0 +1,168 @@
+"""scene-align-terrain project, drape and shadow."""
+from pathlib import Path
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from ground import bridged, plan_areas, prop, terrain, unit
+from harness import Builder, bounds, box, draws, grid, khronos_errors, triangles, turn, vertices
+
+
+@pytest.fixture
+def align(run):
+    return lambda command, scene, ground, *options, **more: run("scene-align-terrain", command, "--terrain", ground,
+                                                                *options, stdin=scene, **more)
+
+
+def attribute(gltf, name, draw=0):
+    return gltf.accessor(draws(gltf)[draw].primitive["attributes"][name])
+
+
+def decal(width=2, **node):
+    scene = Builder()
+    points, faces = grid(width)
+    scene.node("decal", mesh=scene.mesh(points, faces, NORMAL=[[0, 1, 0]] * 4, TANGENT=[[1, 0, 0, 1]] * 4,
+                                        TEXCOORD_0=points[:, ::2] / width + 0.5, _FEATURE_ID_0=[1, 2, 3, 4]), **node)
+    return scene
+
+
+def ridges():
+    return terrain(lambda x, z: abs(x % 4 - 2) + abs(z) / 2, cells=32)
+
+
+def on_ridges(points):
+    return abs(points[:, 0] % 4 - 2) + abs(points[:, 2]) / 2
+
+
+def test_projection_follows_its_direction_and_clamps_what_is_buried(align):
+    scene = prop(([[0, 2, 0], [1, -3, 0], [0, 0, 1]], [[0, 1, 2]]))
+    projected = align("project", scene, terrain(), "--direction", "2,-1,0").gltf
+    assert vertices(projected) == approx(np.array([[4, 0, 0], [1, 0, 0], [0, 0, 1]]))
+
+
+def test_projection_recomputes_normals_and_tangents(align):
+    projected = align("project", decal(translation=[0, 9, 0]).glb(), terrain(lambda x, z: x / 2)).gltf
+    assert attribute(projected, "NORMAL") == approx(np.tile(unit(-1, 2, 0), (4, 1)), abs=1e-6)
+    assert attribute(projected, "TANGENT") == approx(np.tile([*unit(2, 1, 0), 1], (4, 1)), abs=1e-6)
+
+
+@pytest.mark.parametrize("command", ["project", "drape"])
+def test_a_shared_mesh_is_copied_first(align, command):
+    scene = decal(translation=[0, 9, 0], rotation=turn([0, 1, 0], 20), scale=[2, 3, -1])
+    scene.node("twin", mesh=0, translation=[0, 7, 0])
+    result = align(command, scene.glb(), terrain(lambda x, z: x / 2), "--select", "decal", "--offset", 0).gltf
+    assert vertices(result, "decal")[:, 1] == approx(vertices(result, "decal")[:, 0] / 2, abs=1e-5)
+    assert bounds(result, "twin") == approx(np.array([[-1, 7, -1], [1, 7, 1]]))
+
+
+@pytest.mark.parametrize("command", ["project", "drape"])
+def test_the_default_morph_is_what_lands(align, command):
+    scene = decal()
+    scene.json["meshes"][0]["primitives"][0]["targets"] = [{"POSITION": scene.accessor([[1, 5, 0]] * 4)}]
+    scene.json["meshes"][0]["weights"] = [1]
+    result = align(command, scene.glb(), terrain(lambda x, z: x / 2), "--offset", 0).gltf
+    assert bounds(result) == approx(np.array([[0, 0, -1], [2, 1, 1]]), abs=1e-5)
+
+
+def test_a_draped_decal_follows_the_ground_between_its_vertices_and_keeps_its_texture(align):
+    draped = align("drape", decal(9, translation=[0.3, 20, 0.4]).glb(), ridges(), "--lift", 0.05)
+    corners = triangles(draped.gltf)
+    for points in (corners.reshape(-1, 3), corners.mean(1)):
+        assert points[:, 1] == approx(on_ridges(points) + 0.05, abs=1e-5)
+    assert plan_areas(corners).min() >= 0 and plan_areas(corners).sum() == approx(81)
+    points = vertices(draped.gltf)
+    assert attribute(draped.gltf, "TEXCOORD_0") == approx((points[:, ::2] - [0.3, 0.4]) / 9 + 0.5, abs=1e-6)
+    assert set(attribute(draped.gltf, "_FEATURE_ID_0").ravel()) == {1, 2, 3, 4}
+    assert len(np.unique(points.round(5), axis=0)) == len(points)
+    Path("out.glb").write_bytes(draped.stdout)
+    assert khronos_errors(Path("out.glb")) == {}
+
+
+@pytest.mark.parametrize("command", ["project", "drape"])
+def test_a_second_run_changes_nothing(align, command):
+    once = align(command, decal(9, translation=[0.3, 20, 0.4], rotation=turn([0, 1, 0], 25)).glb(), ridges())
+    assert align(command, once.stdout, ridges()).stdout == once.stdout
+
+
+def test_a_draped_line_bends_at_each_edge(align):
+    scene = Builder()
+    scene.node(mesh=scene.mesh([[-5, 20, -3], [6, 20, 2], [6, 20, 8]], mode=3))
+    (draw,) = draws(align("drape", scene.glb(), ridges(), "--lift", 0).gltf)
+    ends = draw.positions[draw.indices].reshape(-1, 2, 3)
+    assert ends.mean(1)[:, 1] == approx(on_ridges(ends.mean(1)), abs=1e-5)
+    assert np.linalg.norm((ends[:, 1] - ends[:, 0])[:, ::2], axis=1).sum() == approx(146 ** 0.5 + 6)
+
+
+@pytest.mark.parametrize("height, on_deck", [(9, 64), (2, 0)])
+def test_a_road_takes_the_bridge_from_above_and_the_ground_from_below(align, height, on_deck):
+    corners = triangles(align("drape", decal(20, translation=[0, height, 0]).glb(), bridged()).gltf)
+    assert plan_areas(corners).sum() == approx(400)
+    assert plan_areas(corners[corners[:, 0, 1] > 3]).sum() == approx(on_deck)
+
+
+def test_draping_follows_another_down(align):
+    draped = align("drape", decal(translation=[0, 4, 0]).glb(), terrain(), "--down", "1,-1,0", "--lift", 0).gltf
+    assert bounds(draped) == approx(np.array([[3, 0, -1], [5, 0, 1]]), abs=1e-5)
+
+
+def test_what_reaches_past_the_terrain_fails_or_is_kept_or_cut_off(align):
+    arguments = "drape", decal(4, translation=[31, 9, 0]).glb(), terrain()
+    assert "'decal'" in align(*arguments, status=1).stderr
+    assert bounds(align(*arguments, "--on-miss", "keep").gltf)[1] == approx([33, 9, 2])
+    assert plan_areas(triangles(align(*arguments, "--on-miss", "remove").gltf)).sum() == approx(12)
+
+
+def test_a_box_casts_a_hexagon_that_covers_no_point_twice(align):
+    shaded = align("shadow", prop(), terrain(cells=7), "--direction", "1,-1,0.5", "--lift", 0.01)
+    assert bounds(shaded.gltf, "shadow_prop") == approx(np.array([[-1, 0.01, -1], [3, 0.01, 2]]), abs=1e-5)
+    areas = plan_areas(triangles(shaded.gltf, "shadow_prop"))
+    assert areas.min() >= 0 and areas.sum() == approx(4 + 2 * 2 + 2 * 1)
+    (material,) = shaded.gltf["materials"]
+    assert material["alphaMode"] == "BLEND" and material["pbrMetallicRoughness"]["baseColorFactor"][3] == 0.5
+    Path("out.glb").write_bytes(shaded.stdout)
+    assert khronos_errors(Path("out.glb")) == {}
+
+
+def coverage(corners, points):
+    """How many triangles lie over each of the points, which are x and z."""
+    flat = corners[:, :, ::2]
+    sides = np.cross((np.roll(flat, -1, 1) - flat)[None], points[:, None, None] - flat[None])
+    return ((sides > 0).all(2) | (sides < 0).all(2)).sum(1)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_shadow_covers_once_what_any_triangle_covers(align, seed):
+    rng = np.random.default_rng(seed)
+    soup = rng.uniform(-3, 3, (12, 3, 3)) + [0, 20, 0]
+    shaded = align("shadow", prop((soup.reshape(-1, 3), None)), ridges()).gltf
+    points = rng.uniform(-3, 3, (1000, 2))
+    corners = triangles(shaded, "shadow_prop")
+    assert coverage(corners, points).tolist() == np.minimum(coverage(soup, points), 1).tolist()
+    assert corners.mean(1)[:, 1] == approx(on_ridges(corners.mean(1)) + 0.04, abs=1e-5)
+
+
+@pytest.mark.parametrize("height, lands", [(9, 5), (1, 0)])
+def test_a_shadow_falls_on_the_first_surface_behind_its_object(align, height, lands):
+    shaded = align("shadow", prop(translation=[0, height, 0]), bridged(), "--lift", 0).gltf
+    assert bounds(shaded, "shadow_prop").mean(0) == approx([0, lands, 0], abs=1e-5)
+
+
+def test_what_is_buried_casts_no_shadow_towards_the_light(align):
+    shaded = align("shadow", prop(box((-1, -5, -1), (1, 1, 1))), terrain(), "--direction", "1,-1,0").gltf
+    assert bounds(shaded, "shadow_prop")[:, 0] == approx([-1, 2], abs=1e-5)
+
+
+def test_a_second_run_replaces_the_shadow(align):
+    once = align("shadow", prop(), terrain(), "--direction", "1,-1,0")
+    twice = align("shadow", once.stdout, terrain(), "--direction", "-1,-1,0").gltf
+    assert twice.names() == ["prop", "shadow_prop"] and len(twice["materials"]) == 1
+    assert bounds(twice, "shadow_prop")[:, 0] == approx([-3, 1], abs=1e-5)
+
+
+@pytest.mark.parametrize("command, name", [("project", "decal"), ("drape", "decal"), ("shadow", "shadow_decal")])
+def test_millimetres_hold_at_map_coordinates(align, command, name):
+    far = np.array([1e7, 0, 1e7])
+    result = align(command, decal(translation=far + [0.123, 9, 0]).glb(),
+                   terrain(lambda x, z: x / 2, cells=64, translation=far), "--offset", 0).gltf
+    assert bounds(result, name) - far == approx(np.array([[-0.877, -0.4385, -1], [1.123, 0.5615, 1]]), abs=1e-5)

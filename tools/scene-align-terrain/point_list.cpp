@@ -1,0 +1,159 @@
+#include "tools/scene-align-terrain/point_list.h"
+
+#include "formats/json/writer.h"
+#include "tools/common/text.h"
+
+#include <glm/ext/quaternion_trigonometric.hpp>
+#include <glm/trigonometric.hpp>
+
+#include <algorithm>
+
+namespace scene::cli {
+namespace {
+
+/// The first seven are what a run writes.
+enum Column : uint8_t { x, y, z, nx, ny, nz, slope, easting, northing, longitude, latitude, heading, scale };
+constexpr size_t resultCount = slope + 1;
+
+RecordSchema schema() {
+    return {{{"x", "pointx", "positionx", "posx"},
+             {"y", "pointy", "positiony", "posy"},
+             {"z", "pointz", "positionz", "posz"},
+             {"nx"},
+             {"ny"},
+             {"nz"},
+             {"slope"},
+             {"easting", "east"},
+             {"northing", "north"},
+             {"longitude", "lon", "long", "lng"},
+             {"latitude", "lat"},
+             {"heading"},
+             {"scale"}},
+            {{"x", "y", "z"}, {"x", "z"}}};
+}
+
+/// Nanometres and nanodegrees: what is finer is rounding, and only makes the numbers long.
+double tidy(double value) {
+    return std::abs(value) < 1e6 ? std::round(value * 1e9) / 1e9 + 0.0 : value;
+}
+
+Vec3 tidy(const Vec3& vector) {
+    return {tidy(vector.x), tidy(vector.y), tidy(vector.z)};
+}
+
+double slopeOf(const Vec3& normal, const Vec3& up) {
+    return tidy(glm::degrees(angleBetween(normal, up)));
+}
+
+std::array<std::string, resultCount> resultCells(const Landing& landing, const Vec3& up) {
+    std::array<std::string, resultCount> cells;
+    for (int axis = 0; axis < 3; ++axis) {
+        cells[x + axis] = fmt::format("{}", tidy(landing.point[axis]));
+        if (landing.normal)
+            cells[nx + axis] = fmt::format("{}", tidy((*landing.normal)[axis]));
+    }
+    if (landing.normal)
+        cells[slope] = fmt::format("{}", slopeOf(*landing.normal, up));
+    return cells;
+}
+
+} // namespace
+
+PointList::PointList(Bytes file) : records_(std::move(file), schema()) {
+    for (const auto& names : schema().columns)
+        columns_.push_back(records_.find(names));
+}
+
+std::vector<Vec3> PointList::positions(const Terrain& terrain, const HeightGrid* grid) const {
+    const bool inWorld = columns_[x] && columns_[z];
+    const bool inDegrees = grid && grid->origin.degrees;
+    const std::optional<size_t> first = columns_[inWorld ? x : inDegrees ? longitude : easting];
+    const std::optional<size_t> second = columns_[inWorld ? z : inDegrees ? latitude : northing];
+    if (!first || !second || !(inWorld || grid))
+        throw Error("the points need the columns x and z (y is up){}", !grid       ? ""
+                                                                       : inDegrees ? ", or longitude and latitude"
+                                                                                   : ", or easting and northing");
+    const double sky = terrain.bounds().max.y + 1;
+    std::vector<Vec3> points;
+    points.reserve(records_.size());
+    Records::Cells cells;
+    for (size_t row = 0; row < records_.size(); ++row) {
+        records_.read(row, cells);
+        const Vec2 given{records_.number(row, cells, *first), records_.number(row, cells, *second)};
+        const Vec2 flat = inWorld ? given : grid->worldFromMap(given);
+        const std::optional<size_t> height = inWorld ? columns_[y] : std::nullopt;
+        points.emplace_back(flat.x, height ? records_.optionalNumber(row, cells, *height).value_or(sky) : sky, flat.y);
+    }
+    return points;
+}
+
+Site PointList::site(const Landing& landing, const Vec3& up) const {
+    Records::Cells cells;
+    records_.read(landing.row, cells);
+    const auto valueOf = [&](Column column) {
+        return columns_[column] ? records_.optionalNumber(landing.row, cells, *columns_[column]) : std::nullopt;
+    };
+    const std::optional<size_t> nameColumn = records_.find({"name"});
+    const std::string name = nameColumn ? records_.text(cells[*nameColumn]) : "";
+    return {name.empty() ? fmt::format("point_{}", landing.row + 1) : name,
+            {landing.point, glm::angleAxis(-glm::radians(valueOf(heading).value_or(0)), up),
+             Vec3(valueOf(scale).value_or(1))}};
+}
+
+std::string PointList::csv(std::span<const Landing> landings, const Vec3& up) const {
+    std::vector<std::string> line = records_.headings();
+    const RecordSchema names = schema();
+    std::array<size_t, resultCount> places{};
+    for (size_t result = 0; result < resultCount; ++result) {
+        places[result] = columns_[result].value_or(line.size());
+        if (!columns_[result])
+            line.emplace_back(names.columns[result].front());
+    }
+    std::string text = csvRow(line);
+    Records::Cells cells;
+    for (const Landing& landing : landings) {
+        records_.read(landing.row, cells);
+        std::transform(cells.begin(), cells.end(), line.begin(),
+                       [&](std::string_view cell) { return records_.text(cell); });
+        auto results = resultCells(landing, up);
+        for (size_t result = 0; result < resultCount; ++result)
+            line[places[result]] = std::move(results[result]);
+        text += csvRow(line);
+    }
+    return text;
+}
+
+std::string PointList::json(std::span<const Landing> landings, const Vec3& up, std::string_view file) const {
+    const std::vector<std::string>& headings = records_.headings();
+    std::vector<size_t> others;
+    for (size_t column = 0; column < headings.size(); ++column)
+        if (std::count(columns_.begin(), columns_.begin() + resultCount, column) == 0 && headings[column] != "normal")
+            others.push_back(column);
+
+    std::string text;
+    JsonWriter out(text);
+    out.beginObject().member("file", file).key("points").beginArray();
+    Records::Cells cells;
+    for (const Landing& landing : landings) {
+        const Vec3 point = tidy(landing.point);
+        out.beginObject().member("x", point.x).member("y", point.y).member("z", point.z);
+        if (landing.normal)
+            out.member("normal", tidy(*landing.normal)).member("slope", slopeOf(*landing.normal, up));
+        else
+            out.key("normal").null().key("slope").null();
+        records_.read(landing.row, cells);
+        for (const size_t column : others) {
+            if (!records_.isJson())
+                out.member(headings[column], std::string_view(records_.text(cells[column])));
+            else if (!cells[column].empty())
+                out.key(headings[column]).raw(cells[column]);
+        }
+        out.endObject();
+    }
+    out.endArray().endObject();
+    // Members that pass through keep their own spacing, in which a line break is never part of a string.
+    std::erase_if(text, [](char letter) { return letter == '\n' || letter == '\r'; });
+    return text + '\n';
+}
+
+} // namespace scene::cli

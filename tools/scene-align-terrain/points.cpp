@@ -1,0 +1,102 @@
+#include "tools/scene-align-terrain/points.h"
+
+#include "libscene/core/parallel.h"
+#include "libscene/ops/place.h"
+#include "tools/scene-align-terrain/point_list.h"
+
+namespace scene::cli {
+namespace {
+
+void check(const Run& run, const TerrainSource& source, const PointsOptions& options) {
+    if (run.inputs.size() != 1 || !run.outDir.empty() || run.inPlace)
+        throw Error("points takes one list of points, and writes to -o or stdout");
+    if (options.base && options.direction)
+        throw Error("--base aligns the points and --direction projects them; pipe one run into another for both");
+    if (options.instance.empty() && source.included())
+        throw Error("--include-terrain needs a scene to add it to; give --instance FILE");
+    if (options.instance.empty() && !options.base &&
+        (options.align.mode != AlignMode::translate || !options.align.translate))
+        throw Error("single points cannot be turned; give --base X,Y,Z to align them as one body, or --instance FILE");
+    if (!options.instance.empty() && run.json)
+        throw Error("--instance writes a scene, and --json a list of points; give one");
+    if (options.instance.empty() && !run.format.empty() && run.format != "csv" && run.format != "json")
+        throw Error("a list of points is written as csv or json, not as {}", run.format);
+}
+
+std::vector<Landing> land(const Terrain& terrain, std::vector<Vec3> points, const PointsOptions& options) {
+    const Vec3 down = glm::normalize(options.align.down);
+    const Vec3 direction = options.direction ? unitDirection(*options.direction, "the direction") : down;
+    const std::optional<Ground> base =
+        options.base ? alignPoints(terrain, points, *options.base, options.align, points) : std::nullopt;
+    std::vector<Landing> landings(points.size());
+    parallelFor(points.size(), 1024, [&](size_t row) {
+        landings[row] = {row, points[row]};
+        if (base)
+            landings[row].normal = base->normal;
+        else if (const auto ground = options.base ? std::nullopt : projectPoint(terrain, points[row], direction, down))
+            landings[row] = {row, ground->point - down * options.align.offset, ground->normal};
+    });
+    return landings;
+}
+
+void handleMisses(std::vector<Landing>& landings, const Terrain& terrain, OnMiss onMiss) {
+    std::vector<std::string> missed;
+    for (const Landing& landing : landings)
+        if (!landing.normal)
+            missed.push_back(fmt::format("point {}", landing.row + 1));
+    checkMisses(terrain, missed, onMiss);
+    if (onMiss == OnMiss::remove)
+        std::erase_if(landings, [](const Landing& landing) { return !landing.normal; });
+}
+
+Scene instancesAt(Scene scene, std::span<const Site> sites, const Terrain& terrain, const PointsOptions& options) {
+    const Objects copies{scatter(scene, sites)};
+    placeOnTerrain(scene, terrain, copies, {options.align, ObjectUp::y, OnMiss::keep});
+    return scene;
+}
+
+std::string listText(const PointList& list, std::span<const Landing> landings, const Run& run, const Vec3& up) {
+    const std::string format = run.format.empty() ? lowerExtension(run.output) : "." + run.format;
+    const bool asJson = run.json || format == ".json" || (list.records().isJson() && format != ".csv");
+    return asJson ? list.json(landings, up, run.inputs.front().path.string()) : list.csv(landings, up);
+}
+
+} // namespace
+
+int runPoints(const Run& run, TerrainSource& source, const PointsOptions& options) {
+    check(run, source, options);
+    source.load(run);
+    std::optional<Scene> model = options.instance.empty() ? std::nullopt : std::optional(run.load(options.instance));
+    const Terrain& terrain = source.terrain();
+    const Vec3 up = -glm::normalize(options.align.down);
+    const std::string input = run.inputs.front().path == "-" ? "stdin" : run.inputs.front().path.string();
+    Transaction files;
+    Notes notes;
+    try {
+        const PointList list(readFile(run.inputs.front().path));
+        std::vector<Landing> landings = land(terrain, list.positions(terrain, source.grid()), options);
+        handleMisses(landings, terrain, options.onMiss);
+        if (model) {
+            refuseTerminal(run.output);
+            std::vector<Site> sites;
+            sites.reserve(landings.size());
+            for (const Landing& landing : landings)
+                sites.push_back(list.site(landing, up));
+            Scene scene = instancesAt(std::move(*model), sites, terrain, options);
+            source.complete(scene, terrain, notes);
+            writeScene(scene, run.output, {run.format}, files, notes);
+        } else {
+            files.add(run.output, {Bytes::owning(listText(list, landings, run, up))});
+        }
+    } catch (const CheckFailed& error) {
+        throw CheckFailed("{}: {}", input, error.what());
+    } catch (const Error& error) {
+        throw Error("{}: {}", input, error.what());
+    }
+    files.commit();
+    for (const std::string& note : notes)
+        warn(note);
+    return done;
+}
+
+} // namespace scene::cli

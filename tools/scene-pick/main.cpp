@@ -1,0 +1,153 @@
+#include "libscene/core/parallel.h"
+#include "tools/common/camera_options.h"
+#include "tools/common/selector.h"
+#include "tools/scene-pick/hit_report.h"
+#include "tools/scene-pick/ray_list.h"
+
+#include <algorithm>
+
+namespace scene::cli {
+namespace {
+
+struct Arguments {
+    std::optional<Vec3> origin;
+    std::optional<Vec3> direction;
+    std::optional<Vec2> pixel;
+    std::string rayFile;
+    bool all = false;
+    double maxDistance = infinity;
+    CameraArguments camera;
+    DisplayArguments display;
+    /// The rays that do not depend on the scene.
+    std::vector<Ray> rays;
+};
+
+double parseDistance(std::string_view text) {
+    const double distance = parseNumber(text);
+    if (distance < 0)
+        throw Error("expected a distance of 0 or more");
+    return distance;
+}
+
+void prepare(Run& run, Arguments& arguments) {
+    const std::array ways{arguments.origin || arguments.direction, arguments.pixel.has_value(),
+                          !arguments.rayFile.empty()};
+    if (std::count(ways.begin(), ways.end(), true) != 1 ||
+        arguments.origin.has_value() != arguments.direction.has_value())
+        throw Error("give --origin with --direction, or --pixel, or --rays");
+    if (arguments.origin && arguments.direction)
+        arguments.rays = {{*arguments.origin, unitDirection(*arguments.direction, "--direction")}};
+    if (arguments.rayFile.empty())
+        return;
+    if (arguments.rayFile == "-" && run.inputs.front().path == "-")
+        throw Error("the rays and the scene cannot both come from stdin");
+    arguments.rays = readRays(arguments.rayFile);
+    if (!run.json && run.inputs.size() > 1)
+        throw Error("--rays with several scenes needs --json, which tells their hits apart");
+    if (!run.json)
+        run.heading = csvHeading();
+}
+
+Ray rayThrough(const View& view, const Vec2& pixel) {
+    if (!(pixel.x >= 0 && pixel.y >= 0 && pixel.x < view.size.width && pixel.y < view.size.height))
+        throw Error("the pixel is outside the picture of {}x{}; give its --size", view.size.width, view.size.height);
+    const SightLine line = sightLine(view, pixel + 0.5);
+    return {line.origin, line.direction, line.start, line.end};
+}
+
+/// Leaves out the branches that `--exclude` names, also below selected ones.
+auto solidityFor(const Job& job, const Order& order) {
+    std::vector<bool> excluded(job.scene.nodes.size());
+    if (!job.run.exclude.empty())
+        for (const NodeId branch : independentBranches(order, matchNodes(job.scene, job.run.exclude).nodes))
+            for (const NodeId node : order.branch(branch))
+                excluded[node.index] = true;
+    return [excluded](NodeId node, const Part&) { return excluded[node.index] ? Solidity::absent : Solidity::solid; };
+}
+
+std::vector<Pick> cast(const RayScene& target, std::span<const Ray> rays, size_t first, const Arguments& arguments) {
+    std::vector<Pick> picks;
+    for (size_t index = 0; index < rays.size(); ++index) {
+        Ray ray = rays[index];
+        ray.max = std::min(ray.max, arguments.maxDistance);
+        if (arguments.all)
+            for (const Hit& hit : target.all(ray))
+                picks.push_back({first + index, hit});
+        else if (const std::optional<Hit> hit = target.nearest(ray))
+            picks.push_back({first + index, *hit});
+    }
+    return picks;
+}
+
+void report(Job& job, const Geometry& geometry, const RayScene& target, std::span<const Ray> rays,
+            const Arguments& arguments) {
+    constexpr size_t grain = 2048;
+    const auto format = job.run.json ? picksAsJson : arguments.rayFile.empty() ? picksAsTable : picksAsCsv;
+    std::vector<std::string> pieces((rays.size() + grain - 1) / grain);
+    parallelRanges(rays.size(), grain, [&](size_t begin, size_t end) {
+        if (const std::vector<Pick> picks = cast(target, rays.subspan(begin, end - begin), begin, arguments);
+            !picks.empty())
+            pieces[begin / grain] = format(geometry, picks);
+    });
+    std::erase(pieces, "");
+    job.status = pieces.empty() ? checkFailed : done;
+    if (pieces.empty() && !job.run.json)
+        job.notes.emplace_back("nothing was hit");
+
+    size_t size = 0;
+    for (const std::string& piece : pieces)
+        size += piece.size() + 1;
+    (job.run.json ? job.jsonText : job.text).reserve(size + 64);
+    job.json.key("hits").beginArray();
+    for (std::string& piece : pieces) {
+        if (job.run.json)
+            job.json.raw(std::exchange(piece, {}));
+        else
+            job.text += std::exchange(piece, {});
+    }
+    job.json.endArray();
+}
+
+void pick(Job& job, const Arguments& arguments) {
+    const Pose pose(job.scene, arguments.display.moment(job.scene));
+    const Geometry geometry(pose);
+    RayOptions options{.display = arguments.display.display(), .solidity = solidityFor(job, pose.order())};
+    std::span<const Ray> rays = arguments.rays;
+    Ray sight;
+    if (arguments.pixel || arguments.camera.given()) {
+        const View view = arguments.camera.view(job, geometry, options.display);
+        options.display = arguments.display.display(view, geometry);
+        if (arguments.pixel) {
+            sight = rayThrough(view, *arguments.pixel);
+            rays = {&sight, 1};
+        }
+    }
+    if (rays.size() == 1)
+        options.onlyRay = rays.front();
+    report(job, geometry, RayScene(geometry, job.branches(), options), rays, arguments);
+}
+
+} // namespace
+} // namespace scene::cli
+
+int main(int argc, char** argv) {
+    using namespace scene::cli;
+    const std::string summary = "Find what rays hit in a scene";
+    Tool tool("scene-pick", summary);
+    Command& command = tool.command("", summary,
+                                    {"scene-pick hills.glb --origin 3,100,4 --direction 0,-1,0",
+                                     "scene-pick town.glb --pixel 400,300 --size 800x600 --all --json"});
+    Arguments arguments;
+    command.option("--origin", "X,Y,Z", arguments.origin, parseVec3, "Where the ray starts");
+    command.option("--direction", "X,Y,Z", arguments.direction, parseVec3, "The way that it goes");
+    command.option("--pixel", "X,Y", arguments.pixel, parseVec2,
+                   "Cast through this pixel of the picture, from 0,0 at its top left");
+    command.text("--rays", "FILE", arguments.rayFile, "Cast each ray of a CSV or JSON list: ox,oy,oz,dx,dy,dz");
+    command.flag("--all", arguments.all, "Report every hit, nearest first");
+    command.option("--max-distance", "METRES", arguments.maxDistance, parseDistance, "Ignore what is further away");
+    arguments.camera.addTo(command);
+    arguments.display.addTo(command);
+    command.prepares([&](Run& run) { prepare(run, arguments); });
+    command.reports([&](Job& job) { pick(job, arguments); });
+    return tool.run(argc, argv);
+}

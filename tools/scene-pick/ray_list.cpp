@@ -1,0 +1,52 @@
+#include "tools/scene-pick/ray_list.h"
+
+#include "formats/records/records.h"
+#include "libscene/core/error.h"
+#include "libscene/core/parallel.h"
+
+namespace scene::cli {
+namespace {
+
+std::vector<Ray> parseRays(Bytes file) {
+    const RecordSchema schema{{{"ox", "originx", "x"},
+                               {"oy", "originy", "y"},
+                               {"oz", "originz", "z"},
+                               {"dx", "directionx", "dirx"},
+                               {"dy", "directiony", "diry"},
+                               {"dz", "directionz", "dirz"}},
+                              {{"ox", "oy", "oz", "dx", "dy", "dz"}}};
+    const Records records(std::move(file), schema);
+    std::vector<size_t> columns;
+    for (const auto& names : schema.columns) {
+        const std::optional<size_t> column = records.find(names);
+        if (!column)
+            throw Error("there is no column {}; rays need ox,oy,oz,dx,dy,dz", names.front());
+        columns.push_back(*column);
+    }
+    std::vector<Ray> rays(records.size());
+    parallelRanges(rays.size(), 4096, [&](size_t begin, size_t end) {
+        Records::Cells cells;
+        for (size_t row = begin; row < end; ++row) {
+            records.read(row, cells);
+            const auto number = [&](size_t which) { return records.number(row, cells, columns[which]); };
+            const Vec3 origin{number(0), number(1), number(2)};
+            const Vec3 direction{number(3), number(4), number(5)};
+            if (!std::isnormal(glm::length(direction)))
+                throw Error("{}: the direction has no length", records.describe(row));
+            rays[row] = {origin, glm::normalize(direction)};
+        }
+    });
+    return rays;
+}
+
+} // namespace
+
+std::vector<Ray> readRays(const Path& path) {
+    try {
+        return parseRays(readFile(path));
+    } catch (const Error& error) {
+        throw Error("{}: {}", path.string(), error.what());
+    }
+}
+
+} // namespace scene::cli

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "formats/io/file.h"
+#include "libscene/ray/ray.h"
+
+namespace scene::cli {
+
+/// Rays of unit length from CSV or JSON with the columns ox, oy, oz, dx, dy and dz. Throws Error, naming the file and
+/// the row.
+std::vector<Ray> readRays(const Path& path);
+
+} // namespace scene::cli
