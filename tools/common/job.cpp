@@ -81,8 +81,13 @@ Scene Run::load(const Path& path) const {
 }
 
 Job::Job(const Run& parent, size_t inputIndex)
-    : run(parent), index(inputIndex), file(run.inputs[index].path), scene(readScene(file, run.read, notes)),
-      output(run.output) {
+    : run(parent), index(inputIndex), file(run.inputs[index].path), output(run.output) {
+    if (run.readsInputs)
+        take(readScene(file, run.read, notes));
+}
+
+void Job::take(Scene input) {
+    scene = std::move(input);
     if (!run.stage.empty())
         selectStage(scene, findStage(scene, run.stage));
 }

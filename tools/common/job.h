@@ -28,6 +28,8 @@ struct Run {
     std::vector<std::string> exclude;
     std::string stage;
     ReadOptions read;
+    /// A report on files that may not be readable as scenes clears this, and calls `Job::take` when it has a scene.
+    bool readsInputs = true;
     /// What a report prints before the first job's text and after the last one's.
     std::string heading;
     std::string footing;
@@ -39,8 +41,10 @@ struct Run {
 /// The work on one input. Whatever it throws is reported with the input's name, and then nothing is written.
 class Job {
 public:
-    /// Reads the input, and selects the stage that `--scene` names.
+    /// Reads the input, unless the run says not to.
     Job(const Run& parent, size_t inputIndex);
+    /// Makes `input` the job's scene, at the stage that `--scene` names.
+    void take(Scene input);
 
     bool hasSelection() const { return !run.select.empty() || !run.exclude.empty(); }
     /// Every selected node, in depth-first order; without `--select`, every node of the stage. Throws Error, suggesting
