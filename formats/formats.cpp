@@ -4,6 +4,7 @@
 #include "formats/gltf/gltf.h"
 #include "formats/helper/call.h"
 #include "formats/hoverware/hoverware.h"
+#include "formats/ply/ply.h"
 
 #include <algorithm>
 #include <array>
@@ -59,14 +60,12 @@ constexpr std::array formats{
     Format{"fbx", readByAssimp, writeByAssimp},
     Format{"obj", readByAssimp, writeObj},
     Format{"dae", readByAssimp, writeByAssimp},
-    Format{"ply", readByAssimp, writePly},
+    Format{"ply", ply::read, writePly},
     Format{"stl", readByAssimp, writeStl},
     Format{"3mf", read3mf, write3mf},
     Format{"3ds", readByAssimp},
     Format{"dxf", readByAssimp, nullptr, false},
     Format{"ifc", readByAssimp},
-    Format{"lwo", readByAssimp},
-    Format{"ms3d", readByAssimp},
     Format{"off", readByAssimp, nullptr, false},
     Format{"x", readByAssimp, nullptr, false},
     Format{"hw", hoverware::read},

@@ -2,8 +2,8 @@
 
 #include "formats/assimp/conversion.h"
 #include "formats/assimp/files.h"
-#include "formats/assimp/lines.h"
 #include "formats/common/axes.h"
+#include "formats/common/lines.h"
 
 #include <assimp/Importer.hpp>
 #include <assimp/config.h>
@@ -21,8 +21,6 @@ Source inspect(const Bytes& bytes, std::string_view format) {
         return inspectFbx(bytes);
     if (format == "obj")
         return inspectObj(bytes);
-    if (format == "ply")
-        return inspectPly(bytes);
     if (format == "stl")
         return inspectStl(bytes);
     // These are Z-up by definition, and Assimp turns its root accordingly.
@@ -102,6 +100,8 @@ const aiScene& checked(const aiScene* result, const Assimp::Importer& importer) 
         return *result;
     std::string reason(trimmed(importer.GetErrorString()));
     std::ranges::replace(reason, '\n', ' ');
+    if (reason == std::bad_alloc().what())
+        throw std::bad_alloc();
     throw Error("{}", reason.empty() ? "the file holds no scene" : reason);
 }
 

@@ -1,5 +1,5 @@
 #include "formats/assimp/conversion.h"
-#include "formats/assimp/lines.h"
+#include "formats/common/lines.h"
 #include "formats/json/writer.h"
 
 #include <algorithm>

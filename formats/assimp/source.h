@@ -11,7 +11,7 @@ struct Source {
     /// What Assimp is given to read. Empty for a whole file that holds nothing, which Assimp would refuse.
     Bytes bytes;
     /// Assimp reads floats, which lose the centimetres of map coordinates. So where this is not empty, it gets each
-    /// vertex's index here in place of its position: see `standInFor`.
+    /// vertex's index here in place of its position: see `appendStandIn`.
     std::vector<Vec3> positions;
 
     /// Metres in one unit, and the turn to Y-up, where the file states them.
@@ -36,7 +36,6 @@ struct Source {
 Source inspectCollada(const Bytes& bytes);
 Source inspectFbx(const Bytes& bytes);
 Source inspectObj(const Bytes& bytes);
-Source inspectPly(const Bytes& bytes);
 Source inspectStl(const Bytes& bytes);
 
 /// An MTL file as Assimp needs it.
@@ -45,10 +44,13 @@ Bytes cleanMaterialLibrary(const Bytes& bytes);
 /// Assimp ends the name of an OBJ object at its first space, so this takes their place.
 inline constexpr char spaceInName = '\x1f';
 
-/// An index as coordinates that floats hold exactly, and back.
-inline Vec3 standInFor(size_t index) {
-    return {index & 0xFFFFU, index >> 16U, 0};
+/// Adds `position` to `positions`, and its index to `text`, as three coordinates that floats hold exactly.
+inline void appendStandIn(std::string& text, std::vector<Vec3>& positions, const Vec3& position) {
+    for (const size_t coordinate : {positions.size() % 0x10000, positions.size() / 0x10000, size_t{0}})
+        text.append(" ").append(std::to_string(coordinate));
+    positions.push_back(position);
 }
+
 inline double indexBehind(const Vec3& standIn) {
     return standIn.x + standIn.y * 0x10000;
 }

@@ -1,6 +1,6 @@
-#include "formats/assimp/lines.h"
 #include "formats/assimp/source.h"
 #include "formats/common/axes.h"
+#include "formats/common/lines.h"
 
 #include <glm/trigonometric.hpp>
 #include <pugixml.hpp>
@@ -49,6 +49,10 @@ public:
 
     bool for_each(pugi::xml_node& element) override {
         const std::string_view kind = element.name();
+        // Assimp 5.2 cannot read these after a space.
+        if (const std::string_view text = kind == "color" || kind == "float" ? element.text().get() : "";
+            text != trimmed(text))
+            edited = element.text().set(std::string(trimmed(text)).c_str());
         if (kind != "node" && kind != "geometry")
             return true;
         // Assimp drops the name of a node that has nothing else to go by.

@@ -1,5 +1,5 @@
-#include "formats/assimp/lines.h"
 #include "formats/assimp/source.h"
+#include "formats/common/lines.h"
 
 #include <algorithm>
 #include <cstring>

@@ -3,6 +3,7 @@
 #include <meshoptimizer.h>
 
 #include <algorithm>
+#include <numeric>
 
 namespace scene {
 
@@ -32,6 +33,31 @@ std::vector<uint32_t> weld(std::vector<uint32_t>& indices, size_t vertexCount, s
         index = remap[index];
     }
     return kept;
+}
+
+Vertices welded(const Vertices& loose) {
+    Vertices result;
+    const auto forEachArray = [&](const auto& action) {
+        const auto ifWhole = [&](const auto& from, auto& into) {
+            if (from.size() == loose.positions.size())
+                action(from, into);
+        };
+        ifWhole(loose.positions, result.positions);
+        ifWhole(loose.normals, result.normals);
+        ifWhole(loose.texCoords, result.texCoords);
+        ifWhole(loose.colors, result.colors);
+    };
+    std::vector<VertexStream> streams;
+    forEachArray([&](const auto& from, auto& /*into*/) { streams.push_back({from.data(), sizeof from.front()}); });
+    result.indices.resize(loose.positions.size());
+    std::iota(result.indices.begin(), result.indices.end(), 0);
+    const std::vector<uint32_t> kept = weld(result.indices, loose.positions.size(), streams);
+    forEachArray([&](const auto& from, auto& into) {
+        into.reserve(kept.size());
+        for (const uint32_t vertex : kept)
+            into.push_back(from[vertex]);
+    });
+    return result;
 }
 
 } // namespace scene

@@ -1,9 +1,6 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-#include <span>
-#include <vector>
+#include "libscene/edit/build.h"
 
 namespace scene {
 
@@ -16,5 +13,8 @@ struct VertexStream {
 /// Renumbers `indices` so that vertices with the same bytes in every stream become one, and unused ones go. Returns the
 /// old index of each new vertex.
 std::vector<uint32_t> weld(std::vector<uint32_t>& indices, size_t vertexCount, std::span<const VertexStream> streams);
+
+/// Indexed triangles, from three vertices for each. An array that is not as long as the positions is left out.
+Vertices welded(const Vertices& loose);
 
 } // namespace scene

@@ -1,11 +1,10 @@
 #include "formats/helper/call.h"
 
+#include "formats/common/external_image.h"
 #include "formats/gltf/gltf.h"
-#include "formats/gltf/uri.h"
 #include "formats/helper/process.h"
 #include "formats/helper/protocol.h"
 
-#include <algorithm>
 #include <charconv>
 #include <csignal>
 #include <cstdlib>
@@ -69,20 +68,6 @@ std::vector<Record> call(std::string_view program, const Request& request, const
     if (records.empty() || records.back().kind != Record::Kind::result)
         throwFailure(request, outcome);
     return records;
-}
-
-Resource externalImage(std::string reference, const Locator& locator, Notes& notes) {
-    Resource resource;
-    try {
-        resource.path = locator.find(reference);
-        resource.bytes = LazyBytes([file = resource.path] { return readMedia(file); });
-    } catch (const Error& error) {
-        notes.emplace_back(error.what());
-        resource.bytes = LazyBytes([error]() -> Bytes { throw Error(error); });
-    }
-    std::ranges::replace(reference, '\\', '/');
-    resource.uri = gltf::percentEncoded(reference);
-    return resource;
 }
 
 /// `xml` with `after` in each element that holds just `before`.

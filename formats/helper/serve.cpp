@@ -72,7 +72,7 @@ std::vector<Record> answer(const Request& request, Importer importer, Exporter e
     try {
         outcome = request.exporting ? exported(request, exporter, notes) : imported(request, importer, notes);
     } catch (const std::bad_alloc&) {
-        outcome = {{Record::Kind::error, "out of memory"}};
+        outcome = {{Record::Kind::error, "out of memory, or past the limit for a file of this size"}};
     } catch (const std::exception& error) {
         outcome = {{Record::Kind::error, error.what()}};
     }

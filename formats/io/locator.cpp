@@ -11,9 +11,9 @@ namespace {
 namespace fs = std::filesystem;
 
 /// A buffer may be any bytes, so nothing but its name can show that it is not a secret.
-constexpr std::array bufferAndSceneExtensions = std::to_array<std::string_view>(
-    {".bin", ".glbin", ".glbuf", ".glb", ".gltf", ".mtl",  ".obj", ".fbx", ".dae", ".ply", ".stl",
-     ".3mf", ".3ds",   ".dxf",   ".ifc", ".lwo",  ".ms3d", ".off", ".x",   ".hw",  ".asc"});
+constexpr std::array bufferAndSceneExtensions =
+    std::to_array<std::string_view>({".bin", ".glbin", ".glbuf", ".glb", ".gltf", ".mtl", ".obj", ".fbx", ".dae",
+                                     ".ply", ".stl", ".3mf", ".3ds", ".dxf", ".ifc", ".off", ".x", ".hw", ".asc"});
 
 struct MediaType {
     std::string_view name;

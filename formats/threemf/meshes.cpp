@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <array>
-#include <numeric>
 
 namespace scene::threemf {
 namespace {
@@ -32,25 +31,6 @@ const T& entry(const std::vector<T>& values, uint32_t index, std::string_view wh
     if (index >= values.size())
         throw Error("a triangle uses {} {}, but there are only {}", what, index, values.size());
     return values[index];
-}
-
-Vertices welded(const Vertices& loose) {
-    Vertices result;
-    result.indices.resize(loose.positions.size());
-    std::iota(result.indices.begin(), result.indices.end(), 0);
-    std::vector<VertexStream> streams{{loose.positions.data(), sizeof(Vec3f)}};
-    if (!loose.colors.empty())
-        streams.push_back({loose.colors.data(), sizeof(Vec4f)});
-    if (!loose.texCoords.empty())
-        streams.push_back({loose.texCoords.data(), sizeof(Vec2f)});
-    for (const uint32_t vertex : weld(result.indices, loose.positions.size(), streams)) {
-        result.positions.push_back(loose.positions[vertex]);
-        if (!loose.colors.empty())
-            result.colors.push_back(loose.colors[vertex]);
-        if (!loose.texCoords.empty())
-            result.texCoords.push_back(loose.texCoords[vertex]);
-    }
-    return result;
 }
 
 } // namespace

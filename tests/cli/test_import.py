@@ -5,7 +5,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from harness import Builder, Gltf, box, decode_png, encode_png, khronos_errors, triangles, vertices, world_matrices
+from harness import (Builder, Gltf, box, decode_png, draws, encode_png, khronos_errors, triangles, vertices,
+                     world_matrices)
 from numpy.testing import assert_allclose
 from other_formats import (CORNERS, Fbx, assert_same_triangles, collada, mesh_3mf, model_3mf, obj, package_3mf, ply,
                            stl)
@@ -186,8 +187,50 @@ def test_binary_ply_may_start_with_any_byte(convert, first):
     assert_same_triangles(triangles(gltf), corners[None])
 
 
-def test_a_point_cloud_stays_points(convert):
-    gltf = convert(save("a.obj", obj(CORNERS).replace(b"f 1 2 3", b"")))
+def ply_mesh(points, properties, faces, element="face"):
+    rows = [" ".join(map(str, row)) for row in [*points, *faces]]
+    return save("a.ply", "\n".join([
+        "ply", "format ascii 1.0", "comment TextureFile a.png", f"element vertex {len(points)}",
+        *(f"property float {axis}" for axis in "xyz"), f"element {element} {len(faces)}",
+        "property list uchar int vertex_indices", *(f"property {text}" for text in properties), "end_header", *rows]))
+
+
+def test_ply_faces_keep_their_own_colours_and_texture_coordinates(run):
+    picture = save("a.png", encode_png([[RED]])).read_bytes()
+    properties = ["list uchar float texcoord", "uchar red", "uchar green", "uchar blue", "float quality"]
+    result = run("scene-convert", ply_mesh(CORNERS, properties, [[3, 0, 1, 2, 6, 0, 0, 1, 0, 1, 1, *RED, 7],
+                                                                 [3, 2, 1, 0, 6, *[0.25] * 6, *BLUE, 7]]))
+    gltf = result.gltf
+    (draw,) = draws(gltf)
+    colours, points = (gltf.accessor(draw.primitive["attributes"][name])[draw.indices]
+                       for name in ("COLOR_0", "TEXCOORD_0"))
+    assert_allclose(colours[:, :3] * 255, [RED] * 3 + [BLUE] * 3)
+    assert_allclose(points, [[0, 1], [1, 1], [1, 0]] + [[0.25, 0.75]] * 3)
+    assert gltf.image(0) == picture and "face.quality" in result.stderr
+
+
+def areas(gltf):
+    a, b, c = triangles(gltf).transpose(1, 0, 2)
+    return np.cross(b - a, c - a)[:, 2] / 2
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_concave_ply_face_is_covered_exactly(convert, seed):
+    radii, angles = np.random.default_rng(seed).uniform(0.2, 2, 12), np.arange(12) * np.pi / 6
+    star = np.stack([radii * np.cos(angles), radii * np.sin(angles), 0 * radii], 1)
+    parts = areas(convert(ply_mesh(star, [], [[12, *range(12)]])))
+    assert parts.min() >= 0 and parts.sum() == pytest.approx((radii * np.roll(radii, 1)).sum() / 4, rel=1e-5)
+
+
+def test_ply_strips_all_face_one_way(convert):
+    square = [[0, 0, 0], [1, 0, 0], [0, 1, 0], [1, 1, 0]]
+    assert areas(convert(ply_mesh(square, [], [[8, 0, 1, 2, 3, -1, 0, 1, 2]], "tristrips"))).tolist() == [0.5] * 3
+
+
+@pytest.mark.parametrize("name, content", [("a.obj", obj(CORNERS).replace(b"f 1 2 3", b"")),
+                                           ("a.ply", ply(CORNERS).replace(b"face 1", b"face 0"))])
+def test_a_point_cloud_stays_points(convert, name, content):
+    gltf = convert(save(name, content))
     assert gltf["meshes"][0]["primitives"][0]["mode"] == 0
     assert_allclose(vertices(gltf), CORNERS)
 

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-namespace scene::assimp {
+namespace scene {
 
 std::string_view trimmed(std::string_view text);
 /// Removes the first word from `text`, and the space before it.
@@ -31,7 +31,4 @@ private:
     size_t line_ = 0;
 };
 
-/// Adds `position` to `positions`, and the three numbers of its stand-in to `text`.
-void appendStandIn(std::string& text, std::vector<Vec3>& positions, const Vec3& position);
-
-} // namespace scene::assimp
+} // namespace scene

@@ -1,12 +1,13 @@
-#include "formats/assimp/lines.h"
+#include "formats/common/lines.h"
 
-#include "formats/assimp/source.h"
+#include "formats/io/file.h"
+#include "libscene/core/error.h"
 
 #include <algorithm>
 #include <charconv>
 #include <cmath>
 
-namespace scene::assimp {
+namespace scene {
 namespace {
 
 bool isSpace(char letter) {
@@ -64,11 +65,4 @@ Vec3 Lines::takePosition(std::string_view& text) const {
     return {number(takeWord(text)), number(takeWord(text)), number(takeWord(text))};
 }
 
-void appendStandIn(std::string& text, std::vector<Vec3>& positions, const Vec3& position) {
-    const Vec3 standIn = standInFor(positions.size());
-    positions.push_back(position);
-    for (const double coordinate : {standIn.x, standIn.y, standIn.z})
-        text.append(" ").append(std::to_string(static_cast<uint32_t>(coordinate)));
-}
-
-} // namespace scene::assimp
+} // namespace scene

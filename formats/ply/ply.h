@@ -1,0 +1,12 @@
+#pragma once
+
+#include "formats/formats.h"
+
+// PLY meshes and point clouds. Assimp drops the colours of their faces, the seams of their textures and the centimetres
+// of their map coordinates.
+namespace scene::ply {
+
+/// Text or binary, as one node. Notes name the properties and elements that are left out. Throws Error with the cause.
+Scene read(const Bytes& bytes, const Path& path, const ReadOptions& options, Notes& notes);
+
+} // namespace scene::ply
