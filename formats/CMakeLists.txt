@@ -6,7 +6,9 @@ target_link_libraries(scene-formats PUBLIC scene)
 find_package(simdjson REQUIRED)
 find_package(draco REQUIRED)
 find_package(meshoptimizer REQUIRED)
-target_link_libraries(scene-formats PRIVATE simdjson::simdjson draco::draco meshoptimizer::meshoptimizer)
+target_link_libraries(scene-formats PRIVATE simdjson::simdjson meshoptimizer::meshoptimizer)
+# Loading Draco's shared library takes a sixth of a run on a small file.
+target_link_libraries(scene-formats PRIVATE $<IF:$<TARGET_EXISTS:draco::draco_static>,draco::draco_static,draco::draco>)
 
 pkg_check_modules(images REQUIRED IMPORTED_TARGET GLOBAL spng libdeflate libturbojpeg libwebp libwebpmux)
 target_link_libraries(scene-formats PRIVATE PkgConfig::images)

@@ -3,7 +3,7 @@ find_package(spdlog REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS common/*.cpp)
 add_library(scene-common STATIC ${sources})
-target_link_libraries(scene-common PUBLIC scene-formats PRIVATE CLI11::CLI11 spdlog::spdlog)
+target_link_libraries(scene-common PUBLIC scene-formats PRIVATE CLI11::CLI11 spdlog::spdlog_header_only)
 set_source_files_properties(common/command_line.cpp PROPERTIES COMPILE_DEFINITIONS SCENE_VERSION="${PROJECT_VERSION}")
 
 # Each folder scene-NAME is one executable.
