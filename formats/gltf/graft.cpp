@@ -185,12 +185,34 @@ private:
         }
     }
 
+    NodeId addNode(std::string_view text) {
+        NodeRow row;
+        readNode(parser_.parse(text), {}, row);
+        NodeColumns one(1);
+        storeNode(row, one, 0);
+        one.sources[0] = text;
+        return into_.nodes.addCopy(Nodes(std::move(one)), NodeId(0));
+    }
+
+    /// A channel may point to a node's visibility only if the node states one.
+    NodeId addBareNode(NodeId old) {
+        const auto [first, last] = index_.channelsOf.equal_range({Kind::node, old.index});
+        const bool blinks = std::any_of(first, last, [&](const auto& entry) {
+            return from_.animations[entry.second.first].channels[entry.second.second].property == Property::visibility;
+        });
+        const NodeId copy =
+            blinks ? addNode(R"({"extensions":{"KHR_node_visibility":{"visible":true}}})") : into_.nodes.add();
+        into_.nodes.setName(copy, from_.nodes.name(old));
+        into_.nodes.setLocal(copy, from_.nodes.local(old));
+        return copy;
+    }
+
     void copyNode(NodeId old) {
         const Nodes& nodes = from_.nodes;
         const NodeTraits& traits = nodes.traits(old);
         NodeId copy;
         if (!whole_.contains(old)) {
-            copy = into_.nodes.add(nodes.name(old), nodes.local(old));
+            copy = addBareNode(old);
             // What an ancestor hands down still applies.
             if (const NodeTraits handedDown{.visible = traits.visible, .mask = traits.mask}; handedDown != NodeTraits())
                 into_.nodes.editTraits(copy) = handedDown;
@@ -199,14 +221,7 @@ private:
             copy = into_.nodes.add(nodes.name(old), nodes.local(old),
                                    mesh ? MeshId(newIndex({Kind::mesh, mesh.index})) : mesh);
         } else {
-            const std::string_view text =
-                keepText(into_, remapped(Kind::node, nodeText(nodes, old, index_.context, scratch_)));
-            NodeRow row;
-            readNode(parser_.parse(text), {}, row);
-            NodeColumns one(1);
-            storeNode(row, one, 0);
-            one.sources[0] = text;
-            copy = into_.nodes.addCopy(Nodes(std::move(one)), NodeId(0));
+            copy = addNode(keepText(into_, remapped(Kind::node, nodeText(nodes, old, index_.context, scratch_))));
         }
         if (traits.material)
             into_.nodes.editTraits(copy).material = MaterialId(newIndex({Kind::material, traits.material.index}));

@@ -9,7 +9,7 @@
 
 namespace scene {
 
-RemoveReport removeBranches(Scene& scene, std::span<const NodeId> branches) {
+RemoveReport removeBranches(Scene& scene, std::span<const NodeId> branches, std::span<const NodeId> spared) {
     RemoveReport report;
     if (branches.empty())
         return report;
@@ -18,11 +18,13 @@ RemoveReport removeBranches(Scene& scene, std::span<const NodeId> branches) {
     for (const NodeId branch : branches)
         parents.push_back(scene.nodes.parent(branch));
 
-    const std::vector<Fate> fates = fatesKeeping(scene, allHierarchies(scene), branches);
+    std::vector<NodeId> kept = allHierarchies(scene);
+    kept.insert(kept.end(), spared.begin(), spared.end());
+    const std::vector<Fate> fates = fatesKeeping(scene, kept, branches);
     if (const auto bare = std::ranges::find(fates, Fate::bare); bare != fates.end())
-        report.notes.push_back(fmt::format("kept {} of the nodes, such as {}, as bare joints of a skin that remains",
-                                           std::ranges::count(fates, Fate::bare),
-                                           scene.nodes.describe(NodeId(bare - fates.begin()))));
+        report.notes.push_back(
+            fmt::format("kept {} of the nodes, such as {}, but bare: they are joints or parents of what remains",
+                        std::ranges::count(fates, Fate::bare), scene.nodes.describe(NodeId(bare - fates.begin()))));
     report.removedNodes = applyFates(scene, fates);
     removeIdleHelpers(scene.nodes, parents);
     return report;

@@ -10,7 +10,8 @@ struct RemoveReport {
 };
 
 /// Takes branches, with their detail levels, out of the current stage and frees them. Joints that a remaining skin
-/// needs stay as bare nodes. Other stages stay as they were.
-RemoveReport removeBranches(Scene& scene, std::span<const NodeId> branches);
+/// needs stay as bare nodes. So do the ancestors of `spared` branches, which stay whole. Other stages stay as they
+/// were.
+RemoveReport removeBranches(Scene& scene, std::span<const NodeId> branches, std::span<const NodeId> spared = {});
 
 } // namespace scene

@@ -3,6 +3,7 @@
 #include "libscene/edit/copies.h"
 #include "libscene/edit/placer.h"
 #include "libscene/query/ancestors.h"
+#include "libscene/query/animation.h"
 #include "libscene/query/collect.h"
 
 #include <algorithm>
@@ -19,9 +20,11 @@ using ChangeId = Id<struct Change>;
 class Planner {
 public:
     Planner(const Scene& scene, std::span<const Move> moves)
-        : scene_(scene), nodes_(scene.nodes), order_(nodes_), changeOf_(nodes_.size()), claims_(nodes_.size()) {
+        : scene_(scene), nodes_(scene.nodes), order_(nodes_), changeOf_(nodes_.size()), claims_(nodes_.size()),
+          handles_(nodes_.size()) {
         const std::vector<NodeId> staged = collectNodes(nodes_, nodes_.roots().toVector());
         spreadChanges(moves, staged);
+        findHandles(staged);
         claimJoints(staged);
     }
 
@@ -44,7 +47,7 @@ private:
         std::optional<ChangeId> change;
         bool disputed = false;
     };
-    /// Skinned nodes, and the joints that their change leaves behind.
+    /// Skinned nodes, and the handles of the joints that their change leaves behind.
     struct Strays {
         std::vector<NodeId> skinned;
         std::vector<NodeId> joints;
@@ -66,6 +69,14 @@ private:
         }
     }
 
+    void findHandles(std::span<const NodeId> staged) {
+        const std::vector<bool> moving = movingNodes(scene_);
+        for (const NodeId node : staged) {
+            const NodeId above = nodes_.parent(node) ? handles_[nodes_.parent(node).index] : NodeId();
+            handles_[node.index] = !above && moving[node.index] ? node : above;
+        }
+    }
+
     void claimJoints(std::span<const NodeId> staged) {
         std::map<std::pair<SkinId, ChangeId>, std::vector<NodeId>> users;
         for (const NodeId node : staged)
@@ -81,7 +92,7 @@ private:
             Claim& held = claims_[joint.index];
             held = {change, held.disputed || held.change.value_or(change) != change};
             if (change && changeOf_[joint.index] != change) {
-                strays_[change].joints.push_back(joint);
+                strays_[change].joints.push_back(handles_[joint.index] ? handles_[joint.index] : joint);
                 leavesJoints = true;
             }
         }
@@ -109,6 +120,8 @@ private:
     std::vector<Mat4> changes_;
     std::vector<ChangeId> changeOf_;
     std::vector<Claim> claims_;
+    /// The highest animated node at or above each node. Only a change above that is the same at all times.
+    std::vector<NodeId> handles_;
     std::map<ChangeId, Strays> strays_;
 };
 

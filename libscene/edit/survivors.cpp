@@ -44,14 +44,13 @@ void keepJoints(const Scene& scene, std::vector<Fate>& fates) {
 }
 
 void makeBare(Nodes& nodes, NodeId node, const NodeChannels& channels) {
-    if (channels.drives(node, Property::visibility)) {
-        // The flag that its channel points to must stay.
-        NodeTraits& traits = nodes.editTraits(node);
-        traits = {.visible = traits.visible, .foreign = traits.foreign};
-        nodes.setMesh(node, {});
-    } else if (nodes.mesh(node) || nodes.hasTraits(node)) {
+    const NodeTraits& traits = nodes.traits(node);
+    const NodeTraits handedDown{.visible = traits.visible, .mask = traits.mask};
+    if (nodes.mesh(node) || nodes.hasTraits(node))
         nodes.makeBare(node);
-    }
+    // A node with traits keeps the flag that a channel points to.
+    if (handedDown != NodeTraits() || channels.drives(node, Property::visibility))
+        nodes.editTraits(node) = handedDown;
 }
 
 void updateSkins(Scene& scene) {

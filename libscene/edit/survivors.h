@@ -4,7 +4,8 @@
 
 namespace scene {
 
-/// What becomes of a node. A bare one stays only to hold others in place: it keeps its name, transform and motion.
+/// What becomes of a node. A bare one stays only to hold others in place: it keeps its name, transform, motion,
+/// visibility and mask.
 enum class Fate : uint8_t { removed, bare, whole };
 
 /// By node index. The `kept` branches, less the `cut` ones in them, stay whole with their detail levels. Their

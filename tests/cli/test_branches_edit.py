@@ -219,6 +219,45 @@ def test_a_root_that_two_scenes_share_changes_in_one_only(edit, command):
     assert after.roots(0)[0] != root
 
 
+def test_an_exclusion_reaches_inside_a_branch_that_is_cut(edit):
+    scene = street()
+    scene.json["nodes"][0]["mesh"] = 1
+    for selection in (["--select", "street"], []):
+        after = edit(scene, "extract", *selection, "--exclude", "sign").gltf
+        assert after.names() == ["street", "crate"] and "mesh" in after.node("street")
+    after = edit(scene, "remove", "--select", "street", "--exclude", "sign").gltf
+    assert vertices(after) == approx(np.array(TRIANGLE) + [4, 5, 0])
+
+
+def test_a_result_over_4_gib_is_refused_as_glb(run):
+    scene = Builder()
+    scene.node("root")
+    for index in range(2):
+        with open(f"{index}.bin", "wb") as sparse:
+            sparse.truncate(2**31)
+        scene.add("bufferViews", buffer=scene.add("buffers", uri=f"{index}.bin", byteLength=2**31), byteLength=2**31)
+    scene.write(Path("huge.glb"))
+    assert ".gltf" in run("scene-branches", "transform", "huge.glb", "--scale", "2", "-o", "out.glb", status=2).error
+    assert not Path("out.glb").exists()
+
+
+def test_a_hidden_ancestor_goes_on_hiding_what_is_extracted(edit):
+    scene = street()
+    scene.json["nodes"][0]["extensions"] = {"KHR_node_visibility": {"visible": True}}
+    pointer = {"KHR_animation_pointer": {"pointer": "/nodes/0/extensions/KHR_node_visibility/visible"}}
+    scene.use("KHR_node_visibility", "KHR_animation_pointer")
+    hidden = edit(scene, "set", "--select", "street", "--invisible").stdout
+    assert edit(edit(hidden, "extract", "--select", "crate").stdout, "stats", "--json").report["triangles"] == 0
+
+    curve = {"input": scene.accessor([0, 1]), "output": scene.accessor([1, 0], "u1"), "interpolation": "STEP"}
+    scene.add("animations", samplers=[curve],
+              channels=[{"sampler": 0, "target": {"path": "pointer", "extensions": pointer}}])
+    edit(scene, "split", "--select", "crate", "--out-dir", ".")
+    for part in (edit(scene, "extract", "--select", "crate").stdout, Path("crate.glb").read_bytes()):
+        assert [edit(part, "stats", "--json", "--time", time).report["triangles"] for time in (0, 2)] == [12, 0]
+        assert Gltf(part).node("street")["extensions"] == {"KHR_node_visibility": {"visible": True}}
+
+
 def test_remove_needs_a_selector(edit):
     assert "--select" in edit(street(), "remove", status=2).error
 
@@ -309,12 +348,12 @@ def test_set_refuses_what_makes_no_sense(edit, options):
 
 def test_split_names_each_file_after_its_branch_and_lists_where_it_stood(edit):
     scene = street()
-    for name in ("Crate", "../../escape", None):
+    for name in ("crate_2", "Crate", "../../escape", None, "crate"):
         scene.node(name, 0, mesh=1)
     edit(scene, "split", "--select", "/street/*", "--local", "--out-dir", "parts")
     parts = json.loads(Path("parts/manifest.json").read_text())["parts"]
     assert sorted(file.name for file in Path("parts").glob("*.glb")) == sorted(part["file"] for part in parts)
-    assert len({part["file"].lower() for part in parts}) == 5
+    assert len({part["file"].lower() for part in parts}) == 7
     assert (parts[0]["file"], parts[0]["path"], parts[0]["world"][12:]) == ("crate.glb", "/street/crate", [1, 5, 0, 1])
     crate = Gltf(Path("parts/crate.glb"))
     assert crate["nodes"] == [{"name": "crate", "mesh": 0}] and crate.names("meshes") == ["crate"]

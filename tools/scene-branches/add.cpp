@@ -21,25 +21,26 @@ struct Addition {
     Scene scene;
 };
 
-Addition additionFrom(const Json& part, const Path& folder) {
+Addition additionFrom(const Json& part, const Locator& locator) {
     const std::string_view file = part["file"].string();
     std::vector<double> numbers;
     for (const Json& number : part["placement"])
         numbers.push_back(number.number());
-    if (file.empty() || Path(file).filename() != file || numbers.size() != 16)
-        throw Error("a part needs a \"file\" beside the manifest, and a \"placement\" of 16 numbers");
-    return {folder / file, matricesOf(numbers).front()};
+    if (file.empty() || numbers.size() != 16)
+        throw Error("a part needs a \"file\", and a \"placement\" of 16 numbers");
+    return {locator.find(file), matricesOf(numbers).front()};
 }
 
-std::vector<Addition> readManifest(const Path& path) try {
+std::vector<Addition> readManifest(const Path& path, const Access& access) try {
     const Bytes bytes = readFile(path);
     JsonParser parser;
     const Json& parts = parser.parse(withoutBom(asText(bytes)))["parts"];
     if (!parts.isArray())
         throw Error("it has no \"parts\", so it is not the manifest of a split");
+    const Locator locator(path, access);
     std::vector<Addition> additions;
     for (const Json& part : parts)
-        additions.push_back(additionFrom(part, path.parent_path()));
+        additions.push_back(additionFrom(part, locator));
     return additions;
 } catch (const Error& error) {
     throw Error("{}: {}", path.native(), error.what());
@@ -47,9 +48,14 @@ std::vector<Addition> readManifest(const Path& path) try {
 
 std::vector<Addition> loadAdditions(const Run& run, const Path& file) {
     std::vector<Addition> additions =
-        lowerExtension(file) == ".json" ? readManifest(file) : std::vector<Addition>{{file}};
-    for (Addition& addition : additions)
+        lowerExtension(file) == ".json" ? readManifest(file, run.read.access) : std::vector<Addition>{{file}};
+    for (Addition& addition : additions) {
         addition.scene = run.load(addition.path);
+        const Scene& scene = addition.scene;
+        if (scene.stages.size() > 1 || (scene.stage && !scene.stages[scene.stage].emitters.empty()))
+            warn(addition.path.native() +
+                 ": only the nodes of its default scene are added, not other scenes or their own sounds");
+    }
     return additions;
 }
 
@@ -59,8 +65,14 @@ std::vector<NodeId> graft(Scene& into, const Addition& addition) try {
     throw Error("{}: {}", addition.path.native(), error.what());
 }
 
+NodeId findParent(const Job& job, const AddOptions& options) try {
+    return options.parent.empty() ? NodeId() : job.findOne(options.parent);
+} catch (const Error& error) {
+    throw Error("--parent: {} (this is the input; the first file, {}, is the one to add)", error.what(), options.file);
+}
+
 void add(Job& job, std::span<const Addition> additions, const AddOptions& options) {
-    const NodeId parent = options.parent.empty() ? NodeId() : job.findOne(options.parent);
+    const NodeId parent = findParent(job, options);
     std::vector<NodeId> roots;
     std::vector<Move> moves;
     for (const Addition& addition : additions)

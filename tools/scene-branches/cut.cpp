@@ -13,20 +13,21 @@ Components parseComponents(std::string_view list) {
     return {has[0], has[1], has[2], has[3], has[4], has[5], has[6]};
 }
 
+void extract(Job& job, ExtractOptions options) {
+    const std::vector<NodeId> branches = branchesToKeep(job);
+    // Without a selection the whole scene is one object, and the world is its frame.
+    options.local = options.local && !job.run.select.empty();
+    extractBranches(job.scene, branches, options);
+    job.json.member("branches", branches.size());
+}
+
 void declareExtract(Tool& tool) {
     Command& command = tool.command("extract", "Keep only the selected branches, and what they use",
                                     {"scene-branches extract town.glb --select 'house_*' -o houses.glb",
                                      "scene-branches extract town.glb --select windmill --center -o windmill.glb"});
     const auto options = std::make_shared<ExtractOptions>();
     addFrameOptions(command, *options);
-    command.edits([options](Job& job) {
-        const std::vector<NodeId> branches = job.branches();
-        ExtractOptions chosen = *options;
-        // The whole scene is one object, and the world is its frame.
-        chosen.local = chosen.local && job.hasSelection();
-        extractBranches(job.scene, branches, chosen);
-        job.json.member("branches", branches.size());
-    });
+    command.edits([options](Job& job) { extract(job, *options); });
 }
 
 void declareRemove(Tool& tool) {
@@ -37,7 +38,8 @@ void declareRemove(Tool& tool) {
             throw Error("remove needs --select to say which branches go");
     });
     command.edits([](Job& job) {
-        const RemoveReport report = removeBranches(job.scene, job.branches());
+        const std::vector<NodeId> branches = job.branches();
+        const RemoveReport report = removeBranches(job.scene, branches, excludedWithin(job, branches));
         job.notes.insert(job.notes.end(), report.notes.begin(), report.notes.end());
         job.json.member("removedNodes", report.removedNodes);
     });

@@ -29,35 +29,33 @@ public:
         for (const Input& input : run.inputs)
             if (const Path file = std::filesystem::weakly_canonical(input.path, ignored);
                 std::filesystem::equivalent(file.parent_path(), folder, ignored))
-                bearers_[toLower(file.filename().native())] = 1;
+                taken_[toLower(file.filename().native())] = 1;
     }
 
     std::string next(std::string_view name) {
         const std::string stem = safeFileName(name);
         std::string file = fmt::format("{}.{}", stem, extension_);
-        size_t& count = bearers_[toLower(file)];
-        if (++count == 1)
-            return file;
-        do
-            file = fmt::format("{}_{}.{}", stem, count++, extension_);
-        while (!bearers_.emplace(toLower(file), 1).second);
-        --count;
+        // Going on from the last number keeps many parts of one name linear.
+        size_t& number = taken_[toLower(file)];
+        if (number++ > 0)
+            while (!taken_.emplace(toLower(file = fmt::format("{}_{}.{}", stem, number, extension_)), 1).second)
+                ++number;
         return file;
     }
 
 private:
     std::string extension_;
-    std::unordered_map<std::string, size_t> bearers_;
+    std::unordered_map<std::string, size_t> taken_;
 };
 
-std::vector<Share> planShares(Job& job, const Path& folder) {
+std::vector<Share> planShares(Job& job, const std::vector<NodeId>& branches, const Path& folder) {
     FileNames names(job.run, folder);
-    if (!job.hasSelection()) {
+    if (job.run.select.empty()) {
         job.notes.emplace_back("without --select the whole scene is one part; --select '/*' makes each root one");
-        return {{job.branches(), names.next(job.output.stem().native())}};
+        return {{branches, names.next(job.output.stem().native())}};
     }
     std::vector<Share> shares;
-    for (const NodeId branch : job.branches()) {
+    for (const NodeId branch : branches) {
         const std::string& name = job.scene.nodes.name(branch);
         shares.push_back({{branch}, names.next(name.empty() ? fmt::format("node_{}", branch.index) : name)});
     }
@@ -67,7 +65,7 @@ std::vector<Share> planShares(Job& job, const Path& folder) {
 void writeShares(Job& job, std::span<Share> shares, const Path& folder, const ExtractOptions& options) {
     // Grafting renumbers, which an unknown extension forbids. Then each part starts as the whole scene.
     std::optional<gltf::Grafter> grafter;
-    if (job.scene.pinningExtensions.empty() && job.hasSelection())
+    if (job.scene.pinningExtensions.empty() && !job.run.select.empty())
         grafter.emplace(job.scene);
 
     parallelFor(shares.size(), 1, [&](size_t index) {
@@ -79,13 +77,13 @@ void writeShares(Job& job, std::span<Share> shares, const Path& folder, const Ex
     });
 }
 
-void writeParts(JsonWriter& json, const Job& job, std::span<const Share> shares) {
+void writeParts(JsonWriter& json, const Job& job, std::span<const NodeId> branches, std::span<const Share> shares) {
     const Pose pose(job.scene);
-    const Paths paths(job.scene.nodes, pose.order(), job.branches());
+    const Paths paths(job.scene.nodes, pose.order(), branches);
     json.beginArray();
     for (const Share& share : shares) {
         json.beginObject().member("file", share.file);
-        if (job.hasSelection()) {
+        if (!job.run.select.empty()) {
             const NodeId root = share.branches.front();
             json.member("index", root.index).member("name", job.scene.nodes.name(root)).member("path", paths.of(root));
             writeMatrix(json, "world", pose.world(root));
@@ -98,13 +96,14 @@ void writeParts(JsonWriter& json, const Job& job, std::span<const Share> shares)
 
 void split(Job& job, ExtractOptions options) {
     const Path folder = job.run.inputs.size() > 1 ? job.output.parent_path() / job.output.stem() : job.run.outDir;
-    options.local = options.local && job.hasSelection();
-    std::vector<Share> shares = planShares(job, folder);
+    options.local = options.local && !job.run.select.empty();
+    const std::vector<NodeId> branches = branchesToKeep(job);
+    std::vector<Share> shares = planShares(job, branches, folder);
     writeShares(job, shares, folder, options);
 
     std::string parts;
     JsonWriter json(parts);
-    writeParts(json, job, shares);
+    writeParts(json, job, branches, shares);
     job.files.add(folder / "manifest.json", {Bytes::owning(fmt::format("{{\"parts\":{}}}\n", parts))});
     job.json.key("parts").raw(parts);
     job.text = fmt::format("{} in {}\n", counted(shares.size(), "part"), printable(folder.native()));

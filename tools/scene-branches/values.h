@@ -4,7 +4,7 @@
 #include "libscene/query/order.h"
 #include "tools/common/tool.h"
 
-// Option values and report values that several subcommands share.
+// Options, selections and report values that several subcommands share.
 namespace scene::cli {
 
 /// The pieces between separators, empty ones too.
@@ -19,6 +19,11 @@ std::vector<Mat4> matricesOf(std::span<const double> numbers);
 
 /// `--local` and `--center`.
 void addFrameOptions(Command& command, ExtractOptions& options);
+
+/// The branches that `--exclude` names inside the given ones. A cut takes them out of what it acts on.
+std::vector<NodeId> excludedWithin(const Job& job, std::span<const NodeId> branches);
+/// The branches to extract, with the excluded ones inside them removed from the scene.
+std::vector<NodeId> branchesToKeep(Job& job);
 
 /// An index, or null for none.
 void writeNode(JsonWriter& json, std::string_view key, NodeId node);

@@ -124,8 +124,7 @@ void requireOtherStageUnchanged(Scene scene, const Scene& before) {
 
 /// A move is stated for the rest pose, so under an animated ancestor it holds only there.
 bool areRoots(const Scene& scene, const std::vector<NodeId>& branches) {
-    return scene.skins.empty() &&
-           std::ranges::none_of(branches, [&](NodeId node) { return bool(scene.nodes.parent(node)); });
+    return std::ranges::none_of(branches, [&](NodeId node) { return bool(scene.nodes.parent(node)); });
 }
 
 } // namespace
