@@ -4,6 +4,8 @@
 
 #include <simdjson.h>
 
+#include <charconv>
+
 namespace scene {
 namespace {
 
@@ -122,6 +124,9 @@ private:
         } else {
             json.type_ = JsonType::number;
             json.number_ = valueOf(value.get_double(), where);
+            // simdjson 3.0 lets the digits of 0.ddd overflow when there are more than fit 64 bits.
+            if (token.size() > std::numeric_limits<uint64_t>::digits10)
+                std::from_chars(token.data(), token.data() + token.size(), json.number_);
         }
         return token.data() + token.size();
     }
