@@ -1,0 +1,108 @@
+#include "libscene/ops/boxlod.h"
+
+#include "libscene/edit/remove.h"
+#include "libscene/edit/unshare.h"
+#include "libscene/ops/boxlod/builder.h"
+#include "libscene/ops/boxlod/earlier.h"
+#include "libscene/ops/boxlod/motion.h"
+
+#include <algorithm>
+
+namespace scene {
+namespace {
+
+using namespace boxlod;
+
+/// By node index: whether an animation shows and hides it.
+std::vector<bool> blinkingNodes(const Scene& scene) {
+    std::vector<bool> blinking(scene.nodes.size());
+    for (const AnimationId animation : scene.animations.ids())
+        for (const Channel& channel : scene.animations[animation].channels)
+            if (channel.node && channel.property == Property::visibility)
+                blinking[channel.node.index] = true;
+    return blinking;
+}
+
+std::vector<Object> findObjects(const Geometry& geometry, std::span<const NodeId> branches, bool asOne) {
+    const std::vector<bool> blinking = blinkingNodes(geometry.pose().scene());
+    std::vector<Object> objects;
+    const size_t rootsEach = asOne ? branches.size() : 1;
+    for (size_t first = 0; first < branches.size(); first += rootsEach)
+        if (Object object = findLeaves(geometry, branches.subspan(first, rootsEach), blinking); !object.leaves.empty())
+            objects.push_back(std::move(object));
+    return objects;
+}
+
+struct Plans {
+    std::vector<Plan> ladders;
+    SimplifiedMeshes simplified;
+};
+
+Plans makePlans(const Scene& scene, std::span<const NodeId> branches, const BoxLodOptions& options, Notes& notes) {
+    const Pose pose(scene);
+    const Geometry geometry(pose);
+    geometry.prepare(branches);
+    std::vector<Object> objects = findObjects(geometry, branches, options.asOneObject);
+    const Surfaces surfaces(scene, partsOf(geometry, objects), options.color ? nullptr : options.decodeImage, notes);
+    for (Object& object : objects)
+        measureLeaves(geometry, surfaces, object.leaves);
+    encloseMotion(pose, objects);
+    SimplifiedMeshes simplified(geometry, objects, options.simplify);
+    return {Planner{geometry, surfaces, simplified, options}.plan(objects), std::move(simplified)};
+}
+
+} // namespace
+
+void checkOptions(const BoxLodOptions& options) {
+    if (options.maxLevels == 0)
+        throw Error("--max-levels counts the original, so it must be at least 1");
+    if (!(options.pixelError > 0))
+        throw Error("--pixel-error must be above 0");
+    if (!(options.screenHeight > 0))
+        throw Error("--screen-height must be above 0");
+    double before = 1;
+    for (const double ratio : options.simplify)
+        if (!(ratio > 0 && ratio < std::exchange(before, ratio)))
+            throw Error("--simplify takes falling ratios between 0 and 1, such as 0.5,0.1");
+}
+
+BoxLodReport addBoxLevels(Scene& scene, std::span<const NodeId> branches, const BoxLodOptions& options) {
+    checkOptions(options);
+    unshare(scene, branches);
+    BoxLodReport report;
+    Plans plans = makePlans(scene, removeEarlierLevels(scene, branches), options, report.notes);
+    LadderBuilder builder(scene, plans.simplified, options);
+    for (Plan& plan : plans.ladders)
+        report.ladders.push_back(builder.build(std::move(plan)));
+    if (std::all_of(report.ladders.begin(), report.ladders.end(), [](const Ladder& one) { return one.size() == 1; }))
+        report.notes.emplace_back(report.ladders.empty() ? "no levels were made, since nothing is drawn"
+                                                         : "no levels were made, since none would be cheaper to draw");
+    return report;
+}
+
+void keepLevel(Scene& scene, std::span<const Ladder> ladders, size_t index) {
+    Nodes& nodes = scene.nodes;
+    std::vector<NodeId> unwanted;
+    for (const Ladder& ladder : ladders) {
+        if (ladder.size() == 1)
+            continue;
+        const NodeId host = ladder.front().node;
+        const NodeId kept = ladder[std::min(index, ladder.size() - 1)].node;
+        nodes.editTraits(host).levels.clear();
+        nodes.editTraits(host).levelCoverage.clear();
+        for (const Level& level : ladder) {
+            if (level.node != host)
+                nodes.link(level.node, nodes.parent(host), host);
+            if (level.node != kept)
+                unwanted.push_back(level.node);
+        }
+        if (kept != host) {
+            nodes.setName(kept, nodes.name(host));
+            nodes.editTraits(kept).extras = nodes.traits(host).extras;
+            nodes.editTraits(kept).madeBy.clear();
+        }
+    }
+    removeBranches(scene, unwanted);
+}
+
+} // namespace scene

@@ -1,0 +1,154 @@
+#include "libscene/ops/boxlod/paint.h"
+
+#include "libscene/core/parallel.h"
+#include "libscene/query/accessor.h"
+
+#include <algorithm>
+#include <set>
+
+namespace scene::boxlod {
+namespace {
+
+const TextureUse& colorTextureOf(const Material& material) {
+    return material.specularGlossiness ? material.specularGlossiness->diffuseTexture : material.baseColorTexture;
+}
+
+std::array<const TextureUse*, 3> texturesThatShow(const Material& material) {
+    return {&colorTextureOf(material), &material.metallicRoughnessTexture, &material.emissiveTexture};
+}
+
+ImageId imageOf(const Texture& texture) {
+    return texture.image ? texture.image : texture.webp ? texture.webp : texture.ktx2;
+}
+
+/// Keeps one pixel of each block, from a place that varies so that stripes and checks keep their average.
+Picture thumbnailOf(const Picture& picture) {
+    constexpr uint32_t longestSide = 512;
+    const uint32_t stepX = (picture.size.width + longestSide - 1) / longestSide;
+    const uint32_t stepY = (picture.size.height + longestSide - 1) / longestSide;
+    Picture small({picture.size.width / stepX, picture.size.height / stepY});
+    uint32_t noise = 1;
+    for (size_t y = 0; y < small.size.height; ++y) {
+        for (size_t x = 0; x < small.size.width; ++x) {
+            noise = noise * 1664525 + 1013904223;
+            small.at(x, y) = picture.at(x * picture.size.width / small.size.width + (noise >> 24U) % stepX,
+                                        y * picture.size.height / small.size.height + (noise >> 16U & 255U) % stepY);
+        }
+    }
+    return small;
+}
+
+size_t texelAt(double coordinate, Wrap wrap, uint32_t size) {
+    if (wrap == Wrap::repeat)
+        coordinate = glm::fract(coordinate);
+    else if (wrap == Wrap::mirror)
+        coordinate = 1 - std::abs(2 * glm::fract(coordinate / 2) - 1);
+    return static_cast<size_t>(std::fmin(std::fmax(coordinate * size, 0), size - 1));
+}
+
+float opacity(const Material& material, float alpha) {
+    // What cannot be seen still counts a little, so that it can colour a box of its own.
+    constexpr float least = 1e-3F;
+    if (material.alphaMode == AlphaMode::mask)
+        return alpha < material.alphaCutoff ? least : 1;
+    return material.alphaMode == AlphaMode::blend ? std::clamp(alpha, least, 1.0F) : 1;
+}
+
+} // namespace
+
+Painter::Painter(const Scene& scene, std::span<const Part* const> parts, const ImageDecoder& decode, Notes& notes)
+    : scene_(scene), thumbnails_(scene.images.size()) {
+    for (size_t byte = 0; byte < linearFromByte_.size(); ++byte)
+        linearFromByte_[byte] = linearFromSrgb(byte / 255.0);
+
+    std::set<ImageId> used;
+    for (const Part* part : parts)
+        for (const TextureUse* use : texturesThatShow(materialOf(*part->primitive)))
+            if (decode && *use && imageOf(scene.textures[use->texture]))
+                used.insert(imageOf(scene.textures[use->texture]));
+    const std::vector images(used.begin(), used.end());
+    Notes failures(images.size());
+    parallelFor(images.size(), 1, [&](size_t index) {
+        try {
+            thumbnails_[images[index].index] = thumbnailOf(decode(bytesOf(scene, images[index])));
+        } catch (const Error& error) {
+            failures[index] = fmt::format("box colours leave out image {}: {}", images[index].index, error.what());
+        }
+    });
+    std::erase(failures, "");
+    notes.insert(notes.end(), failures.begin(), failures.end());
+}
+
+const Material& Painter::materialOf(const Primitive& primitive) const {
+    return primitive.material ? scene_.materials[primitive.material] : defaultMaterial_;
+}
+
+bool Painter::varies(const Primitive& primitive) const {
+    const auto textures = texturesThatShow(materialOf(primitive));
+    return findAttribute(primitive.attributes, "COLOR_0") ||
+           std::any_of(textures.begin(), textures.end(), [](const TextureUse* use) { return use->texture; });
+}
+
+std::vector<Vec4f> Painter::readTexture(const TextureUse& use, bool srgb, const Part& part,
+                                        std::span<const Site> at) const {
+    std::vector<Vec4f> values(at.size(), Vec4f(1));
+    const ImageId image = use ? imageOf(scene_.textures[use.texture]) : ImageId();
+    if (!image || thumbnails_[image.index].pixels.empty())
+        return values;
+    const Picture& picture = thumbnails_[image.index];
+    const SamplerId samplerId = scene_.textures[use.texture].sampler;
+    const Sampler sampler = samplerId ? scene_.samplers[samplerId] : Sampler();
+    const AccessorId set = findAttribute(part.primitive->attributes,
+                                         fmt::format("TEXCOORD_{}", use.transformTexCoord.value_or(use.texCoord)));
+    const Array<Vec2f>& texCoords = texCoords_.get(set, [&] { return set ? readVec2(scene_, set) : Array<Vec2f>(); });
+    const Vec2 alongU = Vec2(std::cos(use.rotation), -std::sin(use.rotation)) * use.scale.x;
+    const Vec2 alongV = Vec2(std::sin(use.rotation), std::cos(use.rotation)) * use.scale.y;
+
+    for (size_t site = 0; site < at.size(); ++site) {
+        const Vec2 own = texCoords.size() < part.shape->positions.size() ? Vec2f(0) : at[site].blend(texCoords);
+        const Vec2 uv = use.offset + alongU * own.x + alongV * own.y;
+        const Pixel& pixel = picture.at(texelAt(uv.x, sampler.wrapS, picture.size.width),
+                                        texelAt(uv.y, sampler.wrapT, picture.size.height));
+        values[site] = Vec4f(pixel) / 255.0F;
+        for (int channel = 0; srgb && channel < 3; ++channel)
+            values[site][channel] = linearFromByte_[pixel[channel]];
+    }
+    return values;
+}
+
+std::vector<Vec4f> Painter::readColors(const Part& part, std::span<const Site> sites) const {
+    std::vector<Vec4f> values = readTexture(colorTextureOf(materialOf(*part.primitive)), true, part, sites);
+    if (const AccessorId set = findAttribute(part.primitive->attributes, "COLOR_0")) {
+        const Array<Vec4f>& colors = colors_.get(set, [&] { return readVec4(scene_, set); });
+        if (colors.size() < part.shape->positions.size())
+            throw Error("/accessors/{}: its count differs from that of the positions", set.index);
+        for (size_t site = 0; site < sites.size(); ++site)
+            for (int channel = 0; channel < 4; ++channel)
+                values[site][channel] *= std::fmin(std::fmax(sites[site].blend(colors)[channel], 0), 1);
+    }
+    return values;
+}
+
+Look Painter::averageLook(const Part& part, std::span<const Site> sites) const {
+    const Material& material = materialOf(*part.primitive);
+    const std::optional<SpecularGlossiness>& glossy = material.specularGlossiness;
+    const std::vector<Vec4f> colors = readColors(part, sites);
+    const std::vector<Vec4f> finishes = readTexture(material.metallicRoughnessTexture, false, part, sites);
+    const std::vector<Vec4f> glows = readTexture(material.emissiveTexture, true, part, sites);
+
+    Look sum;
+    for (size_t site = 0; site < sites.size(); ++site) {
+        const Vec4f color = Vec4f(glossy ? glossy->diffuse : material.baseColor) * colors[site];
+        const Look look{.color = color,
+                        .emissive = material.emissive * material.emissiveStrength * Vec3(glows[site]),
+                        .metallic = static_cast<float>(glossy ? 0 : material.metallic * finishes[site].z),
+                        .roughness =
+                            static_cast<float>(glossy ? 1 - glossy->glossiness : material.roughness * finishes[site].y),
+                        .unlit = material.unlit ? 1.0F : 0.0F,
+                        .weight = 1};
+        sum.add(look, opacity(material, color.w) / sites.size());
+    }
+    return sum;
+}
+
+} // namespace scene::boxlod

@@ -1,0 +1,151 @@
+#include "libscene/ops/boxlod/simplify.h"
+
+#include "libscene/core/parallel.h"
+
+#include <meshoptimizer.h>
+
+namespace scene::boxlod {
+namespace {
+
+/// meshoptimizer's error is a mean over the planes around a vertex, and the worst place lies further out.
+constexpr double worstOverMeanError = 2;
+
+/// Returns the error. Data that would vanish stays as it is.
+double simplify(VertexData& data, double ratio, bool keepBorder) {
+    const Array<Vec3f> positions = data.positions();
+    std::vector<uint32_t> kept(data.indices.size());
+    const size_t target = 3 * std::max<size_t>(1, static_cast<size_t>(ratio * data.indices.size() / 3));
+    float error = 0;
+    kept.resize(meshopt_simplify(kept.data(), data.indices.data(), data.indices.size(), &positions[0].x,
+                                 positions.size(), sizeof(Vec3f), target, 1,
+                                 keepBorder ? unsigned{meshopt_SimplifyLockBorder} : 0U, &error));
+    if (kept.empty())
+        return 0;
+    data.indices = std::move(kept);
+    return error * worstOverMeanError;
+}
+
+/// The nodes of a branch that have a mesh at or below them, parents first.
+std::vector<NodeId> nodesLeadingToMeshes(const Nodes& nodes, NodeId root) {
+    std::vector<NodeId> branch{root};
+    std::vector<size_t> parents{0};
+    for (size_t next = 0; next < branch.size(); ++next) {
+        for (const NodeId child : nodes.children(branch[next])) {
+            branch.push_back(child);
+            parents.push_back(next);
+        }
+    }
+    std::vector<bool> needed(branch.size());
+    for (size_t index = branch.size(); index-- > 0;) {
+        if (needed[index] || nodes.mesh(branch[index]))
+            needed[parents[index]] = true;
+        else
+            branch[index] = {};
+    }
+    std::erase(branch, NodeId());
+    return branch;
+}
+
+} // namespace
+
+SimplifiedMeshes::SimplifiedMeshes(const Geometry& geometry, std::span<const Object> objects,
+                                   std::span<const double> ratios) {
+    if (ratios.empty())
+        return;
+    const Scene& scene = geometry.pose().scene();
+    // Where a mesh has several primitives, their borders stay, so that no cracks open between them.
+    using Source = std::pair<const Part*, bool>;
+    std::vector<Source> sources;
+    std::map<std::pair<std::vector<uint32_t>, bool>, size_t> distinct;
+    for (const Object& object : objects) {
+        for (const Leaf& leaf : object.leaves) {
+            const std::span<const Part> parts = drawnBy(geometry, leaf).parts;
+            for (const Part& part : parts) {
+                const std::pair place(scene.nodes.mesh(leaf.node), part.primitiveIndex);
+                // Unknown extensions may refer to vertices by number.
+                if (part.shape->triangleCount() == 0 || part.primitive->foreign || geometryOf_.contains(place))
+                    continue;
+                const auto found =
+                    distinct.try_emplace({geometryKey(*part.primitive), parts.size() > 1}, sources.size());
+                if (found.second)
+                    sources.emplace_back(&part, parts.size() > 1);
+                geometryOf_[place] = found.first->second;
+            }
+        }
+    }
+
+    VertexReader reader(scene);
+    versions_.resize(sources.size());
+    parallelFor(sources.size(), 1, [&](size_t index) {
+        VertexData original = reader.read(*sources[index].first);
+        weld(original);
+        for (const double ratio : ratios) {
+            Version& version = versions_[index].emplace_back(Version{original});
+            version.error = simplify(version.data, ratio, sources[index].second);
+            version.triangles = version.data.indices.size() / 3;
+            optimizeOrder(version.data);
+        }
+    });
+}
+
+Level SimplifiedMeshes::levelOf(const Geometry& geometry, const Object& object, size_t ratio) const {
+    const Pose& pose = geometry.pose();
+    Level level{.triangles = object.cost.triangles, .drawCalls = object.cost.drawCalls};
+    for (const Leaf& leaf : object.leaves) {
+        const Drawn drawn = drawnBy(geometry, leaf);
+        for (const Part& part : drawn.parts) {
+            const auto found = geometryOf_.find({pose.scene().nodes.mesh(leaf.node), part.primitiveIndex});
+            if (found == geometryOf_.end())
+                continue;
+            const Version& version = versions_[found->second][ratio];
+            if (leaf.shownAtRest)
+                level.triangles -= part.shape->triangleCount() - version.triangles;
+            const Vec3 size = part.shape->bounds.size();
+            const Mat3 axes(drawn.world);
+            const double scale = std::max({glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2])});
+            level.error = std::max(level.error, version.error * std::max({size.x, size.y, size.z}) * scale);
+        }
+    }
+    return level;
+}
+
+MeshId SimplifiedMeshes::meshFor(Scene& scene, MeshId original, size_t ratio) {
+    MeshId& id = meshes_[{original, ratio}];
+    if (id)
+        return id;
+    Mesh mesh = scene.meshes[original];
+    for (uint32_t index = 0; index < mesh.primitives.size(); ++index) {
+        if (const auto found = geometryOf_.find({original, index}); found != geometryOf_.end()) {
+            Version& version = versions_[found->second][ratio];
+            if (!version.stored)
+                version.stored = addGeometry(scene, std::move(version.data));
+            mesh.primitives[index] = withGeometry(mesh.primitives[index], *version.stored);
+        }
+    }
+    return id = scene.meshes.add(std::move(mesh));
+}
+
+NodeId SimplifiedMeshes::addCopy(Scene& scene, NodeChannels& channels, NodeId host, size_t ratio) {
+    Nodes& nodes = scene.nodes;
+    std::unordered_map<NodeId, NodeId> copies;
+    for (const NodeId node : nodesLeadingToMeshes(nodes, host)) {
+        const NodeId copy = copies[node] = nodes.addCopy(nodes, node);
+        channels.copyAll(node, copy);
+        if (node != host)
+            nodes.link(copy, copies.at(nodes.parent(node)));
+        if (nodes.mesh(node))
+            nodes.setMesh(copy, meshFor(scene, nodes.mesh(node), ratio));
+        if (nodes.hasTraits(copy)) {
+            NodeTraits& traits = nodes.editTraits(copy);
+            traits.camera = {};
+            traits.light = {};
+            traits.emitters.clear();
+            traits.levels.clear();
+            traits.levelCoverage.clear();
+            traits.madeBy.clear();
+        }
+    }
+    return copies.at(host);
+}
+
+} // namespace scene::boxlod
