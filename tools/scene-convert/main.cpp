@@ -1,3 +1,4 @@
+#include "formats/gltf/compress.h"
 #include "tools/common/tool.h"
 
 using namespace scene;
@@ -7,11 +8,15 @@ int main(int argc, char** argv) {
     cli::Command& convert = tool.command("", "",
                                          {"scene-convert town.glb -o town.gltf", "scene-convert town.glb -o town.obj",
                                           "scene-convert town.glb hills.glb --out-dir converted --format gltf"});
-    convert.edits([](cli::Job& job) {
+    bool decompress = false;
+    convert.flag("--decompress", decompress, "Store Draco and meshopt geometry plainly");
+    convert.edits([&](cli::Job& job) {
         if (job.hasSelection())
             throw Error("scene-convert takes whole files; cut out a selection with scene-branches extract");
         if (!job.run.stage.empty())
             job.scene.defaultStage = job.scene.stage;
+        if (decompress)
+            gltf::decompress(job.scene);
     });
     return tool.run(argc, argv);
 }

@@ -1,0 +1,102 @@
+#include "libscene/ops/compile.h"
+
+#include "libscene/edit/placer.h"
+#include "libscene/edit/unshare.h"
+#include "libscene/ops/compile/outputs.h"
+#include "libscene/query/traverse.h"
+
+namespace scene {
+namespace {
+
+using namespace compile;
+
+struct Work {
+    Flattening flattening;
+    /// For each of its groups.
+    std::vector<std::vector<Output>> outputs;
+    DrawCost before;
+};
+
+DrawCost costOf(const Geometry& geometry) {
+    DrawCost cost;
+    traverse(geometry.pose(), {}, [&](const Visit& visit) {
+        cost.add(geometry.drawn(visit.node, visit.world));
+        return Directive::proceed;
+    });
+    return cost;
+}
+
+Work makeMeshes(Scene& scene, std::span<const NodeId> branches, bool rootsStay, const CompileOptions& options) {
+    const Pose pose(scene);
+    const Geometry geometry(pose);
+    geometry.prepare(branches);
+    Work work{.flattening = flatten(geometry, branches, rootsStay, options.keep), .before = costOf(geometry)};
+    const Catalog catalog(geometry, work.flattening.meshUsers);
+    work.outputs = addOutputs(scene, catalog, work.flattening.groups, options);
+    return work;
+}
+
+/// The anchor draws one output itself, if it is free to. The others become its children.
+void attach(Nodes& nodes, const Group& group, std::span<const Output> outputs, const std::string& name) {
+    if (group.anchor && group.takesOwnMesh) {
+        nodes.setMesh(group.anchor, {});
+        if (nodes.hasTraits(group.anchor))
+            nodes.editTraits(group.anchor).instances.clear();
+    }
+    for (const Output& output : outputs) {
+        NodeId node = group.anchor;
+        const bool fits = node && !nodes.mesh(node) && !nodes.traits(node).foreign && output.placement == Trs();
+        if (!output.inPlace && !fits) {
+            node = nodes.add(output.name.empty() ? name : output.name, Transform(output.placement));
+            nodes.link(node, group.anchor);
+        }
+        nodes.setMesh(node, output.mesh);
+        if (!output.instances.empty())
+            nodes.editTraits(node).instances = output.instances;
+    }
+}
+
+CompileReport compileAll(Scene& scene, std::span<const NodeId> branches, bool rootsStay,
+                         const CompileOptions& options) {
+    unshare(scene, branches);
+    const auto [flattening, outputs, before] = makeMeshes(scene, branches, rootsStay, options);
+    Nodes& nodes = scene.nodes;
+    const bool oneRootGoes = branches.size() == 1 && !flattening.dissolved.empty() &&
+                             flattening.dissolved.front() == branches.front() && !nodes.name(branches.front()).empty();
+    const std::string name = oneRootGoes ? nodes.name(branches.front()) : "merged";
+
+    const NodeChannels channels(scene);
+    Placer placer(nodes, channels);
+    for (const Lift& lift : flattening.lifts) {
+        nodes.link(lift.node, lift.anchor);
+        placer.prepend(lift.node, lift.anchorFromParent);
+    }
+    for (auto node = flattening.dissolved.rbegin(); node != flattening.dissolved.rend(); ++node)
+        nodes.remove(*node);
+    for (size_t group = 0; group < outputs.size(); ++group)
+        attach(nodes, flattening.groups[group], outputs[group], flattening.groups[group].anchor ? "merged" : name);
+    const Pose pose(scene);
+    return {before, costOf(Geometry(pose))};
+}
+
+} // namespace
+
+CompileReport compileBranches(Scene& scene, std::span<const NodeId> branches, const CompileOptions& options) {
+    return compileAll(scene, branches, true, options);
+}
+
+CompileReport compileStage(Scene& scene, const CompileOptions& options) {
+    return compileAll(scene, scene.nodes.roots().toVector(), false, options);
+}
+
+std::vector<NodeId> markedBranches(const Nodes& nodes, std::span<const NodeId> branches) {
+    const Order order(nodes);
+    std::vector<NodeId> marked;
+    for (const NodeId branch : branches)
+        for (const NodeId node : order.branch(branch))
+            if (nodes.traits(node).optimize)
+                marked.push_back(node);
+    return independentBranches(order, marked);
+}
+
+} // namespace scene

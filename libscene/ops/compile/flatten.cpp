@@ -1,0 +1,204 @@
+#include "libscene/ops/compile/flatten.h"
+
+#include <algorithm>
+#include <charconv>
+
+namespace scene::compile {
+namespace {
+
+/// What may be done to a mesh, from the most to the least.
+enum class Freedom : uint8_t {
+    any,
+    unscaled,
+    tied,
+    /// Unknown extensions may refer to its vertices, or an animation to the mesh, by number.
+    none
+};
+
+Freedom freedomOf(const Scene& scene, const Mesh& mesh) {
+    Freedom freedom = mesh.foreign ? Freedom::tied : Freedom::any;
+    for (const Primitive& primitive : mesh.primitives) {
+        if (primitive.foreign)
+            return Freedom::none;
+        if (!primitive.targets.empty())
+            freedom = Freedom::tied;
+        if (drawsVolume(scene, primitive))
+            freedom = std::max(freedom, Freedom::unscaled);
+    }
+    return freedom;
+}
+
+std::vector<Freedom> meshFreedoms(const Scene& scene) {
+    std::vector<Freedom> freedoms;
+    for (const MeshId mesh : scene.meshes.ids())
+        freedoms.push_back(freedomOf(scene, scene.meshes[mesh]));
+    constexpr std::string_view prefix = "/meshes/";
+    for (const AnimationId animation : scene.animations.ids()) {
+        for (const Channel& channel : scene.animations[animation].channels) {
+            size_t mesh = freedoms.size();
+            if (const std::string& pointer = channel.pointer; pointer.starts_with(prefix))
+                std::from_chars(pointer.data() + prefix.size(), pointer.data() + pointer.size(), mesh);
+            if (mesh < freedoms.size())
+                freedoms[mesh] = Freedom::none;
+        }
+    }
+    return freedoms;
+}
+
+/// By node index: whether something else depends on the node.
+std::vector<bool> neededNodes(const Scene& scene, std::span<const NodeId> keep) {
+    const Nodes& nodes = scene.nodes;
+    std::vector<bool> needed(nodes.size());
+    // The joints of a skin must keep their common root.
+    for (const SkinId skin : scene.skins.ids())
+        for (const NodeId joint : scene.skins[skin].joints)
+            for (NodeId node = joint; node && !needed[node.index]; node = nodes.parent(node))
+                needed[node.index] = true;
+    for (const AnimationId animation : scene.animations.ids())
+        for (const Channel& channel : scene.animations[animation].channels)
+            if (channel.node)
+                needed[channel.node.index] = true;
+    for (const NodeId node : nodes.ids())
+        if (nodes.traits(node).range != CoverageRange() && nodes.parent(node))
+            needed[nodes.parent(node).index] = true;
+    for (const NodeId node : keep)
+        needed[node.index] = true;
+    return needed;
+}
+
+bool hasOnlyTransforms(const Attributes& instances) {
+    return std::all_of(instances.begin(), instances.end(), [](const Attribute& attribute) {
+        return attribute.semantic == "TRANSLATION" || attribute.semantic == "ROTATION" || attribute.semantic == "SCALE";
+    });
+}
+
+bool keepsLengths(const Mat4& matrix) {
+    const auto isUnit = [&](int axis) { return std::abs(glm::length(Vec3(matrix[axis])) - 1) < 1e-6; };
+    return isUnit(0) && isUnit(1) && isUnit(2);
+}
+
+class Flattener {
+public:
+    Flattener(const Geometry& geometry, std::span<const NodeId> keep)
+        : geometry_(geometry), nodes_(geometry.pose().scene().nodes), freedoms_(meshFreedoms(geometry.pose().scene())),
+          needed_(neededNodes(geometry.pose().scene(), keep)), meshSeen_(freedoms_.size()), levelSeen_(nodes_.size()) {
+        result_.groups.emplace_back();
+    }
+
+    Flattening run(std::span<const NodeId> branches, bool rootsStay) && {
+        if (!rootsStay)
+            result_.groups.front().uses.reserve(nodes_.size());
+        for (const NodeId root : branches)
+            walk(root, rootsStay);
+        while (!levels_.empty())
+            for (const NodeId level : std::exchange(levels_, {}))
+                walk(level, true);
+        return std::move(result_);
+    }
+
+private:
+    /// Where a node's children stand.
+    struct Frame {
+        size_t group = 0;
+        Mat4 anchorFromNode{1};
+    };
+
+    void walk(NodeId root, bool rootStays) {
+        const Order& order = geometry_.pose().order();
+        std::vector<Frame> frames(1);
+        for (const NodeId node : order.branch(root)) {
+            frames.resize(order.depth(node) - order.depth(root) + 1);
+            const Frame above = frames.back();
+            const Mat4 anchorFromNode = above.anchorFromNode * nodes_.local(node).matrix();
+            if ((node == root && rootStays) || stays(node, anchorFromNode)) {
+                if (const NodeId anchor = result_.groups[above.group].anchor;
+                    node != root && nodes_.parent(node) != anchor)
+                    result_.lifts.push_back({node, anchor, above.anchorFromNode});
+                frames.push_back({addGroup(node)});
+            } else {
+                result_.dissolved.push_back(node);
+                addUses(result_.groups[above.group], node, anchorFromNode);
+                frames.push_back({above.group, anchorFromNode});
+            }
+        }
+    }
+
+    bool stays(NodeId node, const Mat4& anchorFromNode) const {
+        const NodeTraits& traits = nodes_.traits(node);
+        if (needed_[node.index] || (nodes_.hasTraits(node) && traits != NodeTraits{.instances = traits.instances}))
+            return true;
+        if (nodes_.mesh(node))
+            return !canMove(node, anchorFromNode);
+        return !nodes_.firstChild(node) && !nodes_.name(node).empty();
+    }
+
+    bool canMove(NodeId node, const Mat4& anchorFromNode) const {
+        const NodeTraits& traits = nodes_.traits(node);
+        const Freedom freedom = freedoms_[nodes_.mesh(node).index];
+        if (traits.skin || traits.foreign || !hasOnlyTransforms(traits.instances))
+            return false;
+        return freedom == Freedom::any ||
+               (freedom == Freedom::unscaled && traits.instances.empty() && keepsLengths(anchorFromNode));
+    }
+
+    size_t addGroup(NodeId anchor) {
+        Group& group = result_.groups.emplace_back(Group{anchor});
+        const MeshId mesh = nodes_.mesh(anchor);
+        if (mesh && canMove(anchor, Mat4(1))) {
+            group.takesOwnMesh = true;
+            addUses(group, anchor, Mat4(1));
+        } else if (mesh && freedoms_[mesh.index] != Freedom::none) {
+            group.tiedMesh = mesh;
+            noteUser(anchor);
+        }
+        for (const NodeId level : nodes_.traits(anchor).levels) {
+            if (nodes_.loose(level) && !levelSeen_[level.index])
+                levels_.push_back(level);
+            levelSeen_[level.index] = true;
+        }
+        return result_.groups.size() - 1;
+    }
+
+    void addUses(Group& group, NodeId node, const Mat4& anchorFromNode) {
+        const MeshId mesh = nodes_.mesh(node);
+        if (!mesh)
+            return;
+        noteUser(node);
+        if (nodes_.traits(node).instances.empty())
+            group.uses.push_back({mesh, node, anchorFromNode});
+        else
+            for (const Mat4& nodeFromMesh : geometry_.drawn(node).instances)
+                group.uses.push_back({mesh, node, anchorFromNode * nodeFromMesh});
+    }
+
+    void noteUser(NodeId node) {
+        if (!meshSeen_[nodes_.mesh(node).index])
+            result_.meshUsers.push_back(node);
+        meshSeen_[nodes_.mesh(node).index] = true;
+    }
+
+    const Geometry& geometry_;
+    const Nodes& nodes_;
+    std::vector<Freedom> freedoms_;
+    std::vector<bool> needed_;
+    std::vector<bool> meshSeen_;
+    std::vector<bool> levelSeen_;
+    std::vector<NodeId> levels_;
+    Flattening result_;
+};
+
+} // namespace
+
+bool drawsVolume(const Scene& scene, const Primitive& primitive) {
+    const auto isThick = [&](MaterialId material) { return material && scene.materials[material].thickness > 0; };
+    return isThick(primitive.material) ||
+           std::any_of(primitive.variants.begin(), primitive.variants.end(),
+                       [&](const VariantMapping& mapping) { return isThick(mapping.material); });
+}
+
+Flattening flatten(const Geometry& geometry, std::span<const NodeId> branches, bool rootsStay,
+                   std::span<const NodeId> keep) {
+    return Flattener(geometry, keep).run(branches, rootsStay);
+}
+
+} // namespace scene::compile

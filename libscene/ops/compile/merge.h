@@ -1,0 +1,16 @@
+#pragma once
+
+#include "libscene/ops/vertex_data.h"
+
+namespace scene::compile {
+
+struct Placed {
+    const VertexData* data = nullptr;
+    Mat4 matrix{1};
+};
+
+/// Bakes each piece's matrix into it, and joins and welds the pieces, which are of one batch. Mirrored triangles are
+/// turned to face the same way as before. Throws Error if the result would pass `limits::decodedBytes`.
+VertexData merge(std::span<const Placed> pieces);
+
+} // namespace scene::compile
