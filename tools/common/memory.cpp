@@ -1,10 +1,10 @@
 // Large allocations ask for huge pages. A big scene otherwise spends a third of its time in page faults.
 
-#include <sys/mman.h>
-
 #include <cstdint>
 #include <cstdlib>
 #include <new>
+
+#include <sys/mman.h>
 
 void* operator new(size_t size) {
     constexpr size_t hugePage = size_t{2} << 20U;
