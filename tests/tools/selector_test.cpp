@@ -1,6 +1,5 @@
-#include "tools/common/selector.h"
-
 #include "tests/support/builders.h"
+#include "tools/common/selector.h"
 
 #include <doctest/doctest.h>
 

@@ -59,8 +59,8 @@ TEST_CASE("a value knows its own text, whatever the spacing") {
 }
 
 TEST_CASE("what is not JSON is refused") {
-    for (const std::string_view text : {"{", "[1,]", "{\"a\":}", "{\"a\" 1}", "[1 2]", "1,2", "1] [2", "tru", "01", "NaN",
-                                        "\"\\x\"", "\"\xff\"", "{\"a\":1}}", "[1}", "{\"a\":1,}"}) {
+    for (const std::string_view text : {"{", "[1,]", "{\"a\":}", "{\"a\" 1}", "[1 2]", "1,2", "1] [2", "tru", "01",
+                                        "NaN", "\"\\x\"", "\"\xff\"", "{\"a\":1}}", "[1}", "{\"a\":1,}"}) {
         CAPTURE(text);
         JsonParser parser;
         CHECK_THROWS_AS(parser.parse(text), JsonError);
@@ -98,7 +98,8 @@ TEST_CASE("random documents survive parsing, outlining and being changed into on
         const Json& whole = parser.parse(one);
         for (const JsonOutline& member : outlineJson(std::string_view(padded).substr(0, one.size()))) {
             require(member.text == whole[member.key].text(), "the outline finds each member");
-            require(member.elements.size() == (whole[member.key].isArray() ? whole[member.key].size() : 0), "and each element");
+            require(member.elements.size() == (whole[member.key].isArray() ? whole[member.key].size() : 0),
+                    "and each element");
         }
     });
 }

@@ -13,7 +13,8 @@ using Indices = std::vector<uint32_t>;
 
 /// Four vertices on the x axis, at 0, 1, 2 and 3.
 NodeId addRun(Scene& scene, PrimitiveMode mode, Indices indices = {}) {
-    Primitive primitive = addPrimitive(scene, {.positions = {{0, 0, 0}, {1, 0, 0}, {2, 0, 0}, {3, 0, 0}}, .indices = std::move(indices)});
+    Primitive primitive =
+        addPrimitive(scene, {.positions = {{0, 0, 0}, {1, 0, 0}, {2, 0, 0}, {3, 0, 0}}, .indices = std::move(indices)});
     primitive.mode = mode;
     return addNode(scene, "run", {}, {}, scene.meshes.add({.primitives = {primitive}}));
 }
