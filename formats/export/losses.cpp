@@ -53,6 +53,15 @@ void addMeshLosses(const Mesh& mesh, Losses& losses) {
     }
 }
 
+std::string_view lostTextures(const Holds& holds, bool pngOrJpeg) {
+    if (!holds.baseColorTextures)
+        return "textures";
+    if (!pngOrJpeg)
+        return "WebP and KTX2 textures";
+    return holds.normalAndEmissiveTextures ? "textures other than base colour, normal and emissive"
+                                           : "textures other than base colour";
+}
+
 void addMaterialLosses(const Scene& scene, MaterialId id, const Holds& holds, Losses& losses) {
     const Material material = plainMaterial(scene, id);
     std::vector<TextureId> kept;
@@ -65,10 +74,7 @@ void addMaterialLosses(const Scene& scene, MaterialId id, const Holds& holds, Lo
     keep(holds.normalAndEmissiveTextures, material.emissiveTexture);
     for (const TextureId texture : texturesOf(material))
         if (std::ranges::count(kept, texture) == 0)
-            losses.add(true, !holds.baseColorTextures          ? "textures"
-                             : !scene.textures[texture].image  ? "WebP and KTX2 textures"
-                             : holds.normalAndEmissiveTextures ? "textures other than base colour, normal and emissive"
-                                                               : "textures other than base colour");
+            losses.add(true, lostTextures(holds, static_cast<bool>(imageOf(scene, {texture}))));
     losses.add(!holds.materials, "materials");
     if (!holds.materials)
         return;

@@ -1,6 +1,7 @@
 #include "formats/export/snapshot.h"
 
 #include "formats/common/winding.h"
+#include "formats/io/file.h"
 #include "libscene/query/accessor.h"
 #include "libscene/query/traverse.h"
 
@@ -148,7 +149,13 @@ Material plainMaterial(const Scene& scene, MaterialId material) {
 }
 
 ImageId imageOf(const Scene& scene, const TextureUse& use) {
-    return use ? scene.textures[use.texture].image : ImageId();
+    const ImageId id = use ? scene.textures[use.texture].image : ImageId();
+    if (!id)
+        return id;
+    // Some files put these where a PNG or a JPEG belongs. The bytes would tell, but may be missing and not be needed.
+    const Image& image = scene.images[id];
+    const std::string kind = image.mimeType.empty() ? lowerExtension(image.data.uri) : image.mimeType;
+    return kind.ends_with("ktx2") || kind.ends_with("webp") ? ImageId() : id;
 }
 
 std::array<uint8_t, 4> srgbBytes(const Vec4& color) {

@@ -170,8 +170,11 @@ private:
         std::shared_ptr<const Scene>& scene = shared_.foreign[file];
         if (!scene) {
             Notes notes;
-            const ReadOptions options{.access = shared_.options.access,
-                                      .dropExtensions = shared_.options.dropExtensions};
+            // Units and axes are those of the whole assembly, and are applied to it.
+            ReadOptions options = shared_.options;
+            options.format.clear();
+            options.units.reset();
+            options.up.reset();
             scene = std::make_shared<const Scene>(readScene(file, options, notes));
             for (const std::string& text : notes)
                 shared_.notes.push_back(fmt::format("{}: {}", reference, text));

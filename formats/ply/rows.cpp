@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <cmath>
+#include <limits>
 
 namespace scene::ply {
 namespace {
@@ -91,8 +91,11 @@ double Rows::binary() {
 }
 
 double Rows::number(Type type) {
-    if (text_)
-        return lines_.number(takeWord(rest_));
+    if (text_) {
+        // Scanners write this for what they did not measure.
+        const std::string_view word = takeWord(rest_);
+        return word.ends_with("nan") ? std::numeric_limits<double>::quiet_NaN() : lines_.number(word);
+    }
     switch (type) {
         case Type::i8: return binary<int8_t>();
         case Type::u8: return binary<uint8_t>();

@@ -18,14 +18,14 @@ TEX_COORDS = np.array([[0, 0], [0.5, 0], [0.25, 0.75]])
 
 def random_scene(seed):
     """Nested, mirrored and unevenly scaled, with the quarter turns that trouble Euler angles."""
-    random, scene, nodes = np.random.default_rng(seed), Builder(), [None]
+    random, scene = np.random.default_rng(seed), Builder()
     mesh = scene.mesh(*box((0, 0, 0), (1, 2, 3)), material=scene.material("red", [1, 0, 0]))
     for index in range(16):
-        axis, degrees = ((random.normal(size=3), random.uniform(0, 360)) if index % 3 == 0 else
-                         ([0, 1, 0], random.choice([90, -90, 89.99, 180])) if index % 3 == 1 else ([1, 1, -1], 120))
-        nodes.append(scene.node(f"n{index}", nodes[random.integers(len(nodes))], mesh=mesh,
-                                translation=random.uniform(-5, 5, 3), rotation=turn(axis, degrees),
-                                scale=random.uniform(0.7, 1.4, 3) * random.choice([1, 1, -1], 3)))
+        rotations = [turn(random.normal(size=3).tolist(), random.uniform(0, 360)),
+                     turn([0, 1, 0], random.choice([90, -90, 89.99, 180])), turn([1, 1, -1], 120)]
+        parent = int(random.integers(index + 1))
+        scene.node(f"n{index}", parent if parent < index else None, mesh=mesh, translation=random.uniform(-5, 5, 3),
+                   rotation=rotations[index % 3], scale=random.uniform(0.7, 1.4, 3) * random.choice([1, 1, -1], 3))
     return scene
 
 
@@ -141,6 +141,20 @@ def test_a_note_says_what_was_left_out(run, extension):
     assert ("animations" in notes, "textures" in notes) == (True, extension not in TEXTURED)
 
 
+def test_a_texture_that_no_export_can_hold_is_named(run):
+    scene = sign()
+    scene.json["images"][0]["mimeType"] = "image/ktx2"
+    assert "KTX2" in run("scene-convert", "-o", "a.obj", stdin=scene.glb()).stderr
+    assert sorted(os.listdir(".")) == ["a.mtl", "a.obj"]
+
+
+def test_a_chain_too_deep_for_fbx_is_refused(run):
+    scene = sign()
+    for parent in range(1000):
+        scene.node(None, parent)
+    assert "1000 levels" in run("scene-convert", "-o", "a.fbx", stdin=scene.glb(), status=2).error
+
+
 def test_stl_follows_its_specification(run):
     data = run("scene-convert", "--format", "stl", stdin=sign().glb()).stdout
     count, *values, _ = struct.unpack("<80xI12fH", data)
@@ -151,7 +165,7 @@ def test_stl_follows_its_specification(run):
 def test_3mf_is_in_millimetres_and_z_up(run):
     run("scene-convert", "-o", "a.3mf", stdin=sign().glb())
     model = ElementTree.fromstring(zipfile.ZipFile("a.3mf").read("3D/3dmodel.model"))
-    points = [[float(vertex.get(axis)) for axis in "xyz"] for vertex in model.iterfind(".//{*}vertex")]
+    points = [[float(vertex.attrib[axis]) for axis in "xyz"] for vertex in model.iterfind(".//{*}vertex")]
     assert (model.get("unit"), points) == ("millimeter", [[0, 0, 0], [1000, 0, 0], [0, -3000, 2000]])
 
 

@@ -42,7 +42,8 @@ def test_shapes_have_their_size_and_facing(read, shape, expected):
 
 
 @pytest.mark.parametrize("shape", ["hwBox {}", "hwSphere {}", "hwCone { Radius = {2,1} }", "hwDisc {}", "hwRing {}",
-                                   "hwSurfRev { Data = {1,0, 2,1, 2,3} }", "hwPolygon { Data = {0,0,0, 1,0,0, 0,1,1} }"])
+                                   "hwSurfRev { Data = {1,0, 2,1, 2,3} }",
+                                   "hwPolygon { Data = {0,0,0, 1,0,0, 0,1,1} }"])
 def test_normals_agree_with_the_triangles(read, shape):
     gltf = read(shape)
     (draw,) = draws(gltf)
@@ -147,14 +148,23 @@ def test_faults_get_one_line(run, text, message):
     assert message in run("scene-convert", save(text), status=2).error
 
 
+def test_files_that_include_each_other_ever_more_often_are_refused(run):
+    save("", "0.hw")
+    for level in range(1, 40):
+        save(f'a = hwFile {{ FileName = "{level - 1}.hw" }} ' * 2 + "#" * 100000, f"{level}.hw")
+    assert "limit" in run("scene-convert", "39.hw", status=2).error
+
+
 def test_a_long_chain_of_named_groups_is_read(run):
-    path = save("g = hwBox {}" + " g = hwGroup { Children = {g} }" * 100000 + " hwGroup { Children = {g} Bright = True }")
+    path = save("g = hwBox {}" + " g = hwGroup { Children = {g} }" * 100000 +
+                " hwGroup { Children = {g} Bright = True }")
     assert run("scene-branches", "stats", path, "--json").report["nodes"] == 100002
 
 
 def test_the_result_is_valid_gltf(run):
     run("scene-convert", save("""
         hwSphere { Wireframe = True }  hwCone { Shininess = .5 Transparency = .3 Scale = {1,-1,0} Visibility = 3 }
-        hwGroup { Children = {hwDisc {}, hwRing {}} LOD = {0,10, 10,100} Matrices = {1,0,0,0, 1,1,0,0, 0,0,1,0, 0,0,0,1} }
+        hwGroup { Children = {hwDisc {}, hwRing {}} LOD = {0,10, 10,100}
+                  Matrices = {1,0,0,0, 1,1,0,0, 0,0,1,0, 0,0,0,1} }
         """), "-o", "out.glb")
     assert khronos_errors(Path("out.glb")) == {}

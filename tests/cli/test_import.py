@@ -106,6 +106,17 @@ def test_fbx_blend_shapes_keep_their_names_and_animation(convert):
     assert [vertices(gltf, time=time)[:, 0].max() for time in (None, 1)] == [1, 3]
 
 
+def test_vertices_that_only_a_late_blend_shape_parts_stay_apart(convert):
+    fbx = Fbx()
+    twins = fbx.add("Geometry", "twins", "Mesh", fbx.node("face"),
+                    {"Vertices": [CORNERS, CORNERS], "PolygonVertexIndex": [0, 1, -3, 3, 4, -6]})
+    shapes = fbx.add("Deformer", "shapes", "BlendShape", twins)
+    for index in range(40):
+        arrays = {"Indexes": [3], "Vertices": [index == 20, 0, 0], "Normals": [0, 0, 0]}
+        fbx.add("Geometry", "shape", "Shape", fbx.add("Deformer", f"s{index}", "BlendShapeChannel", shapes), arrays)
+    assert len(vertices(convert(fbx.write()))) == 4
+
+
 def test_fbx_camera_looks_along_its_x_axis(convert):
     fbx = Fbx(1)
     fbx.add("NodeAttribute", "lens", "Camera", fbx.node("eye"), FieldOfView=90.0, AspectWidth=2.0, AspectHeight=1.0,
@@ -137,6 +148,18 @@ def test_collada_without_geometry_gets_no_placeholder(convert):
     gltf = convert(collada('<node id="eye"><instance_camera url="#c"/></node>', libraries=cameras))
     assert gltf["meshes"] == []
     assert gltf["cameras"][0]["perspective"]["yfov"] == pytest.approx(np.pi / 4)
+
+
+def test_collada_colours_may_start_with_a_space(convert):
+    libraries = ('<library_effects><effect id="e"><profile_COMMON><technique sid="t"><lambert><diffuse><color>  1 0 0 1'
+                 '</color></diffuse></lambert></technique></profile_COMMON></effect></library_effects>'
+                 '<library_materials><material id="m"><instance_effect url="#e"/></material></library_materials>')
+    gltf = convert(collada(f'<node id="a">{TRIANGLE}</node>', libraries=libraries))
+    assert pbr(gltf)["baseColorFactor"] == [1, 0, 0, 1]
+
+
+def test_a_file_that_declares_billions_of_vertices_is_refused(run):
+    assert "limit" in run("scene-convert", save("a.off", "OFF\n1000000000 1 0\n0 0 0\n"), status=2).error
 
 
 def test_shear_is_split_over_two_nodes(run):
@@ -348,7 +371,7 @@ def test_3mf_objects_may_lie_in_other_parts(convert):
                      '</object>', '<item objectid="1"/>')
     gltf = convert(save("a.3mf", package_3mf(main, {"3D/b.model": part})))
     values = gltf.accessor(gltf["meshes"][0]["primitives"][0]["attributes"]["COLOR_0"])
-    assert_allclose(values[:, :3], [[1, 0, 0], [0.21586] * 3, [1, 0, 0]], atol=1e-5)
+    assert_allclose(values[:, :3], [[1.0, 0, 0], [0.21586] * 3, [1.0, 0, 0]], atol=1e-5)
 
 
 def test_3mf_components_that_multiply_are_refused(run):

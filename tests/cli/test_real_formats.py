@@ -33,7 +33,8 @@ def test_every_file_becomes_valid_gltf(run, corpus):
     ("blender_340_y_up", Z_UP, None), ("blender_340_z_up", SAME, "Cube"),
     ("max_geometry_transform", Z_UP * 0.0254, None), ("maya_cube", SAME / 100, None),
     ("maya_parented_cubes", SAME / 100, None), ("maya_pivots", SAME / 100, None),
-    ("motionbuilder_cube", SAME / 100, None), ("revit_wall_square", SAME / 100, None), ("zbrush_d20", SAME / 100, None)])
+    ("motionbuilder_cube", SAME / 100, None), ("revit_wall_square", SAME / 100, None),
+    ("zbrush_d20", SAME / 100, None)])
 def test_fbx_matches_its_reference_in_metres(run, corpus, name, frame, only):
     folder = corpus / "other" / "fbx"
     (path,) = folder.glob(f"{name}_7*.fbx")
