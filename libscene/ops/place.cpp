@@ -35,27 +35,42 @@ public:
     Placer(const Scene& scene, const Terrain& terrain, const PlaceOptions& options)
         : pose_(scene), terrain_(terrain), options_(options), up_(-glm::normalize(options.align.down)) {}
 
-    std::optional<Mat4> motionOf(std::span<const NodeId> object) const {
-        const Mat4 frame = frameOf(object);
-        const Mat3 axes = axesOf(frame);
-        const auto motionWith = [&](const Mat3& own) {
-            return alignment(terrain_, bodyOf(object, frame[3], own), options_.align);
-        };
-        if (options_.align.mode == AlignMode::translate)
-            return motionWith(uprightAxes(axes, up_));
-        if (options_.objectUp == ObjectUp::z)
-            return motionWith(standingOnZ(axes, 1));
-        if (options_.objectUp == ObjectUp::automatic && up_ == Vec3(0, 1, 0) && std::abs(axes[2].y) > 0.1) {
-            // On a steep slope, a node that an earlier run has stood on its Z is known by not having to move.
-            constexpr double cosineOf30Degrees = 0.866;
-            const std::optional<Mat4> onZ = motionWith(standingOnZ(axes, axes[2].y > 0 ? 1 : -1));
-            if (onZ == Mat4(1) || (std::abs(axes[2].y) > cosineOf30Degrees && motionWith(axes) != Mat4(1)))
-                return onZ;
-        }
-        return motionWith(axes);
+    std::vector<std::optional<Mat4>> motionsOf(const Objects& objects) const {
+        constexpr size_t grain = 256;
+        std::vector<Body> bodies(objects.size());
+        std::vector<Vec3> feet(objects.size());
+        parallelFor(objects.size(), grain, [&](size_t object) {
+            const Mat4 frame = frameOf(objects[object]);
+            bodies[object] = bodyOf(objects[object], frame[3], ownAxes(axesOf(frame)));
+            feet[object] = footOf(bodies[object], options_.align.contact);
+        });
+        terrain_.expect(feet, up_);
+        std::vector<std::optional<Mat4>> motions(objects.size());
+        parallelFor(objects.size(), grain,
+                    [&](size_t object) { motions[object] = motionOf(objects[object], bodies[object]); });
+        return motions;
     }
 
 private:
+    Mat3 ownAxes(const Mat3& axes) const {
+        if (options_.align.mode == AlignMode::translate)
+            return uprightAxes(axes, up_);
+        return options_.objectUp == ObjectUp::z ? standingOnZ(axes, 1) : axes;
+    }
+
+    std::optional<Mat4> motionOf(std::span<const NodeId> object, const Body& body) const {
+        const std::optional<Mat4> onY = alignment(terrain_, body, options_.align);
+        const double riseOfZ = body.axes[2].y;
+        if (options_.objectUp != ObjectUp::automatic || up_ != Vec3(0, 1, 0) || std::abs(riseOfZ) < 0.1 ||
+            onY == Mat4(1))
+            return onY;
+        // On a steep slope, a node that an earlier run has stood on its Z is known by not having to move.
+        const Body turned = bodyOf(object, body.origin, standingOnZ(body.axes, riseOfZ > 0 ? 1 : -1));
+        const std::optional<Mat4> onZ = alignment(terrain_, turned, options_.align);
+        constexpr double cosineOf30Degrees = 0.866;
+        return onZ == Mat4(1) || std::abs(riseOfZ) > cosineOf30Degrees ? onZ : onY;
+    }
+
     Mat4 frameOf(std::span<const NodeId> object) const {
         if (object.size() == 1)
             return pose_.world(object[0]);
@@ -100,11 +115,7 @@ std::vector<NodeId> handlesOf(Scene& scene, std::span<const NodeId> object, cons
 TerrainReport placeOnTerrain(Scene& scene, const Terrain& terrain, const Objects& objects,
                              const PlaceOptions& options) {
     checkOptions(options.align);
-    std::vector<std::optional<Mat4>> motions(objects.size());
-    {
-        const Placer placer(scene, terrain, options);
-        parallelFor(objects.size(), 256, [&](size_t object) { motions[object] = placer.motionOf(objects[object]); });
-    }
+    const std::vector<std::optional<Mat4>> motions = Placer(scene, terrain, options).motionsOf(objects);
     std::vector<size_t> missed;
     for (size_t object = 0; object < objects.size(); ++object)
         if (!motions[object])

@@ -13,4 +13,10 @@ Vec3 unitDirection(const Vec3& direction, std::string_view name) {
     return direction / length;
 }
 
+Mat3 axesAlong(const Vec3& direction) {
+    const Vec3 top = std::abs(direction.y) > 0.9 ? Vec3(0, 0, -1) : Vec3(0, 1, 0);
+    const Vec3 right = glm::normalize(glm::cross(direction, top));
+    return {right, glm::cross(right, direction), direction};
+}
+
 } // namespace scene

@@ -22,6 +22,9 @@ struct Ray {
 /// `direction` at unit length. Throws Error, calling it `name`, if it has none.
 Vec3 unitDirection(const Vec3& direction, std::string_view name);
 
+/// Three perpendicular unit axes: right and up for one who looks along `direction`, and that direction itself.
+Mat3 axesAlong(const Vec3& direction);
+
 /// The part of `ray` that lies in `box`, or nothing.
 inline std::optional<Ray> clipToBox(Ray ray, const Box& box) {
     for (int axis = 0; axis < 3; ++axis) {

@@ -9,28 +9,41 @@
 namespace scene {
 namespace {
 
-bool passesNear(const Ray& ray, const Shape& shape, const Mat4& worldFromShape) {
-    const Box box = transformBox(worldFromShape, shape.bounds);
-    const double margin = 1e-3 * glm::length(box.size());
-    return clipToBox(ray, {box.min - margin, box.max + margin}).has_value();
+/// More than the rounding to floats can move a surface or a ray, in metres.
+double marginOf(const Surface& surface) {
+    return 1e-5 * glm::length(surface.bounds().size());
 }
 
-std::vector<Surface> collectSurfaces(const Geometry& geometry, std::span<const NodeId> branches,
-                                     const RayOptions& options) {
-    std::vector<Surface> surfaces;
-    traverse(geometry.pose(), branches, options.display, [&](const Visit& visit) {
-        const Drawn drawn = geometry.drawn(visit.node, visit.world);
-        for (const Part& part : drawn.parts) {
-            const Solidity solidity = options.solidity ? options.solidity(visit.node, part) : Solidity::solid;
-            if (solidity == Solidity::absent || part.shape->triangleCount() == 0)
-                continue;
-            for (uint32_t copy = 0; copy < drawn.copies(); ++copy)
-                if (!options.onlyRay || passesNear(*options.onlyRay, *part.shape, drawn.worldFromShape(copy)))
-                    surfaces.push_back({visit.node, copy, part, solidity, drawn.worldFromShape(copy)});
-        }
-        return Directive::proceed;
-    });
+std::vector<Surface> reachedBy(const Bundle* bundle, std::vector<Surface> surfaces) {
+    if (bundle)
+        std::erase_if(surfaces, [&](const Surface& surface) {
+            const Box box = surface.bounds();
+            const double margin = marginOf(surface);
+            return !bundle->reaches({box.min - margin, box.max + margin});
+        });
     return surfaces;
+}
+
+/// All of a shape's triangles, or some.
+struct ShapeIndex {
+    Bvh bvh;
+    /// The shape's number for each of the hierarchy's triangles. Empty if they are the same.
+    std::vector<uint32_t> triangles;
+};
+
+ShapeIndex indexNear(const BvhDevice& device, const Surface& surface, const Bundle& bundle) {
+    const Shape& shape = *surface.part.shape;
+    std::vector<uint32_t> near =
+        bundle.trianglesNear(shape.positions, shape.indices, surface.worldFromShape, marginOf(surface));
+    if (near.empty())
+        return {};
+    std::vector<uint32_t> indices;
+    indices.reserve(3 * near.size());
+    for (const size_t triangle : near)
+        for (size_t corner = 0; corner < 3; ++corner)
+            indices.push_back(shape.indices[3 * triangle + corner]);
+    return {Bvh(device, shape.positions, Array<uint32_t>::owning(std::move(indices)), shape.bounds, false),
+            std::move(near)};
 }
 
 /// Whether a matrix squeezes space so far that rays cannot be taken back through it.
@@ -74,6 +87,22 @@ std::optional<Hit> refine(const Ray& ray, const Surface& surface, uint32_t trian
 
 } // namespace
 
+std::vector<Surface> surfacesOf(const Geometry& geometry, std::span<const NodeId> branches, const RayOptions& options) {
+    std::vector<Surface> surfaces;
+    traverse(geometry.pose(), branches, options.display, [&](const Visit& visit) {
+        const Drawn drawn = geometry.drawn(visit.node, visit.world);
+        for (const Part& part : drawn.parts) {
+            const Solidity solidity = options.solidity ? options.solidity(visit.node, part) : Solidity::solid;
+            if (solidity == Solidity::absent || part.shape->triangleCount() == 0)
+                continue;
+            for (uint32_t copy = 0; copy < drawn.copies(); ++copy)
+                surfaces.push_back({visit.node, copy, part, solidity, drawn.worldFromShape(copy)});
+        }
+        return Directive::proceed;
+    });
+    return surfaces;
+}
+
 Triangle Surface::corners(size_t triangle) const {
     const Shape& shape = *part.shape;
     const auto corner = [&](size_t which) {
@@ -102,7 +131,8 @@ Vec3 localPoint(const Geometry& geometry, const Hit& hit) {
 /// positions to floats on the way between them.
 class RayScene::Index {
 public:
-    Index(std::vector<Surface> drawn, bool thorough) : surfaces(std::move(drawn)), instances_(surfaces.size()) {
+    Index(std::vector<Surface> drawn, const RayOptions& options)
+        : surfaces(reachedBy(options.bundle, std::move(drawn))), instances_(surfaces.size()) {
         std::vector<Box> boxes(surfaces.size());
         parallelFor(surfaces.size(), 4096, [&](size_t index) {
             const Surface& surface = surfaces[index];
@@ -112,12 +142,12 @@ public:
             instance.filtered = surface.solidity == Solidity::filtered;
             instance.shapeFromWorld = instance.baked ? Mat3(1) : glm::inverse(linear);
             instance.position = surface.worldFromShape[3];
-            boxes[index] = transformBox(surface.worldFromShape, surface.part.shape->bounds);
+            boxes[index] = surface.bounds();
         });
         for (const Box& box : boxes)
             bounds.add(box);
         boxes_ = Bvh(device_, boxes);
-        buildShapes(thorough);
+        buildShapes(options);
     }
 
     /// Calls `take(hit)` for the hits that count. It may shorten `ray`.
@@ -138,7 +168,7 @@ public:
                 return ray.max;
             if (instance.filtered && filter)
                 searchSurface(surface, ray, filter, stop);
-            else if (shapes_[instance.shape].blocks(instance.toShape(ray)))
+            else if (shapes_[instance.shape].bvh.blocks(instance.toShape(ray)))
                 stop({});
             blocked = ray.max == -infinity;
             return ray.max;
@@ -149,7 +179,7 @@ public:
     /// The distance along `ray` within which hits on one surface cannot be told apart.
     double resolution(const Ray& ray, const Surface& surface) const {
         const Instance& instance = instances_[static_cast<size_t>(&surface - surfaces.data())];
-        return shapes_[instance.shape].slack() / glm::length(instance.toShape(ray).direction);
+        return shapes_[instance.shape].bvh.slack() / glm::length(instance.toShape(ray).direction);
     }
 
     std::vector<Surface> surfaces;
@@ -168,30 +198,40 @@ private:
         }
     };
 
-    void buildShapes(bool thorough) {
+    void buildShapes(const RayOptions& options) {
+        struct Uses {
+            size_t first;
+            size_t count = 0;
+        };
         std::unordered_map<const Shape*, uint32_t> known;
-        std::vector<size_t> firstUses;
+        std::vector<Uses> uses;
         for (size_t index = 0; index < surfaces.size(); ++index) {
             Instance& instance = instances_[index];
-            const auto next = static_cast<uint32_t>(firstUses.size());
+            const auto next = static_cast<uint32_t>(uses.size());
             instance.shape = instance.baked ? next : known.try_emplace(surfaces[index].part.shape, next).first->second;
             if (instance.shape == next)
-                firstUses.push_back(index);
+                uses.push_back({index});
+            ++uses[instance.shape].count;
         }
-        shapes_.resize(firstUses.size());
+        shapes_.resize(uses.size());
         parallelFor(shapes_.size(), 1, [&](size_t index) {
-            const Surface& surface = surfaces[firstUses[index]];
+            const Surface& surface = surfaces[uses[index].first];
             const Shape& shape = *surface.part.shape;
-            shapes_[index] = instances_[firstUses[index]].baked
-                                 ? bakedBvh(device_, surface)
-                                 : Bvh(device_, shape.positions, shape.indices, shape.bounds, thorough);
+            if (instances_[uses[index].first].baked)
+                shapes_[index].bvh = bakedBvh(device_, surface);
+            else if (options.bundle && uses[index].count == 1)
+                shapes_[index] = indexNear(device_, surface, *options.bundle);
+            else
+                shapes_[index].bvh = Bvh(device_, shape.positions, shape.indices, shape.bounds, options.manyRays);
         });
     }
 
     template <class Take>
     void searchSurface(uint32_t surface, const Ray& ray, const HitFilter& filter, const Take& take) const {
         const Instance& instance = instances_[surface];
-        shapes_[instance.shape].search(instance.toShape(ray), [&](uint32_t triangle) {
+        const ShapeIndex& shape = shapes_[instance.shape];
+        shape.bvh.search(instance.toShape(ray), [&](uint32_t item) {
+            const uint32_t triangle = shape.triangles.empty() ? item : shape.triangles[item];
             const std::optional<Hit> hit = refine(ray, surfaces[surface], triangle);
             const bool inRange = hit && hit->distance >= ray.min && hit->distance <= ray.max;
             if (inRange && (!instance.filtered || !filter || filter(*hit)))
@@ -202,12 +242,15 @@ private:
 
     BvhDevice device_;
     std::vector<Instance> instances_;
-    std::vector<Bvh> shapes_;
+    std::vector<ShapeIndex> shapes_;
     Bvh boxes_;
 };
 
 RayScene::RayScene(const Geometry& geometry, std::span<const NodeId> branches, const RayOptions& options)
-    : index_(std::make_unique<Index>(collectSurfaces(geometry, branches, options), options.manyRays)) {}
+    : RayScene(surfacesOf(geometry, branches, options), options) {}
+
+RayScene::RayScene(std::vector<Surface> surfaces, const RayOptions& options)
+    : index_(std::make_unique<Index>(std::move(surfaces), options)) {}
 
 RayScene::~RayScene() = default;
 

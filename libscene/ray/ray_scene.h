@@ -2,7 +2,7 @@
 
 #include "libscene/query/geometry.h"
 #include "libscene/query/traverse.h"
-#include "libscene/ray/ray.h"
+#include "libscene/ray/bundle.h"
 
 // The intersect action: rays against what a scene draws. Terrain, picking and shadows all use it.
 namespace scene {
@@ -26,6 +26,7 @@ struct Surface {
 
     /// In world space.
     Triangle corners(size_t triangle) const;
+    Box bounds() const { return transformBox(worldFromShape, part.shape->bounds); }
 };
 
 struct Hit {
@@ -52,11 +53,14 @@ struct RayOptions {
     Display display;
     /// Asked once for each part of each active node. By default all are solid.
     std::function<Solidity(NodeId, const Part&)> solidity;
-    /// If set, the only ray that will be cast: surfaces that it passes by are left out, and not indexed.
-    std::optional<Ray> onlyRay;
+    /// If set, only rays that this holds will be cast, and what is clear of it is left out. It is not kept.
+    const Bundle* bundle = nullptr;
     /// Builds about three times slower for somewhat faster rays. It pays at several rays for each triangle.
     bool manyRays = false;
 };
+
+/// What `branches` draw, in the order of the traversal.
+std::vector<Surface> surfacesOf(const Geometry& geometry, std::span<const NodeId> branches, const RayOptions& options);
 
 /// The triangles that some branches draw, indexed for rays. Both sides of a triangle are hit; points and lines never
 /// are. No ray slips between the triangles of a shape. Each shape is indexed once, however often it is drawn, and rays
@@ -66,6 +70,8 @@ class RayScene {
 public:
     /// `geometry` must outlive this. Builds on all cores.
     RayScene(const Geometry& geometry, std::span<const NodeId> branches, const RayOptions& options = {});
+    /// The same for surfaces that have been collected already. Of the options, `display` and `solidity` do not count.
+    RayScene(std::vector<Surface> surfaces, const RayOptions& options);
     RayScene(const RayScene&) = delete;
     RayScene& operator=(const RayScene&) = delete;
     ~RayScene();

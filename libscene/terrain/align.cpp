@@ -6,10 +6,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <utility>
 
 namespace scene {
 namespace {
+
+/// What an earlier run leaves to do, by the rounding of vertices and rotations to floats.
+constexpr double rounding = 1e-6;
 
 /// The direction of `vector` within the plane across `normal`, or nothing if it is parallel to that.
 std::optional<Vec3> across(const Vec3& vector, const Vec3& normal) {
@@ -26,16 +30,14 @@ Mat3 axesFrom(const Vec3& x, const Vec3& y) {
 class Aligner {
 public:
     Aligner(const Terrain& terrain, const Body& body, const AlignOptions& options)
-        : terrain_(terrain), body_(body), options_(options), up_(-glm::normalize(options.down)) {
-        if (options.contact != Contact::origin)
-            foot_ = {body.box.center().x, body.box.min.y, body.box.center().z};
-    }
+        : terrain_(terrain), body_(body), options_(options), up_(-glm::normalize(options.down)),
+          foot_(footOf(body, options.contact)) {}
 
     std::optional<Mat4> motion() const {
         if (!options_.translate && options_.mode != AlignMode::normal)
             return motionTo({});
         // A body that an earlier run has sunk into a bridge must not fall through it.
-        const Vec3 probe = worldFoot() + up_ * std::max(0.0, -options_.offset);
+        const Vec3 probe = foot_ + up_ * std::max(0.0, -options_.offset);
         if (options_.contact == Contact::footprint) {
             const std::optional<Ground> above = terrain_.cast({probe, up_, 0, glm::length(body_.box.size())});
             const std::optional<Ground> top = above ? groundAt(terrain_, above->point, -up_) : std::nullopt;
@@ -43,23 +45,38 @@ public:
                 return Mat4(1);
         }
         const std::optional<Ground> ground = groundAt(terrain_, options_.translate ? probe : pivot(), -up_);
-        return ground ? std::optional(motionTo(*ground)) : std::nullopt;
+        return ground ? std::optional(motionTo(onOwnSide(*ground))) : std::nullopt;
     }
 
 private:
-    Vec3 worldFoot() const { return body_.origin + body_.axes * foot_; }
-
+    /// On a crease, rounding decides which side's normal a ray finds. A body that has one of them keeps it.
+    Ground onOwnSide(Ground ground) const {
+        const bool rests =
+            !options_.translate || std::abs(glm::dot(foot_ - ground.point, up_) - options_.offset) < contactTolerance;
+        if (options_.mode != AlignMode::normal || !rests || body_.axes[1] == up_)
+            return ground;
+        const auto suits = [&](const Vec3& normal) { return glm::distance(limited(normal), body_.axes[1]) < rounding; };
+        const Plan plan(ground.point, -up_);
+        constexpr int sides = 16;
+        for (int side = 0; side < sides && !suits(ground.normal); ++side) {
+            const double angle = 2 * std::numbers::pi * (side + 0.5) / sides;
+            const Vec3 beside = plan.point(Vec2(std::cos(angle), std::sin(angle)) * contactTolerance, 0);
+            if (const std::optional<Ground> other = groundNear(terrain_, beside, -up_); other && suits(other->normal))
+                ground.normal = other->normal;
+        }
+        return ground;
+    }
     /// What stays in place when the body only turns: its origin, unless that is far from it.
-    Vec3 pivot() const { return glm::length(foot_) <= glm::length(body_.box.size()) ? body_.origin : worldFoot(); }
+    Vec3 pivot() const {
+        return glm::distance(foot_, body_.origin) <= glm::length(body_.box.size()) ? body_.origin : foot_;
+    }
 
     Mat4 motionTo(const Ground& ground) const {
         const Mat3 axes = axesOn(ground);
-        const Vec3 from = options_.translate ? worldFoot() : pivot();
+        const Vec3 from = options_.translate ? foot_ : pivot();
         const Vec3 to =
             options_.translate ? ground.point + up_ * (options_.offset - sinking(ground.point, axes)) : from;
 
-        // What is left after an earlier run is the rounding of its vertices and of its rotation to floats.
-        constexpr double rounding = 1e-6;
         const Mat3 change = axes - body_.axes;
         const bool turns = glm::length(change[0]) + glm::length(change[1]) > rounding;
         if (!turns && glm::distance(from, to) <= rounding * (1 + glm::length(body_.box.size())))
@@ -150,8 +167,7 @@ private:
     const Body& body_;
     const AlignOptions& options_;
     Vec3 up_;
-    /// The point that meets the ground, in the body's own axes.
-    Vec3 foot_{0};
+    Vec3 foot_;
 };
 
 } // namespace
@@ -160,6 +176,11 @@ void checkOptions(const AlignOptions& options) {
     const Vec3 down = unitDirection(options.down, "the direction down");
     if (options.azimuth && !across(unitDirection(*options.azimuth, "the azimuth"), down))
         throw Error("the azimuth is parallel to the up axis, so it gives no heading");
+}
+
+Vec3 footOf(const Body& body, Contact contact) {
+    const Vec3 bottom(body.box.center().x, body.box.min.y, body.box.center().z);
+    return contact == Contact::origin ? body.origin : body.origin + body.axes * bottom;
 }
 
 Mat3 uprightAxes(const Mat3& axes, const Vec3& up) {

@@ -55,6 +55,9 @@ struct Body {
     Box box{Vec3(0), Vec3(0)};
 };
 
+/// The point of a body that meets the ground, in the world.
+Vec3 footOf(const Body& body, Contact contact);
+
 /// The rotation with +Y at `up`, which is of unit length, and the heading of the rotation `axes`.
 Mat3 uprightAxes(const Mat3& axes, const Vec3& up);
 

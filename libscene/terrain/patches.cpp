@@ -47,12 +47,6 @@ void cutOut(std::vector<Polygon>& pieces, const Polygon& hole) {
 
 } // namespace
 
-Plan::Plan(const Vec3& origin, const Vec3& direction) : origin_(origin) {
-    const Vec3 top = std::abs(direction.y) > 0.9 ? Vec3(0, 0, -1) : Vec3(0, 1, 0);
-    const Vec3 right = glm::normalize(glm::cross(direction, top));
-    axes_ = Mat3(right, glm::cross(right, direction), direction);
-}
-
 Ramp Plan::depthOf(const Vec3& point, const Vec3& normal) const {
     const Vec3 turned = normal * axes_;
     return {-Vec2(turned) / turned.z, glm::dot(normal, point - origin_) / turned.z};

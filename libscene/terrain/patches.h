@@ -10,7 +10,7 @@ namespace scene {
 class Plan {
 public:
     /// `direction` is of unit length. Precision is best near `origin`.
-    Plan(const Vec3& origin, const Vec3& direction);
+    Plan(const Vec3& origin, const Vec3& direction) : origin_(origin), axes_(axesAlong(direction)) {}
 
     Vec2 flat(const Vec3& point) const { return Vec2((point - origin_) * axes_); }
     /// How far beyond the origin a point lies.

@@ -3,6 +3,7 @@
 #include "libscene/ray/ray.h"
 
 #include <functional>
+#include <span>
 
 namespace scene {
 
@@ -29,6 +30,9 @@ public:
     virtual Box bounds() const = 0;
     /// The first hit, with the normal of the triangle's front.
     virtual std::optional<Ground> cast(const Ray& ray) const = 0;
+    /// Says that rays will be cast along a unit direction, or against it, through these points. It changes no result,
+    /// but may save indexing the rest of the terrain.
+    virtual void expect(std::span<const Vec3> /*points*/, const Vec3& /*direction*/) const {}
     /// Visits, in a fixed order, the triangles whose boxes `region` reaches.
     virtual void visitFacets(const Region& region, const std::function<void(const Triangle&)>& visit) const = 0;
 };

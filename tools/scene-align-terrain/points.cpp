@@ -26,6 +26,7 @@ void check(const Run& run, const TerrainSource& source, const PointsOptions& opt
 std::vector<Landing> land(const Terrain& terrain, std::vector<Vec3> points, const PointsOptions& options) {
     const Vec3 down = glm::normalize(options.align.down);
     const Vec3 direction = options.direction ? unitDirection(*options.direction, "the direction") : down;
+    terrain.expect(options.base ? std::span(&*options.base, 1) : std::span<const Vec3>(points), down);
     const std::optional<Ground> base =
         options.base ? alignPoints(terrain, points, *options.base, options.align, points) : std::nullopt;
     std::vector<Landing> landings(points.size());

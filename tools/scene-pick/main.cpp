@@ -122,8 +122,8 @@ void pick(Job& job, const Arguments& arguments) {
             rays = {&sight, 1};
         }
     }
-    if (rays.size() == 1)
-        options.onlyRay = rays.front();
+    const std::optional<Bundle> bundle = bundleOf(rays);
+    options.bundle = bundle ? &*bundle : nullptr;
     report(job, geometry, RayScene(geometry, job.branches(), options), rays, arguments);
 }
 

@@ -1,0 +1,106 @@
+#include "libscene/ray/bundle.h"
+
+#include "libscene/core/parallel.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace scene {
+namespace {
+
+constexpr size_t wordBits = 64;
+
+} // namespace
+
+Bundle::Bundle(std::span<const Vec3> points, const Vec3& direction) : direction_(direction) {
+    const Mat4 turn(glm::transpose(axesAlong(direction)));
+    Box box;
+    for (const Vec3& point : points)
+        box.add(transformPoint(turn, point));
+    if (box.empty())
+        return;
+    // About one cell in fifty is crossed, as long as the bits fit a processor's cache.
+    cells_ = wordBits * std::min<size_t>(1 + static_cast<size_t>(std::sqrt(points.size()) / 9), 48);
+    constexpr double finestCell = 1e-3;
+    cellSize_ = std::max({box.size().x, box.size().y, finestCell}) / static_cast<double>(cells_ - 1);
+    gridFromWorld_ = Mat4(Mat3(1 / cellSize_)) * translationMatrix(cellSize_ / 2 - box.min) * turn;
+    crossed_.resize(cells_ * cells_ / wordBits);
+    for (const Vec3& point : points) {
+        const Vec3 at = transformPoint(gridFromWorld_, point);
+        const size_t cell = cellOf(at.y) * cells_ + cellOf(at.x);
+        crossed_[cell / wordBits] |= uint64_t{1} << (cell % wordBits);
+    }
+}
+
+size_t Bundle::cellOf(double coordinate) const {
+    return coordinate > 0 ? static_cast<uint32_t>(std::min(coordinate, static_cast<double>(cells_ - 1))) : 0;
+}
+
+bool Bundle::crosses(const Vec2& min, const Vec2& max) const {
+    const auto size = static_cast<double>(cells_);
+    if (cells_ == 0 || max.x < 0 || max.y < 0 || min.x >= size || min.y >= size)
+        return false;
+    const size_t first = cellOf(min.x);
+    const size_t last = cellOf(max.x);
+    const size_t top = cellOf(min.y);
+    const size_t bottom = cellOf(max.y);
+    if (last - first >= wordBits || bottom - top >= wordBits)
+        return true;
+    const uint64_t fromFirst = UINT64_MAX << (first % wordBits);
+    const uint64_t toLast = UINT64_MAX >> (wordBits - 1 - last % wordBits);
+    const bool oneWord = first / wordBits == last / wordBits;
+    uint64_t found = 0;
+    for (size_t row = top; row <= bottom; ++row) {
+        const uint64_t* words = &crossed_[row * cells_ / wordBits];
+        const uint64_t left = words[first / wordBits] & fromFirst;
+        found |= oneWord ? left & toLast : left | (words[last / wordBits] & toLast);
+    }
+    return found != 0;
+}
+
+bool Bundle::holds(const Ray& ray) const {
+    const Vec2 at(transformPoint(gridFromWorld_, ray.origin));
+    return (ray.direction == direction_ || ray.direction == -direction_) && crosses(at, at);
+}
+
+bool Bundle::reaches(const Box& box) const {
+    const Box turned = transformBox(gridFromWorld_, box);
+    return crosses(Vec2(turned.min), Vec2(turned.max));
+}
+
+std::vector<uint32_t> Bundle::trianglesNear(std::span<const Vec3f> positions, std::span<const uint32_t> indices,
+                                            const Mat4& worldFromShape, double margin) const {
+    constexpr size_t grain = 32768;
+    const Mat4 gridFromShape = gridFromWorld_ * worldFromShape;
+    const double padding = margin / cellSize_;
+    const size_t count = indices.size() / 3;
+    std::vector<std::vector<uint32_t>> runs((count + grain - 1) / grain);
+    parallelRanges(count, grain, [&](size_t begin, size_t end) {
+        const auto corner = [&](size_t index) {
+            return Vec2(transformPoint(gridFromShape, positions[indices[index]]));
+        };
+        for (size_t triangle = begin; triangle < end; ++triangle) {
+            const Vec2 a = corner(3 * triangle);
+            const Vec2 b = corner(3 * triangle + 1);
+            const Vec2 c = corner(3 * triangle + 2);
+            if (crosses(glm::min(a, glm::min(b, c)) - padding, glm::max(a, glm::max(b, c)) + padding))
+                runs[begin / grain].push_back(static_cast<uint32_t>(triangle));
+        }
+    });
+    std::vector<uint32_t> near;
+    for (const std::vector<uint32_t>& run : runs)
+        near.insert(near.end(), run.begin(), run.end());
+    return near;
+}
+
+std::optional<Bundle> bundleOf(std::span<const Ray> rays) {
+    std::vector<Vec3> origins;
+    for (const Ray& ray : rays) {
+        if (ray.direction != rays.front().direction)
+            return std::nullopt;
+        origins.push_back(ray.origin);
+    }
+    return rays.empty() ? std::nullopt : std::optional(Bundle(origins, rays.front().direction));
+}
+
+} // namespace scene
