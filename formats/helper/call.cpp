@@ -62,7 +62,9 @@ std::vector<Record> call(std::string_view program, const Request& request, const
     for (const Record& record : records) {
         if (record.kind == Record::Kind::note)
             notes.push_back(record.text);
-        if (record.kind == Record::Kind::error)
+        if (record.kind == Record::Kind::source && request.options.access.noteFile)
+ request.options.access.noteFile(record.text);
+ if (record.kind == Record::Kind::error)
             throw Error("{}", record.text);
     }
     if (records.empty() || records.back().kind != Record::Kind::result)

@@ -23,6 +23,8 @@ Request parseRequest(std::span<char* const> arguments);
 struct Record {
     enum class Kind : uint8_t {
         note,
+        /// A file that the input has led to.
+        source,
         /// One for each image of the scene, in order: the reference to its file, or nothing if it is embedded.
         image,
         /// The name and content of a file to write beside the result.

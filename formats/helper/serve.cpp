@@ -9,6 +9,7 @@
 #include <csignal>
 #include <cstdio>
 #include <fstream>
+#include <mutex>
 
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -42,8 +43,14 @@ void limitMemory(size_t inputSize) {
 std::vector<Record> imported(const Request& request, Importer importer, Notes& notes) {
     const Bytes bytes = readFile("-");
     limitMemory(bytes.size());
-    Scene scene = importer(bytes, request.path, request.options, notes);
     std::vector<Record> records;
+    std::mutex mutex;
+    ReadOptions options = request.options;
+    options.access.noteFile = [&](const Path& file) {
+        const std::scoped_lock lock(mutex);
+        records.push_back({Record::Kind::source, file});
+    };
+    Scene scene = importer(bytes, request.path, options, notes);
     for (const ImageId image : scene.images.ids()) {
         records.push_back({Record::Kind::image, scene.images[image].data.uri});
         if (!records.back().text.empty())

@@ -41,7 +41,8 @@ public:
     /// For a file that a scene refers to, which must never replace another scene's. It takes the name `wanted` if that
     /// is free or holds the same bytes, and else that name with a hash of the content. Returns the path that it took.
     Path addBeside(const Path& wanted, const Pieces& content);
-    void commit();
+    /// Returns the files that `add` has made.
+    std::vector<Path> commit();
 
 private:
     struct State;

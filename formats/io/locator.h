@@ -11,6 +11,8 @@ struct Access {
     std::vector<Path> searchPaths;
     /// If set, nothing outside this folder is read.
     Path confine;
+    /// If set, it is told each file that is found, from any thread.
+    std::function<void(const Path&)> noteFile;
 };
 
 /// Finds the files that an input refers to, and keeps it from reading any others. A file is allowed if, once links are

@@ -1,5 +1,6 @@
 #include "formats/io/descriptor.h"
 #include "formats/io/file.h"
+#include "formats/io/interrupt.h"
 #include "libscene/core/hash.h"
 
 #include <algorithm>
@@ -7,6 +8,7 @@
 #include <cstdio>
 #include <cstring>
 #include <mutex>
+#include <optional>
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -72,6 +74,7 @@ struct Transaction::State {
     /// Files and folders to remove, last first, unless the transaction is committed.
     std::vector<Path> made;
     size_t temporaries = 0;
+    std::optional<InterruptGuard> guard;
 
     void makeFolders(const Path& folder) {
         std::vector<Path> missing;
@@ -85,7 +88,9 @@ struct Transaction::State {
     /// Writes `content` under a hidden name in the folder of `path`.
     Path stage(const Path& path, const Pieces& content) {
         std::unique_lock lock(mutex);
-        makeFolders(path.parent_path());
+        if (!guard) guard.emplace();
+ InterruptGuard::check();
+ makeFolders(path.parent_path());
         Path temporary;
         int number = -1;
         do {
@@ -157,11 +162,17 @@ Path Transaction::addBeside(const Path& wanted, const Pieces& content) {
     });
 }
 
-void Transaction::commit() {
-    for (const auto& rename : state_->renames)
+std::vector<Path> Transaction::commit() {
+    InterruptGuard::check();
+    std::vector<Path> paths;
+    for (const auto& rename : state_->renames) {
         writing(rename.second, [&] { fs::rename(rename.first, rename.second); });
+        paths.push_back(rename.second);
+    }
     state_->renames.clear();
     state_->made.clear();
+ state_->guard.reset();
+ return paths;
 }
 
 bool holds(const Path& path, const Pieces& content) {

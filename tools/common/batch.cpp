@@ -1,9 +1,11 @@
 #include "tools/common/batch.h"
 
 #include "libscene/core/parallel.h"
+#include "tools/common/depfile.h"
 #include "tools/common/log.h"
 #include "tools/common/text.h"
 
+#include <algorithm>
 #include <atomic>
 #include <map>
 #include <mutex>
@@ -115,6 +117,15 @@ private:
         return fmt::format("{}{}{}}}\n", line, members.empty() ? "" : ",", members);
     }
 
+    /// Ninja refuses a depfile with targets that its edge does not declare, so side outputs are left out where possible.
+    void noteTargets(size_t index, const Path& output, const std::vector<Path>& written) const {
+        if (run_.depfile == nullptr || run_.output != "-")
+            return;
+        const bool hasMain = std::find(written.begin(), written.end(), output) != written.end();
+        for (const Path& target : hasMain ? std::vector{output} : written)
+            run_.depfile->addTarget(index, target);
+    }
+
     void work(size_t index, Outcome& outcome) const {
         Job job(run_, index);
         job.output = outcome.output;
@@ -126,7 +137,7 @@ private:
             (command_.kind == Kind::report ? report : outcome.summary) = std::move(job.text);
         if (command_.kind == Kind::report && !run_.outDir.empty() && !job.output.empty())
             job.files.add(job.output, {Bytes::owning(run_.heading + std::exchange(report, {}))});
-        job.files.commit();
+        noteTargets(index, job.output, job.files.commit());
         outcome.report = std::move(report);
         outcome.notes = std::move(job.notes);
         outcome.status = job.status;

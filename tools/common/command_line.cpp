@@ -1,4 +1,6 @@
+#include "formats/io/interrupt.h"
 #include "libscene/core/parallel.h"
+#include "tools/common/depfile.h"
 #include "tools/common/batch.h"
 #include "tools/common/selector.h"
 #include "tools/common/shared_options.h"
@@ -60,7 +62,7 @@ std::string introduction(const std::string& summary, const std::deque<Command>& 
 class Parser {
 public:
     Parser(const std::string& name, const Command& command, SharedOptions& shared)
-        : app_("", name), shared_(sharedOptions(command.kind, shared)) {
+        : app_("", name), shared_(sharedOptions(command.kind, shared)), sources_(shared.sources) {
         for (const Option& option : command.options)
             add(option, "Options");
         // After the command's own, since an option named without dashes takes an argument before the inputs.
@@ -86,8 +88,8 @@ public:
             if (parsed->count() > 1 && !option->isRepeatable && !option->valueName.empty())
                 throw Error("{} is given more than once", parsed->get_name());
             for (const std::string& value : parsed->results()) {
-                try {
-                    option->take(value);
+                if (option->isSource) sources_.emplace_back(value);
+ try { option->take(value);
                 } catch (const Error& error) {
                     throw Error("{}: {}", parsed->get_name(), error.what());
                 }
@@ -118,17 +120,37 @@ private:
 
     CLI::App app_;
     std::deque<Option> shared_;
+ std::vector<Path>& sources_;
     std::vector<std::pair<const Option*, CLI::Option*>> options_;
 };
 
-int execute(const Command& command, SharedOptions& shared) {
-    Run& run = shared.run;
-    run.inputs = findInputs(shared.inputs, run.outDir);
+int dispatch(const Command& command, Run& run) {
     if (command.kind != Command::Kind::custom)
         return runBatch(command, run);
     if (command.prepare)
         command.prepare(run);
     return command.whole(run);
+}
+
+int execute(const Command& command, SharedOptions& shared) {
+    Run& run = shared.run;
+    run.inputs = findInputs(shared.inputs, run.outDir);
+    if (shared.depfile.empty())
+        return dispatch(command, run);
+    if (run.output == "-" && run.outDir.empty())
+        throw Error("--depfile needs -o or --out-dir, to name a target");
+    Depfile depfile;
+    run.depfile = &depfile;
+    for (size_t input = 0; input < run.inputs.size(); ++input)
+        depfile.addSource(input, run.inputs[input].path);
+    const int status = dispatch(command, run);
+    for (const Path& source : shared.sources)
+        depfile.addSource(Depfile::wholeRun, source);
+    depfile.addTarget(Depfile::wholeRun, run.output);
+    // After a failure, the earlier output stays, and so must its dependencies.
+    if (status != failed || !run.outDir.empty())
+        writeFile(shared.depfile, {Bytes::owning(depfile.text())});
+    return status;
 }
 
 } // namespace
@@ -137,6 +159,7 @@ int Tool::run(int argc, char** argv) noexcept {
     // A closed pipe ends the run quietly, and a file that is too large is an error like any other.
     std::signal(SIGPIPE, SIG_DFL);
     std::signal(SIGXFSZ, SIG_IGN);
+ deferInterrupts();
     startLog(name_);
     int status = done;
     std::string message;

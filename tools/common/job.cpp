@@ -1,6 +1,7 @@
 #include "tools/common/job.h"
 
 #include "libscene/query/order.h"
+#include "tools/common/depfile.h"
 #include "tools/common/selector.h"
 
 #include <unistd.h>
@@ -66,8 +67,17 @@ std::vector<NodeId> allBut(const Nodes& nodes, const Order& order, std::span<con
 
 } // namespace
 
-Scene Run::load(const Path& path) const {
+ReadOptions Run::readFor(size_t input) const {
     ReadOptions options = read;
+    if (depfile != nullptr)
+        options.access.noteFile = [this, input](const Path& file) { depfile->addSource(input, file); };
+    return options;
+}
+
+Scene Run::load(const Path& path) const {
+    ReadOptions options = readFor(Depfile::wholeRun);
+    if (depfile != nullptr)
+        depfile->addSource(Depfile::wholeRun, path);
     options.format.clear();
     try {
         Notes notes;
@@ -83,7 +93,7 @@ Scene Run::load(const Path& path) const {
 Job::Job(const Run& parent, size_t inputIndex)
     : run(parent), index(inputIndex), file(run.inputs[index].path), output(run.output) {
     if (run.readsInputs)
-        take(readScene(file, run.read, notes));
+        take(readScene(file, run.readFor(index), notes));
 }
 
 void Job::take(Scene input) {

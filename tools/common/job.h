@@ -7,6 +7,8 @@ namespace scene::cli {
 
 enum Status : uint8_t { done = 0, checkFailed = 1, failed = 2 };
 
+class Depfile;
+
 struct Input {
     /// "-" for stdin.
     Path path;
@@ -28,12 +30,16 @@ struct Run {
     std::vector<std::string> exclude;
     std::string stage;
     ReadOptions read;
+    /// Null without `--depfile`.
+    Depfile* depfile = nullptr;
     /// A report on files that may not be readable as scenes clears this, and calls `Job::take` when it has a scene.
     bool readsInputs = true;
     /// What a report prints before the first job's text and after the last one's.
     std::string heading;
     std::string footing;
 
+    /// `read`, for one of the inputs: the files that it leads to are noted as its sources.
+    ReadOptions readFor(size_t input) const;
     /// Reads a further scene, such as a terrain, with the shared options for reading. Errors and notes name `path`.
     Scene load(const Path& path) const;
 };

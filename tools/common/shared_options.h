@@ -10,6 +10,9 @@ namespace scene::cli {
 struct SharedOptions {
     Run run;
     InputArguments inputs;
+    Path depfile;
+    /// The values of the options that name files to read.
+    std::vector<Path> sources;
     Verbosity verbosity = Verbosity::normal;
     /// Zero for all cores.
     uint32_t threads = 0;

@@ -28,9 +28,15 @@ struct Option {
     std::function<void(const std::string&)> take;
     bool isRequired = false;
     bool isRepeatable = false;
+    bool isSource = false;
 
     Option& required() {
         isRequired = true;
+        return *this;
+    }
+    /// Its value is a file that the result depends on, for `--depfile`.
+    Option& source() {
+        isSource = true;
         return *this;
     }
     Option& repeatable() {

@@ -99,7 +99,7 @@ void declareAdd(Tool& tool) {
                                     {"scene-branches add hills.glb town.glb --parent town -o landscape.glb"});
     const auto options = std::make_shared<AddOptions>();
     const auto additions = std::make_shared<std::vector<Addition>>();
-    command.text("FILE", " ", options->file, "The scene to add, or the manifest.json of a split").required();
+    command.text("FILE", " ", options->file, "The scene to add, or the manifest.json of a split").required().source();
     command.text("--parent", "SELECTOR", options->parent, "The node of the input in whose frame it goes");
     command.flag("--keep-world", options->keepWorld, "Under the parent, keep the world position that it has in FILE");
     command.prepares([options, additions](const Run& run) {

@@ -43,7 +43,7 @@ size_t waitingSounds(const Scene& scene) {
 
 void SoundArguments::addTo(Command& command) {
     Emitter& emitter = sound.emitter;
-    command.text("--audio", "FILE", file, "A WAV, Ogg or MP3 file, which is stored as it is").required();
+    command.text("--audio", "FILE", file, "A WAV, Ogg or MP3 file, which is stored as it is").required().source();
     command.option("--gain", "FACTOR", emitter.gain, parseNumber, "Multiplies the amplitude (default 1)");
     command.flag("--loop", sound.loop, "Start again at the end");
     command.flag("--global", global, "Equally loud everywhere, like background music");
