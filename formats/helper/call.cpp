@@ -63,8 +63,8 @@ std::vector<Record> call(std::string_view program, const Request& request, const
         if (record.kind == Record::Kind::note)
             notes.push_back(record.text);
         if (record.kind == Record::Kind::source && request.options.access.noteFile)
- request.options.access.noteFile(record.text);
- if (record.kind == Record::Kind::error)
+            request.options.access.noteFile(record.text);
+        if (record.kind == Record::Kind::error)
             throw Error("{}", record.text);
     }
     if (records.empty() || records.back().kind != Record::Kind::result)

@@ -134,8 +134,10 @@ Path Locator::find(std::string_view reference) const {
                 continue;
             Path file = resolved(found.front());
             const std::optional<std::string> reason = objection(file);
-            if (!reason && access_.noteFile) access_.noteFile(file);
- if (!reason) return file;
+            if (!reason && access_.noteFile)
+                access_.noteFile(file);
+            if (!reason)
+                return file;
             refusal = refusal.value_or(*reason);
         }
     }

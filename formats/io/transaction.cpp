@@ -88,9 +88,10 @@ struct Transaction::State {
     /// Writes `content` under a hidden name in the folder of `path`.
     Path stage(const Path& path, const Pieces& content) {
         std::unique_lock lock(mutex);
-        if (!guard) guard.emplace();
- InterruptGuard::check();
- makeFolders(path.parent_path());
+        if (!guard)
+            guard.emplace();
+        InterruptGuard::check();
+        makeFolders(path.parent_path());
         Path temporary;
         int number = -1;
         do {
@@ -171,8 +172,8 @@ std::vector<Path> Transaction::commit() {
     }
     state_->renames.clear();
     state_->made.clear();
- state_->guard.reset();
- return paths;
+    state_->guard.reset();
+    return paths;
 }
 
 bool holds(const Path& path, const Pieces& content) {

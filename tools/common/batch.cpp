@@ -117,7 +117,8 @@ private:
         return fmt::format("{}{}{}}}\n", line, members.empty() ? "" : ",", members);
     }
 
-    /// Ninja refuses a depfile with targets that its edge does not declare, so side outputs are left out where possible.
+    /// Ninja refuses a depfile with targets that its edge does not declare, so side outputs are left out where
+    /// possible.
     void noteTargets(size_t index, const Path& output, const std::vector<Path>& written) const {
         if (run_.depfile == nullptr || run_.output != "-")
             return;

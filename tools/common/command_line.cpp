@@ -1,7 +1,7 @@
 #include "formats/io/interrupt.h"
 #include "libscene/core/parallel.h"
-#include "tools/common/depfile.h"
 #include "tools/common/batch.h"
+#include "tools/common/depfile.h"
 #include "tools/common/selector.h"
 #include "tools/common/shared_options.h"
 
@@ -88,8 +88,10 @@ public:
             if (parsed->count() > 1 && !option->isRepeatable && !option->valueName.empty())
                 throw Error("{} is given more than once", parsed->get_name());
             for (const std::string& value : parsed->results()) {
-                if (option->isSource) sources_.emplace_back(value);
- try { option->take(value);
+                if (option->isSource)
+                    sources_.emplace_back(value);
+                try {
+                    option->take(value);
                 } catch (const Error& error) {
                     throw Error("{}: {}", parsed->get_name(), error.what());
                 }
@@ -120,7 +122,7 @@ private:
 
     CLI::App app_;
     std::deque<Option> shared_;
- std::vector<Path>& sources_;
+    std::vector<Path>& sources_;
     std::vector<std::pair<const Option*, CLI::Option*>> options_;
 };
 
@@ -159,7 +161,7 @@ int Tool::run(int argc, char** argv) noexcept {
     // A closed pipe ends the run quietly, and a file that is too large is an error like any other.
     std::signal(SIGPIPE, SIG_DFL);
     std::signal(SIGXFSZ, SIG_IGN);
- deferInterrupts();
+    deferInterrupts();
     startLog(name_);
     int status = done;
     std::string message;

@@ -72,7 +72,8 @@ std::deque<Option> sharedOptions(Command::Kind kind, SharedOptions& shared) {
     if (kind == Command::Kind::edit)
         all.flag("--in-place", run.inPlace, "Replace each glTF or GLB input");
     all.text("--files-from", "FILE", shared.inputs.filesFrom, "Take inputs from a list, one to a line").source();
- all.option("--depfile", "FILE", shared.depfile, parsePath, "Write what each output was made from, for Make or Ninja");
+    all.option("--depfile", "FILE", shared.depfile, parsePath,
+               "Write what each output was made from, for Make or Ninja");
     all.option("-j,--jobs", "N", shared.threads, parseCount, "Threads to use; all cores by default");
     addReadOptions(all, run.read);
     all.option("-q,--quiet", "", "Print only errors",

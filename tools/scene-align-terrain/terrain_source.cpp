@@ -22,7 +22,8 @@ bool onOneMap(const GeoOrigin& a, const GeoOrigin& b) {
 
 void TerrainSource::addTo(Command& command, bool takesScenes) {
     Option& file =
-        command.text("--terrain", "FILE", file_, "The ground: a scene, a GeoTIFF, an ESRI ASCII grid or a 16-bit PNG").source();
+        command.text("--terrain", "FILE", file_, "The ground: a scene, a GeoTIFF, an ESRI ASCII grid or a 16-bit PNG")
+            .source();
     if (takesScenes)
         command.texts("--terrain-node", "SELECTOR", selectors_, "Take the ground from the input itself");
     else

@@ -142,7 +142,8 @@ int main(int argc, char** argv) {
     command.option("--direction", "X,Y,Z", arguments.direction, parseVec3, "The way that it goes");
     command.option("--pixel", "X,Y", arguments.pixel, parseVec2,
                    "Cast through this pixel of the picture, from 0,0 at its top left");
-    command.text("--rays", "FILE", arguments.rayFile, "Cast each ray of a CSV or JSON list: ox,oy,oz,dx,dy,dz").source();
+    command.text("--rays", "FILE", arguments.rayFile, "Cast each ray of a CSV or JSON list: ox,oy,oz,dx,dy,dz")
+        .source();
     command.flag("--all", arguments.all, "Report every hit, nearest first");
     command.option("--max-distance", "METRES", arguments.maxDistance, parseDistance, "Ignore what is further away");
     arguments.camera.addTo(command);

@@ -54,8 +54,9 @@ void addLookOptions(Command& command, RenderSettings& settings) {
     command.option("--samples", "N", render.samples, countUpTo(mostSamples), "Samples in each pixel (default 4)");
     command.option("--background", "COLOR", render.background, parseBackground,
                    "'#rrggbb', '#rrggbbaa' or transparent (default '#d5dae0')");
-    command.text("--environment", "FILE.hdr", settings.environment,
-                 "Light from a panorama, or studio (default) or none").source();
+    command
+        .text("--environment", "FILE.hdr", settings.environment, "Light from a panorama, or studio (default) or none")
+        .source();
     command.flag("--no-lights", settings.noLights, "Leave out the scene's own lights");
     command.option("--exposure", "FACTOR", render.exposure, parsePositive, "Multiply all light (default 1)");
     command.choice("--tone-map", render.toneMap, {"neutral", "none"},
@@ -67,8 +68,10 @@ void addLookOptions(Command& command, RenderSettings& settings) {
 }
 
 void addRegressionOptions(Command& command, RenderSettings& settings) {
-    command.text("--compare", "REF.png", settings.reference,
-                 "Exit 1 if the picture differs from this; a folder in a batch").source();
+    command
+        .text("--compare", "REF.png", settings.reference,
+              "Exit 1 if the picture differs from this; a folder in a batch")
+        .source();
     command.option("--threshold", "T", settings.threshold, parseShare,
                    "The difference that passes, where 1 is black against white (default 0.02)");
     command.text("--diff", "OUT.png", settings.diff, "Show where it differs; a folder in a batch");
