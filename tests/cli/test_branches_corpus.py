@@ -1,6 +1,7 @@
 """Seeded random edits of real files leave the remaining geometry where it was, and add no validator error."""
 import json
 import random
+from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
@@ -35,10 +36,10 @@ class Asset:
         gltf = Gltf(data)
         if self.compressed:
             gltf = with_unit_meshes(gltf)
-        found = {}
+        found = defaultdict(list)
         for time in TIMES if self.gltf["animations"] and not self.compressed else (None,):
             for draw in draws(gltf, time=time):
-                found.setdefault((time, gltf["nodes"][draw.node].get("name")), []).append(draw.positions)
+                found[time, gltf["nodes"][draw.node].get("name")].append(draw.positions)
         return {key: np.concatenate(parts) for key, parts in found.items()}
 
     def edit(self, command, nodes, *options, **keywords):

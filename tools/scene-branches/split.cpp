@@ -5,6 +5,8 @@
 #include "tools/scene-branches/commands.h"
 #include "tools/scene-branches/values.h"
 
+#include <algorithm>
+#include <map>
 #include <set>
 #include <unordered_map>
 
@@ -19,17 +21,21 @@ struct Share {
     Notes notes;
 };
 
+/// The names of a run's inputs, by the real path of their folder.
+using InputNames = std::multimap<Path, std::string>;
+
+Path realPath(const Path& path) {
+    std::error_code ignored;
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(path), ignored);
+}
+
 /// Hands out file names that differ in more than letter case, and from the inputs that lie in the folder.
 class FileNames {
 public:
-    FileNames(const Run& run, const Path& folder) : extension_(run.format.empty() ? "glb" : run.format) {
-        std::error_code ignored;
-        if (!std::filesystem::exists(folder, ignored))
-            return;
-        for (const Input& input : run.inputs)
-            if (const Path file = std::filesystem::weakly_canonical(input.path, ignored);
-                std::filesystem::equivalent(file.parent_path(), folder, ignored))
-                taken_[toLower(file.filename().native())] = 1;
+    FileNames(const InputNames& inputs, const Path& folder, const std::string& format)
+        : extension_(format.empty() ? "glb" : format) {
+        const auto [first, last] = inputs.equal_range(realPath(folder / "part").parent_path());
+        std::for_each(first, last, [&](const auto& input) { taken_[toLower(input.second)] = 1; });
     }
 
     std::string next(std::string_view name) {
@@ -37,9 +43,13 @@ public:
         std::string file = fmt::format("{}.{}", stem, extension_);
         // Going on from the last number keeps many parts of one name linear.
         size_t& number = taken_[toLower(file)];
-        if (number++ > 0)
-            while (!taken_.emplace(toLower(file = fmt::format("{}_{}.{}", stem, number, extension_)), 1).second)
-                ++number;
+        if (number == 0) {
+            number = 1;
+            return file;
+        }
+        do
+            file = fmt::format("{}_{}.{}", stem, ++number, extension_);
+        while (!taken_.emplace(toLower(file), 1).second);
         return file;
     }
 
@@ -48,8 +58,7 @@ private:
     std::unordered_map<std::string, size_t> taken_;
 };
 
-std::vector<Share> planShares(Job& job, const std::vector<NodeId>& branches, const Path& folder) {
-    FileNames names(job.run, folder);
+std::vector<Share> planShares(Job& job, const std::vector<NodeId>& branches, FileNames names) {
     if (job.run.select.empty()) {
         job.notes.emplace_back("without --select the whole scene is one part; --select '/*' makes each root one");
         return {{branches, names.next(job.output.stem().native())}};
@@ -94,11 +103,11 @@ void writeParts(JsonWriter& json, const Job& job, std::span<const NodeId> branch
     json.endArray();
 }
 
-void split(Job& job, ExtractOptions options) {
+void split(Job& job, ExtractOptions options, const InputNames& inputs) {
     const Path folder = job.run.inputs.size() > 1 ? job.output.parent_path() / job.output.stem() : job.run.outDir;
     options.local = options.local && !job.run.select.empty();
     const std::vector<NodeId> branches = branchesToKeep(job);
-    std::vector<Share> shares = planShares(job, branches, folder);
+    std::vector<Share> shares = planShares(job, branches, {inputs, folder, job.run.format});
     writeShares(job, shares, folder, options);
 
     std::string parts;
@@ -122,11 +131,16 @@ void declareSplit(Tool& tool) {
                                     {"scene-branches split town.glb --select '/town/*' --center --out-dir parts"});
     const auto options = std::make_shared<ExtractOptions>();
     addFrameOptions(command, *options);
-    command.prepares([](const Run& run) {
+    const auto inputs = std::make_shared<InputNames>();
+    command.prepares([inputs](const Run& run) {
         if (run.outDir.empty())
             throw Error("split writes many files, so it needs --out-dir");
+        for (const Input& input : run.inputs) {
+            const Path file = realPath(input.path);
+            inputs->emplace(file.parent_path(), file.filename());
+        }
     });
-    command.produces("json", [options](Job& job) { split(job, *options); });
+    command.produces("json", [options, inputs](Job& job) { split(job, *options, *inputs); });
 }
 
 } // namespace scene::cli
