@@ -19,11 +19,13 @@ add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 # The libraries are static, so each executable takes only the objects it calls, and loads only what those need.
 add_link_options(LINKER:--as-needed)
 
-find_package(PkgConfig REQUIRED)
+include(GNUInstallDirs)
+include(cmake/dependencies.cmake)
 
 add_subdirectory(libscene)
 add_subdirectory(formats)
 add_subdirectory(tools)
+include(cmake/package.cmake)
 
 if(PROJECT_IS_TOP_LEVEL)
     include(CTest)

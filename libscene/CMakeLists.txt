@@ -1,16 +1,10 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(scene STATIC ${sources})
-target_include_directories(scene PUBLIC ${PROJECT_SOURCE_DIR})
+add_library(scene-tools::scene ALIAS scene)
+target_include_directories(scene PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_compile_features(scene PUBLIC cxx_std_20)
 
-find_package(glm REQUIRED)
-find_package(fmt REQUIRED)
 target_link_libraries(scene PUBLIC glm::glm fmt::fmt)
 
-find_package(TBB REQUIRED)
-find_package(meshoptimizer REQUIRED)
-find_package(embree REQUIRED)
-find_package(hwy REQUIRED)
-pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
 target_link_libraries(scene PRIVATE TBB::tbb meshoptimizer::meshoptimizer embree hwy::hwy PkgConfig::xxhash)
 set_source_files_properties(ray/bvh.cpp PROPERTIES COMPILE_DEFINITIONS SCENE_EMBREE_VERSION=${embree_VERSION_MAJOR})

@@ -14,6 +14,7 @@ LAYERS = {
     "libscene/": ("libscene/",),
     "formats/": ("libscene/", "formats/"),
     "tools/": ("libscene/", "formats/", "tools/common/"),
+    "examples/": ("libscene/", "formats/"),
     "tests/": ("libscene/", "formats/", "tools/", "tests/"),
 }
 

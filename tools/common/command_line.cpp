@@ -2,6 +2,7 @@
 #include "libscene/core/parallel.h"
 #include "tools/common/batch.h"
 #include "tools/common/depfile.h"
+#include "tools/common/manual.h"
 #include "tools/common/selector.h"
 #include "tools/common/shared_options.h"
 
@@ -41,35 +42,17 @@ const Command* takeCommand(const std::deque<Command>& commands, Arguments& argum
     return nullptr;
 }
 
-/// The top of the help: examples first. For a tool with subcommands, one of each and their list.
-std::string introduction(const std::string& summary, const std::deque<Command>& commands, const Command* named) {
-    std::string text = "Examples:\n";
-    for (const Command& command : commands)
-        for (const std::string& example : command.examples)
-            if (named != nullptr ? &command == named : commands.size() == 1 || &example == command.examples.data())
-                text += fmt::format("  {}\n", example);
-    text += fmt::format("\n{}\n", named != nullptr ? named->summary : summary);
-    if (named == nullptr && !commands.front().name.empty()) {
-        text += "\nSubcommands, each with its own --help:\n";
-        for (const Command& command : commands)
-            text += fmt::format("  {:<10} {}{}\n", command.name, command.summary,
-                                &command == &commands.front() ? " (default)" : "");
-    }
-    return text;
-}
-
 /// One command's options and the shared ones, in CLI11's hands.
 class Parser {
 public:
     Parser(const std::string& name, const Command& command, SharedOptions& shared)
-        : app_("", name), shared_(sharedOptions(command.kind, shared)), sources_(shared.sources) {
+        : app_("", name), shared_(sharedOptions(command, shared)), sources_(shared.sources) {
         for (const Option& option : command.options)
             add(option, "Options");
         // After the command's own, since an option named without dashes takes an argument before the inputs.
         app_.add_option("INPUT", shared.inputs.paths, "Files or folders; stdin by default")->type_name("");
         for (const Option& option : shared_)
-            if (app_.get_option_no_throw(option.names.substr(option.names.rfind("--"))) == nullptr)
-                add(option, "Options of every tool");
+            add(option, "Options of every tool");
         app_.set_version_flag("--version", "");
         app_.get_formatter()->column_width(32);
     }
@@ -167,6 +150,9 @@ int Tool::run(int argc, char** argv) noexcept {
     std::string message;
     const auto work = [&] {
         Arguments arguments(argv + 1, argv + argc);
+        const ToolOutline outline{name_, summary_, commands_};
+        if (arguments.size() == 2 && arguments.front() == "--generate")
+            return print(manualOf(outline, arguments.back()));
         const Command* named = takeCommand(commands_, arguments);
         const Command& command = named != nullptr ? *named : commands_.front();
         SharedOptions shared;
@@ -174,7 +160,7 @@ int Tool::run(int argc, char** argv) noexcept {
         try {
             parser.parse(arguments);
         } catch (const CLI::CallForHelp&) {
-            print(fmt::format("{}\n{}", introduction(summary_, commands_, named), parser.help()));
+            print(fmt::format("{}\n{}", introduction(outline, named), parser.help()));
             return;
         } catch (const CLI::CallForVersion&) {
             print(fmt::format("{} {}\n", name_, SCENE_VERSION));

@@ -59,7 +59,7 @@ void addReadOptions(Command& all, ReadOptions& read) {
 
 } // namespace
 
-std::deque<Option> sharedOptions(Command::Kind kind, SharedOptions& shared) {
+std::deque<Option> sharedOptions(const Command& command, SharedOptions& shared) {
     Run& run = shared.run;
     Command all;
     all.option("-o,--output", "FILE", run.output, parsePath, "Where to write; stdout by default");
@@ -69,7 +69,7 @@ std::deque<Option> sharedOptions(Command::Kind kind, SharedOptions& shared) {
     all.text("--scene", "NAME_OR_INDEX", run.stage, "Work on another scene than the default");
     all.flag("--json", run.json, "Report as one line of JSON for each input");
     all.option("--out-dir", "DIR", run.outDir, parsePath, "Write each input's result under this folder");
-    if (kind == Command::Kind::edit)
+    if (command.kind == Command::Kind::edit)
         all.flag("--in-place", run.inPlace, "Replace each glTF or GLB input");
     all.text("--files-from", "FILE", shared.inputs.filesFrom, "Take inputs from a list, one to a line").source();
     all.option("--depfile", "FILE", shared.depfile, parsePath,
@@ -80,7 +80,9 @@ std::deque<Option> sharedOptions(Command::Kind kind, SharedOptions& shared) {
                [&shared](const std::string&) { shared.verbosity = Verbosity::quiet; });
     all.option("-v,--verbose", "", "Print details",
                [&shared](const std::string&) { shared.verbosity = Verbosity::verbose; });
-    return std::move(all.options);
+    for (const Option& own : command.options)
+ std::erase_if(all.options, [&](const Option& option) { return option.names == own.names; });
+ return std::move(all.options);
 }
 
 } // namespace scene::cli

@@ -18,7 +18,7 @@ struct SharedOptions {
     uint32_t threads = 0;
 };
 
-/// The options that every command of this kind has, bound to `shared`.
-std::deque<Option> sharedOptions(Command::Kind kind, SharedOptions& shared);
+/// The options that every command has, bound to `shared`, apart from those that `command` defines in its own way.
+std::deque<Option> sharedOptions(const Command& command, SharedOptions& shared);
 
 } // namespace scene::cli

@@ -1,0 +1,18 @@
+# What the two libraries link. The installed package includes this too, since static libraries pass their needs on.
+find_package(glm REQUIRED)
+find_package(fmt REQUIRED)
+find_package(TBB REQUIRED)
+find_package(meshoptimizer REQUIRED)
+find_package(embree REQUIRED)
+find_package(hwy REQUIRED)
+find_package(simdjson REQUIRED)
+find_package(draco REQUIRED)
+find_package(TIFF 4.5 REQUIRED)
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
+pkg_check_modules(images REQUIRED IMPORTED_TARGET GLOBAL spng libdeflate libturbojpeg libwebp libwebpmux)
+pkg_check_modules(audio REQUIRED IMPORTED_TARGET GLOBAL sndfile openal)
+
+find_path(GEOTIFF_INCLUDE_DIR geotiff.h PATH_SUFFIXES geotiff REQUIRED)
+find_library(GEOTIFF_LIBRARY geotiff REQUIRED)

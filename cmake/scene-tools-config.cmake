@@ -1,0 +1,3 @@
+# Defines scene-tools::scene and scene-tools::formats.
+include(${CMAKE_CURRENT_LIST_DIR}/dependencies.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/targets.cmake)
