@@ -10,7 +10,8 @@ namespace {
 std::string replaced(std::string_view text, std::initializer_list<std::pair<char, std::string_view>> replacements) {
     std::string result;
     for (const char c : text) {
-        const auto found = std::find_if(replacements.begin(), replacements.end(), [c](const auto& pair) { return pair.first == c; });
+        const auto found =
+            std::find_if(replacements.begin(), replacements.end(), [c](const auto& pair) { return pair.first == c; });
         result += found == replacements.end() ? std::string_view(&c, 1) : found->second;
     }
     return result;
@@ -42,14 +43,15 @@ std::string roff(std::string_view text) {
 std::string manOptions(const std::deque<Option>& options) {
     std::string text;
     for (const Option& option : options)
-        text += fmt::format(".TP\n\\fB{}\\fR \\fI{}\\fR\n{}\n", replaced(roff(option.names), {{',', ", "}}), roff(option.valueName),
-                            roff(option.help));
+        text += fmt::format(".TP\n\\fB{}\\fR \\fI{}\\fR\n{}\n", replaced(roff(option.names), {{',', ", "}}),
+                            roff(option.valueName), roff(option.help));
     return text;
 }
 
 std::string manPage(const ToolOutline& tool) {
-    std::string text = fmt::format(".TH {0} 1\n.SH NAME\n{0} \\- {1}\n.SH SYNOPSIS\n.B {0}\n{2}[INPUT...] [\\-o OUTPUT] [OPTIONS]\n",
-                                   roff(tool.name), roff(tool.summary), hasSubcommands(tool) ? "[SUBCOMMAND] " : "");
+    std::string text =
+        fmt::format(".TH {0} 1\n.SH NAME\n{0} \\- {1}\n.SH SYNOPSIS\n.B {0}\n{2}[INPUT...] [\\-o OUTPUT] [OPTIONS]\n",
+                    roff(tool.name), roff(tool.summary), hasSubcommands(tool) ? "[SUBCOMMAND] " : "");
     text += hasSubcommands(tool) ? ".SH SUBCOMMANDS\nThe first is the default.\n" : ".SH DESCRIPTION\n";
     for (const Command& command : tool.commands) {
         if (hasSubcommands(tool))
@@ -76,7 +78,8 @@ template <class Body>
 std::string casesOf(const ToolOutline& tool, std::string_view word, const Body& body) {
     std::string text = fmt::format("    case {} in\n", word);
     for (auto command = tool.commands.rbegin(); command != tool.commands.rend(); ++command)
-        text += fmt::format("    {})\n{}        ;;\n", &*command == &tool.commands.front() ? "*" : command->name, body(*command));
+        text += fmt::format("    {})\n{}        ;;\n", &*command == &tool.commands.front() ? "*" : command->name,
+                            body(*command));
     return text + "    esac\n";
 }
 
@@ -91,9 +94,10 @@ std::string bashCompletion(const ToolOutline& tool) {
         });
         return fmt::format("{}        [[ $2 == -* ]] && words='{}'\n", choices, options);
     };
-    return fmt::format("_{0}() {{\n    local words=\n    ((COMP_CWORD == 1)) && words='{1}'\n{2}"
-                       "    mapfile -t COMPREPLY < <(compgen -W \"$words\" -- \"$2\")\n}}\ncomplete -o default -F _{0} {0}\n",
-                       tool.name, subcommandNames(tool), casesOf(tool, "${COMP_WORDS[1]}", body));
+    return fmt::format(
+        "_{0}() {{\n    local words=\n    ((COMP_CWORD == 1)) && words='{1}'\n{2}"
+        "    mapfile -t COMPREPLY < <(compgen -W \"$words\" -- \"$2\")\n}}\ncomplete -o default -F _{0} {0}\n",
+        tool.name, subcommandNames(tool), casesOf(tool, "${COMP_WORDS[1]}", body));
 }
 
 std::string zshCompletion(const ToolOutline& tool) {
@@ -102,13 +106,17 @@ std::string zshCompletion(const ToolOutline& tool) {
         forEachOption(command, [&](const Option& option) {
             const std::string help = replaced(option.help, {{'\'', "'\\''"}, {'[', "\\["}, {']', "\\]"}});
             const std::string words = choicesOf(option);
-            const std::string value = option.valueName.empty() ? "" : words.empty() ? ": :_files" : fmt::format(": :({})", words);
-            const std::string names = option.names.find(',') == std::string::npos ? option.names : '{' + option.names + '}';
+            const std::string value = option.valueName.empty() ? ""
+                                      : words.empty()          ? ": :_files"
+                                                               : fmt::format(": :({})", words);
+            const std::string names =
+                option.names.find(',') == std::string::npos ? option.names : '{' + option.names + '}';
             text += fmt::format(" \\\n            {}{}'[{}]{}'", option.isRepeatable ? "'*'" : "", names, help, value);
         });
         return text + " \\\n            '*: :_files'\n";
     };
-    const std::string first = hasSubcommands(tool) ? fmt::format("    ((CURRENT == 2)) && compadd {}\n", subcommandNames(tool)) : "";
+    const std::string first =
+        hasSubcommands(tool) ? fmt::format("    ((CURRENT == 2)) && compadd {}\n", subcommandNames(tool)) : "";
     return fmt::format("#compdef {}\n{}{}", tool.name, first, casesOf(tool, "$words[2]", body));
 }
 
@@ -124,7 +132,8 @@ std::string introduction(const ToolOutline& tool, const Command* named) {
     if (named == nullptr && hasSubcommands(tool)) {
         text += "\nSubcommands, each with its own --help:\n";
         for (const Command& command : tool.commands)
-            text += fmt::format("  {:<10} {}{}\n", command.name, command.summary, &command == &tool.commands.front() ? " (default)" : "");
+            text += fmt::format("  {:<10} {}{}\n", command.name, command.summary,
+                                &command == &tool.commands.front() ? " (default)" : "");
     }
     return text;
 }

@@ -81,8 +81,8 @@ std::deque<Option> sharedOptions(const Command& command, SharedOptions& shared) 
     all.option("-v,--verbose", "", "Print details",
                [&shared](const std::string&) { shared.verbosity = Verbosity::verbose; });
     for (const Option& own : command.options)
- std::erase_if(all.options, [&](const Option& option) { return option.names == own.names; });
- return std::move(all.options);
+        std::erase_if(all.options, [&](const Option& option) { return option.names == own.names; });
+    return std::move(all.options);
 }
 
 } // namespace scene::cli
