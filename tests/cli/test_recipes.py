@@ -88,7 +88,6 @@ def login(tmp_path):
     (tmp_path / "sshd_config").write_text(
         f"ListenAddress 127.0.0.1:{port}\nHostKey {tmp_path}/host\nAuthorizedKeysFile {tmp_path}/user.pub\nPidFile none\n"
         f"StrictModes no\nPasswordAuthentication no\nSetEnv PATH={BIN}:/usr/bin:/bin HOME={tmp_path}/remote\n"
-        f'ForceCommand cd {tmp_path}/remote && exec sh -c "$SSH_ORIGINAL_COMMAND"\n'
         # Without PAM, sshd refuses an account whose password is locked, as root's often is.
         f"UsePAM {'yes' if os.geteuid() == 0 else 'no'}\n")
     with subprocess.Popen([sshd, "-D", "-e", "-f", tmp_path / "sshd_config"], stderr=subprocess.PIPE) as server:
