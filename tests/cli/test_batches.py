@@ -54,7 +54,8 @@ def test_a_run_that_is_ended_at_any_moment_leaves_each_file_whole(tmp_path, endi
             file.write_bytes(data)
         watched = chance.choice(files[:30])
         original = watched.stat().st_ino
-        process = subprocess.Popen([BIN / "scene-branches", "transform", "in", "--in-place", "--translate", "0,1,0", "-q"],
+        process = subprocess.Popen([BIN / "scene-branches", "transform", "in", "--in-place", "--translate", "0,1,0",
+                                    "-q"],
                                    preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
         while watched.stat().st_ino == original and process.poll() is None:
             time.sleep(0.0002)

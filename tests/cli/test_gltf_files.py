@@ -54,7 +54,8 @@ def test_a_missing_image_fails_only_where_its_bytes_are_needed(run, tmp_path):
 
 @pytest.mark.parametrize("array, uri", [
     ("buffers", "credentials.json"), ("buffers", ".git/index.bin"), ("buffers", "id_rsa"), ("buffers", "link.bin"),
-    ("buffers", "../../../far.bin"), ("buffers", "fifo.bin"), ("images", "notes.png"), ("images", "https://host.invalid/a.png"),
+    ("buffers", "../../../far.bin"), ("buffers", "fifo.bin"), ("images", "notes.png"),
+    ("images", "https://host.invalid/a.png"),
 ])
 def test_what_is_no_asset_of_the_input_never_ends_up_in_a_glb(run, tmp_path, array, uri):
     folder = tmp_path / "work/project/models"
@@ -105,7 +106,8 @@ def test_a_result_over_4_gib_is_refused_before_writing(run, tmp_path):
     size = 5 << 30
     with open(tmp_path / "huge.bin", "wb") as sparse:
         sparse.truncate(size)
-    put(tmp_path / "a.gltf", json.dumps({"asset": {"version": "2.0"}, "buffers": [{"uri": "huge.bin", "byteLength": size}]}).encode())
+    put(tmp_path / "a.gltf",
+        json.dumps({"asset": {"version": "2.0"}, "buffers": [{"uri": "huge.bin", "byteLength": size}]}).encode())
     assert ".gltf instead" in run("scene-convert", "a.gltf", "-o", "a.glb", status=2).error
     assert sorted(os.listdir(tmp_path)) == ["a.gltf", "huge.bin"]
 
@@ -113,7 +115,8 @@ def test_a_result_over_4_gib_is_refused_before_writing(run, tmp_path):
 def test_a_glbs_unknown_chunk_is_carried(run):
     chunk = struct.pack("<I4s", 4, b"ACME") + b"data"
     glb = crate().glb()
-    assert run("scene-convert", stdin=glb[:8] + struct.pack("<I", len(glb) + 12) + glb[12:] + chunk).stdout.endswith(chunk)
+    assert run("scene-convert",
+               stdin=glb[:8] + struct.pack("<I", len(glb) + 12) + glb[12:] + chunk).stdout.endswith(chunk)
 
 
 @pytest.mark.parametrize("members, message", [

@@ -25,16 +25,19 @@ def furnished(scene, name):
         return scene.texture(np.zeros((1, 1, 3)), name, sampler=scene.add("samplers", name=name))
 
     packet = {"KHR_xmp_json_ld": {"packet": add("KHR_xmp_json_ld", "packets")}}
-    material = scene.material(name, extensions={"KHR_materials_iridescence": {"iridescenceTexture": {"index": texture()}}})
+    material = scene.material(name,
+                              extensions={"KHR_materials_iridescence": {"iridescenceTexture": {"index": texture()}}})
     mapping = {"material": scene.material(name), "variants": [add("KHR_materials_variants", "variants")]}
     table = add("EXT_structural_metadata", "propertyTables", count=1,
                 properties={"extras": {"values": scene.view(name.encode(), name=name)}}, **{"class": "c"})
     mesh = scene.mesh(*box(), name, material=material, TEXCOORD_0=np.zeros((8, 2)), extensions={
         "KHR_materials_variants": {"mappings": [mapping]},
         "CESIUM_primitive_outline": {"indices": scene.accessor([0, 1], "u2", name=name)},
-        "EXT_mesh_features": {"featureIds": [{"featureCount": 1, "texture": {"index": texture()}, "propertyTable": table}]}})
+        "EXT_mesh_features": {"featureIds": [{"featureCount": 1, "texture": {"index": texture()},
+                                              "propertyTable": table}]}})
     audio = add("KHR_audio_emitter", "audio", bufferView=scene.view(b"ID3 ", name=name), mimeType="audio/mpeg")
-    emitter = add("KHR_audio_emitter", "emitters", type="global", sources=[add("KHR_audio_emitter", "sources", audio=audio)])
+    emitter = add("KHR_audio_emitter", "emitters", type="global",
+                  sources=[add("KHR_audio_emitter", "sources", audio=audio)])
     camera = scene.add("cameras", name=name, type="perspective", perspective={"yfov": 1, "znear": 1})
     node = scene.node(name, mesh=mesh, camera=camera, extensions=packet | {
         "KHR_lights_punctual": {"light": add("KHR_lights_punctual", "lights", type="point")},
@@ -42,7 +45,8 @@ def furnished(scene, name):
         "EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": scene.accessor([[1, 2, 3]], name=name)}},
         "MSFT_lod": {"ids": [scene.add("nodes", name=name)]}})
     scene.animate(node, "translation", [0, 1], [[0, 0, 0], [1, 0, 0]], name=name)
-    skinned = scene.mesh(*box(), name, JOINTS_0=scene.accessor(np.zeros((8, 4)), "u1", 34962), WEIGHTS_0=np.eye(4)[[0] * 8])
+    skinned = scene.mesh(*box(), name, JOINTS_0=scene.accessor(np.zeros((8, 4)), "u1", 34962),
+                         WEIGHTS_0=np.eye(4)[[0] * 8])
     scene.node(name, mesh=skinned, skin=scene.add("skins", name=name, joints=[node]))
     return scene
 
@@ -93,9 +97,11 @@ def test_a_resource_that_an_unknown_extension_may_mean_stays_until_that_is_dropp
 def test_a_removed_part_leaves_a_view_that_it_shared(run, tmp_path, interleaved):
     points = {"gone": np.full((3, 3), SECRET), "stays": np.eye(3, dtype="f4")}
     scene = Builder()
-    view = scene.view(np.concatenate(list(points.values()), int(interleaved)).tobytes(), byteStride=24 if interleaved else 12)
+    view = scene.view(np.concatenate(list(points.values()), int(interleaved)).tobytes(), byteStride=24
+                      if interleaved else 12)
     for place, (name, values) in enumerate(points.items()):
-        positions = scene.add("accessors", bufferView=view, byteOffset=place * (12 if interleaved else 36), count=3, type="VEC3",
+        positions = scene.add("accessors", bufferView=view, byteOffset=place * (12 if interleaved else 36), count=3,
+                              type="VEC3",
                               componentType=5126, min=values.min(0).tolist(), max=values.max(0).tolist())
         scene.node(name, mesh=scene.mesh(positions))
     data = removed(run, scene.glb()).stdout
@@ -112,7 +118,8 @@ def test_a_removed_part_leaves_the_meshopt_stream_that_it_shared(run, tmp_path):
     subprocess.run("gltfpack -i plain.glb -o packed.glb -c -noq -kn".split(), check=True)
     data = removed(run, (tmp_path / "packed.glb").read_bytes()).stdout
     assert [view["extensions"]["EXT_meshopt_compression"]["count"] for view in Gltf(data)["bufferViews"]] == [8, 36]
-    assert run("scene-branches", "stats", "--json", stdin=data).report["bounds"] == {"min": [-0.5] * 3, "max": [0.5] * 3}
+    assert run("scene-branches", "stats", "--json", stdin=data).report["bounds"] == {"min": [-0.5] * 3,
+                                                                                     "max": [0.5] * 3}
 
 
 @pytest.mark.parametrize("compressed, plain", [("Box-Draco/Box.gltf", "Box.glb"),

@@ -54,7 +54,8 @@ def test_list_counts_uses_and_marks_unused_and_duplicate_materials(run):
 
 def test_csv_keeps_names_as_text(run):
     names = ["=SUM(A1)", 'say "a, b"\nnow', "-3"]
-    rows = list(csv.DictReader(io.StringIO(run(TOOL, "--csv", stdin=dressed(*({"name": n} for n in names)).glb()).text)))
+    rows = list(csv.DictReader(io.StringIO(run(TOOL, "--csv",
+                                               stdin=dressed(*({"name": n} for n in names)).glb()).text)))
     assert [row["name"] for row in rows] == ["'=SUM(A1)", names[1], "-3"]
 
 
@@ -162,7 +163,8 @@ def test_an_inherited_material_follows_reparenting_through_pipes(run):
     for team in ("red", "blue"):
         data = run(TOOL, "assign", "--select", f"{team}_team", "--material", team, "--inherit", stdin=data).stdout
     assert [look(Gltf(data), f"{team}_player")["name"] for team in ("red", "blue")] == ["red", "blue"]
-    assert [m["inheritedFrom"] for m in run(TOOL, "--json", stdin=data).report["materials"]] == [["red_team"], ["blue_team"]]
+    assert [m["inheritedFrom"] for m in run(TOOL, "--json", stdin=data).report["materials"]] == [["red_team"],
+                                                                                                 ["blue_team"]]
     moved = run("scene-branches", "reparent", "--select", "red_player", "--parent", "blue_team", stdin=data).gltf
     assert look(moved, "red_player")["name"] == "blue"
 
@@ -190,7 +192,8 @@ def test_textures_are_written_byte_for_byte_under_harmless_distinct_names(run, t
         image["name"] = name
     listed = run(TOOL, "textures", "--out-dir", "out", "--json", stdin=scene.glb()).report["textures"]
     assert sorted(file.name for file in (tmp_path / "out").iterdir()) == ["Wood.png", "_._.._escape.png", "wood_2.png"]
-    assert [(tmp_path / entry["path"]).read_bytes() for entry in listed] == [Gltf(scene.glb()).image(i) for i in range(3)]
+    assert [(tmp_path / entry["path"]).read_bytes() for entry in listed] == [Gltf(scene.glb()).image(i)
+                                                                             for i in range(3)]
     assert [listed[1][key] for key in ("width", "height", "format", "users")] == [2, 4, "png", ["m1"]]
 
 

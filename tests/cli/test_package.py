@@ -45,6 +45,12 @@ def check_example(folder, *options):
     assert np.allclose(bounds(Gltf(folder / "lifted.glb")) - bounds(Gltf(TOWN)), [0, 1, 0])
 
 
+def complete(prefix, *words):
+    script = f""". {prefix}/share/bash-completion/completions/$1
+        COMP_WORDS=("$@") COMP_CWORD=$(($# - 1)); _$1 $1 {words[-1]} {words[-2]}; echo ${{COMPREPLY[*]}}"""
+    return call("bash", "-c", script, "-", *words).split()
+
+
 def test_the_installed_tools_run_a_pipeline(prefix, tmp_path):
     check_pipeline(prefix, tmp_path)
 
@@ -63,19 +69,14 @@ def test_each_tool_has_a_manual_page_and_completions(prefix, tool):
     page = subprocess.run(["groff", "-man", "-Tascii", "-P-cbou", "-ww", prefix / f"share/man/man1/{tool}.1"],
                           capture_output=True, text=True, check=True)
     assert page.stderr == "" and "--search-path DIR" in page.stdout
-    script = f'. {prefix}/share/bash-completion/completions/{tool}; COMP_CWORD=2; _{tool} {tool} --sel x; echo "${{COMPREPLY[@]}}"'
-    assert call("bash", "-c", script).split() == ["--select"]
+    assert complete(prefix, tool, "x", "--sel") == ["--select"]
     call("zsh", "-n", prefix / f"share/zsh/vendor-completions/_{tool}")
 
 
 def test_completion_knows_subcommands_and_their_choices(prefix):
-    def complete(*words):
-        return call("bash", "-c", f'. {prefix}/share/bash-completion/completions/{words[0]}; COMP_WORDS=("$@"); '
-                    f'COMP_CWORD=$(($# - 1)); _$1 $1 {words[-1]} {words[-2]}; echo "${{COMPREPLY[@]}}"', "-", *words).split()
-
-    assert complete("scene-branches", "ext") == ["extract"]
-    assert complete("scene-branches", "transform", "--tr") == ["--translate"]
-    assert complete("scene-align-terrain", "--contact", "f") == ["footprint"]
+    assert complete(prefix, "scene-branches", "ext") == ["extract"]
+    assert complete(prefix, "scene-branches", "transform", "--tr") == ["--translate"]
+    assert complete(prefix, "scene-align-terrain", "--contact", "f") == ["footprint"]
 
 
 def test_a_program_builds_against_the_installed_library(prefix, tmp_path):

@@ -21,11 +21,13 @@ def asset(path, shape=box()):
 
 
 def call(*command, **environment):
-    return subprocess.run([str(word) for word in command], env=ENVIRONMENT | environment, capture_output=True, text=True)
+    return subprocess.run([str(word) for word in command], env=ENVIRONMENT | environment, capture_output=True,
+                          text=True)
 
 
 def github_script(workflow):
-    return [step["run"] for step in workflow["jobs"]["check"]["steps"] if "run" in step and "Install" not in step["name"]]
+    return [step["run"] for step in workflow["jobs"]["check"]["steps"]
+            if "run" in step and "Install" not in step["name"]]
 
 
 @pytest.mark.parametrize("name, script", [("github-actions.yml", github_script),
@@ -33,7 +35,8 @@ def github_script(workflow):
 def test_a_pipeline_passes_until_an_asset_changes_its_look_or_passes_its_budget(run, examples, name, script):
     commands = "\n".join(script(yaml.safe_load((examples / "ci" / name).read_text())))
     asset("assets/crate.glb")
-    run("scene-render-offscreen", "assets", "--size", "256x256", "--out-dir", "pictures", "--compare", "references", "--update")
+    run("scene-render-offscreen", "assets", "--size", "256x256", "--out-dir", "pictures", "--compare", "references",
+        "--update")
     assert call("bash", "-ec", commands).returncode == 0
     asset("assets/crate.glb", box(high=(2, 0.5, 0.5)))
     assert call("bash", "-ec", commands).returncode == 1 and Path("differences/crate.png").exists()
@@ -71,7 +74,7 @@ def test_cmake_rebuilds_only_the_scene_whose_texture_changed(examples):
 
 @pytest.fixture
 def login(tmp_path):
-    """A line for GNU parallel that leads to an sshd of the test's own, on loopback."""
+    """An environment in which GNU parallel reaches an sshd of the test's own, on loopback."""
     sshd = shutil.which("sshd", path="/usr/sbin:/usr/local/sbin")
     if not sshd:
         pytest.skip("openssh-server is not installed")
@@ -84,29 +87,31 @@ def login(tmp_path):
     (tmp_path / "remote").mkdir()
     (tmp_path / "known").write_text(f"[127.0.0.1]:{port} {(tmp_path / 'host.pub').read_text()}")
     (tmp_path / "ssh_config").write_text(
-        f"Port {port}\nIdentityFile {tmp_path}/user\nIdentitiesOnly yes\nUserKnownHostsFile {tmp_path}/known\nBatchMode yes\n")
+        f"Port {port}\nIdentityFile {tmp_path}/user\nIdentitiesOnly yes\n"
+        f"UserKnownHostsFile {tmp_path}/known\nBatchMode yes\n")
     (tmp_path / "sshd_config").write_text(
-        f"ListenAddress 127.0.0.1:{port}\nHostKey {tmp_path}/host\nAuthorizedKeysFile {tmp_path}/user.pub\nPidFile none\n"
-        f"StrictModes no\nPasswordAuthentication no\nSetEnv PATH={BIN}:/usr/bin:/bin HOME={tmp_path}/remote\n"
+        f"ListenAddress 127.0.0.1:{port}\nHostKey {tmp_path}/host\nAuthorizedKeysFile {tmp_path}/user.pub\n"
+        "PidFile none\nStrictModes no\nPasswordAuthentication no\n"
+        f"SetEnv PATH={BIN}:/usr/bin:/bin HOME={tmp_path}/remote\n"
         # Without PAM, sshd refuses an account whose password is locked, as root's often is.
         f"UsePAM {'yes' if os.geteuid() == 0 else 'no'}\n")
     with subprocess.Popen([sshd, "-D", "-e", "-f", tmp_path / "sshd_config"], stderr=subprocess.PIPE) as server:
         assert b"listening" in server.stderr.readline()
-        yield f"2/ssh -F {tmp_path}/ssh_config {getpass.getuser()}@127.0.0.1"
+        yield {"HOME": str(tmp_path), "PARALLEL_SSH": f"ssh -F {tmp_path}/ssh_config"}
         server.terminate()
 
 
-def test_work_spread_over_ssh_resumes_after_a_failure(examples, login, tmp_path):
-    Path("hosts").write_text(login + "\n")
+def test_work_spread_over_ssh_resumes_after_a_failure(examples, login):
+    Path("hosts").write_text(f"2/{getpass.getuser()}@127.0.0.1\n")
     asset("assets/a crate.glb")
     broken = asset("assets/props/floor.glb", grid(1, 2))
     broken.write_bytes(broken.read_bytes()[:50])
-    first = call(examples / "ci/spread.sh", "hosts", HOME=str(tmp_path))
+    first = call(examples / "ci/spread.sh", "hosts", **login)
     assert first.returncode == 1 and "floor.glb: the GLB is cut short" in first.stderr
     assert [path.name for path in Path("compiled").rglob("*.glb")] == ["a crate.glb"]
 
     Path("compiled/a crate.glb").write_text("done already")
     asset(broken, grid(1, 2))
-    assert call(examples / "ci/spread.sh", "hosts", HOME=str(tmp_path)).returncode == 0
+    assert call(examples / "ci/spread.sh", "hosts", **login).returncode == 0
     assert len(triangles(Gltf(Path("compiled/props/floor.glb")))) == 8
     assert Path("compiled/a crate.glb").read_text() == "done already"
