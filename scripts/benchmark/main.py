@@ -46,7 +46,7 @@ def measure(template: str, files: ChainMap[str, Path], runs: int, factor: float 
 
 
 def report(row: Row, scenes: Scenes, runs: int) -> bool:
-    """Prints the row's line. False if it shows a fault of ours."""
+    """Prints the row's line. False if it shows a fault."""
     source = row.scene if isinstance(row.scene, Path) else scenes[row.scene]
     files = Files(source, FOLDER / f"ours{row.suffix}", FOLDER / f"peer{row.suffix}")
     ours = measure(row.ours, ChainMap({"in": source, "out": files.ours}, scenes), runs)
@@ -54,7 +54,10 @@ def report(row: Row, scenes: Scenes, runs: int) -> bool:
     faults = []
     if not ours:
         faults.append("FAILED")
-    elif (peer or isinstance(row.scene, Path)) and not row.check(files):
+    elif not peer and not isinstance(row.scene, Path):
+        # Only a real file may be beyond a peer.
+        faults.append("PEER FAILED")
+    elif not row.check(files):
         faults.append("WRONG OUTPUT")
     if ours and peer and peer.seconds < row.target * ours.seconds:
         faults.append("missed time")
