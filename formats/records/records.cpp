@@ -113,11 +113,19 @@ void Records::readCsv(std::string_view text, const RecordSchema& schema) {
                 nameBareColumns(count, schema);
             }
             rows_.erase(rows_.begin(), rows_.begin() + static_cast<ptrdiff_t>(row + (isHeading ? 1 : 0)));
+            refuseTotals();
             findDecimalMark(schema);
             return;
         }
     }
     throw Error("found no row of headings such as {}", joined(schema.bareHeadings.front()));
+}
+
+void Records::refuseTotals() const {
+    Cells cells;
+    csv::splitCells(rows_.empty() ? "" : rows_.back(), separator_, cells);
+    if (isNamed(csv::unquote(cells.front()), {"total", "totals", "grandtotal", "sum"}))
+        throw Error("{}: the last row looks like a row of totals; delete or rename it", describe(size() - 1));
 }
 
 void Records::findDecimalMark(const RecordSchema& schema) {

@@ -52,6 +52,7 @@ public:
 private:
     void readCsv(std::string_view text, const RecordSchema& schema);
     bool takeHeadings(size_t row, const RecordSchema& schema);
+    void refuseTotals() const;
     void findDecimalMark(const RecordSchema& schema);
     void readJson(std::string_view text, const RecordSchema& schema);
     void nameBareColumns(size_t count, const RecordSchema& schema);

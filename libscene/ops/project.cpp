@@ -8,6 +8,18 @@
 namespace scene {
 namespace {
 
+/// Keeps only the vertices `used`, which are in order.
+void compact(Reshaped& shape, const std::vector<uint32_t>& used) {
+    std::vector<Vec3> positions;
+    for (const uint32_t vertex : used) {
+        positions.push_back(shape.worldPositions[vertex]);
+        shape.blends.push_back({{vertex, vertex, vertex}});
+    }
+    shape.worldPositions = std::move(positions);
+    for (uint32_t& index : shape.indices)
+        index = static_cast<uint32_t>(std::lower_bound(used.begin(), used.end(), index) - used.begin());
+}
+
 Reshaped projectShape(const Terrain& terrain, const Shape& shape, std::vector<Vec3> points,
                       const ProjectOptions& options) {
     // Vertices that the shape does not use may belong to another primitive, and be anywhere.
@@ -34,6 +46,9 @@ Reshaped projectShape(const Terrain& terrain, const Shape& shape, std::vector<Ve
         if (!misses || options.onMiss != OnMiss::remove)
             result.indices.insert(result.indices.end(), element, element + corners);
     }
+    // Otherwise primitives that share one large accessor would each get a copy of all of it.
+    if (used.size() < missed.size() / 2)
+        compact(result, used);
     return result;
 }
 

@@ -21,28 +21,35 @@ struct Shadow {
     Vertices mesh;
 };
 
-/// An object's triangles in the world, with what is buried brought up to the surface.
+/// Adds a shape's triangles in the world. Those that are partly buried are clamped to the surface; those wholly buried
+/// go.
+void addCasters(std::vector<Triangle>& triangles, const Shape& shape, const Mat4& world, const Terrain& terrain,
+                const Vec3& down) {
+    std::vector<std::optional<Ground>> points(shape.positions.size());
+    const auto corner = [&](size_t index) {
+        std::optional<Ground>& known = points[shape.indices[index]];
+        if (!known) {
+            const Vec3 point = transformPoint(world, shape.positions[shape.indices[index]]);
+            const std::optional<Ground> ground = groundAt(terrain, point, down);
+            known = ground && ground->distance < 0 ? ground : Ground{point};
+        }
+        return *known;
+    };
+    for (size_t first = 0; first < 3 * shape.triangleCount(); first += 3) {
+        const std::array corners{corner(first), corner(first + 1), corner(first + 2)};
+        if (std::max({corners[0].distance, corners[1].distance, corners[2].distance}) > -contactTolerance)
+            triangles.push_back({corners[0].point, corners[1].point, corners[2].point});
+    }
+}
+
 std::vector<Triangle> castersOf(const Geometry& geometry, std::span<const NodeId> object, const Terrain& terrain,
                                 const Vec3& down) {
     std::vector<Triangle> triangles;
-    const auto addShape = [&](const Shape& shape, const Mat4& world) {
-        std::vector<std::optional<Vec3>> points(shape.positions.size());
-        const auto corner = [&](size_t index) {
-            std::optional<Vec3>& point = points[shape.indices[index]];
-            if (!point) {
-                point = transformPoint(world, shape.positions[shape.indices[index]]);
-                *point += down * std::min(0.0, groundAt(terrain, *point, down).value_or(Ground()).distance);
-            }
-            return *point;
-        };
-        for (size_t triangle = 0; triangle < shape.triangleCount(); ++triangle)
-            triangles.push_back({corner(3 * triangle), corner(3 * triangle + 1), corner(3 * triangle + 2)});
-    };
     traverse(geometry.pose(), object, {}, [&](const Visit& visit) {
         const Drawn drawn = geometry.drawn(visit.node, visit.world);
         for (const Part& part : drawn.parts)
             for (size_t copy = 0; copy < drawn.copies(); ++copy)
-                addShape(*part.shape, drawn.worldFromShape(copy));
+                addCasters(triangles, *part.shape, drawn.worldFromShape(copy), terrain, down);
         return Directive::proceed;
     });
     return triangles;

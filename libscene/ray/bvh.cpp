@@ -8,6 +8,8 @@
 #include <embree3/rtcore.h>
 #endif
 
+#include <tbb/task_arena.h>
+
 #include <algorithm>
 
 namespace scene {
@@ -104,7 +106,8 @@ std::shared_ptr<RTCSceneTy> build(const BvhDevice& device, RTCGeometry geometry,
     rtcCommitGeometry(geometry);
     rtcAttachGeometry(scene.get(), geometry);
     rtcReleaseGeometry(geometry);
-    rtcCommitScene(scene.get());
+    // Isolated, a thread that waits for the build cannot pick up outer work that waits for it in turn.
+    tbb::this_task_arena::isolate([&] { rtcCommitScene(scene.get()); });
     if (const RTCError error = rtcGetDeviceError(device.get()); error != RTC_ERROR_NONE)
         throw Error("cannot index the geometry for rays: Embree error {}", static_cast<int>(error));
     return scene;

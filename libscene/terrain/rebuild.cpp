@@ -13,12 +13,16 @@ namespace {
 std::vector<float> mix(const Array<float>& values, size_t width, std::span<const Blend> blends) {
     if (blends.empty())
         return {values.begin(), values.end()};
-    std::vector<float> mixed(blends.size() * width);
-    for (size_t vertex = 0; vertex < blends.size(); ++vertex)
-        for (int corner = 0; corner < 3; ++corner)
-            for (size_t part = 0; part < width; ++part)
-                mixed[vertex * width + part] +=
-                    blends[vertex].weights[corner] * values[blends[vertex].vertices[corner] * width + part];
+    std::vector<float> mixed;
+    mixed.reserve(blends.size() * width);
+    for (const Blend& blend : blends) {
+        for (size_t part = 0; part < width; ++part) {
+            const auto at = [&](size_t corner) { return values[blend.vertices[corner] * width + part]; };
+            // Rounding must not take a colour out of its range.
+            const auto [low, high] = std::minmax({at(0), at(1), at(2)});
+            mixed.push_back(std::min(std::max(glm::dot(blend.weights, Vec3f(at(0), at(1), at(2))), low), high));
+        }
+    }
     return mixed;
 }
 
@@ -54,9 +58,6 @@ AccessorId follow(Scene& scene, const Attribute& attribute, std::span<const Blen
         return addAccessor(scene, pick(readElements(scene, attribute.accessor), elementSize(old), blends), layout,
                            usage);
     std::vector<float> mixed = mix(readFloats(scene, attribute.accessor), componentCount(old.type), blends);
-    if (name.starts_with("COLOR_") && old.normalized)
-        for (float& value : mixed)
-            value = std::min(value, 1.0F);
     return addAccessor(scene, Bytes::owning(std::move(mixed)), {old.type}, usage);
 }
 

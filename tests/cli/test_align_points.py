@@ -56,7 +56,8 @@ def test_lists_as_users_save_them_give_one_result(points, text):
 @pytest.mark.parametrize("text, cause", [
     ("x,y,z\n1,2,3\n1,two,3\n", "line 3: y is 'two'"), ("x,y,z\n1,5,2,3\n", "line 2: 4 cells"),
     ('x,z\n"1,234",2\n', "decimals or thousands"), ("a,b,c\n1,2,3\n", "line 1: expected headings"),
-    ("x,y\n1,2\n", "x and z"), ("x,y,z\nnan,1,2", "not a number"), ("[[1,2,3],[1,2]]", "element 1"), ("", "empty")])
+    ("x,y\n1,2\n", "x and z"), ("x,y,z\nnan,1,2", "not a number"), ("[[1,2,3],[1,2]]", "element 1"), ("", "empty"),
+    ("name,x,z\na,1,2\nTotal,1,2\n", "line 3: the last row looks like a row of totals")])
 def test_an_unclear_list_is_refused_with_its_cause(points, text, cause):
     assert cause in points(text, terrain(), status=2).error
 

@@ -6,7 +6,7 @@ import pytest
 from pytest import approx
 
 from ground import bridged, plan_areas, prop, terrain, unit
-from harness import Builder, bounds, box, draws, grid, khronos_errors, triangles, turn, vertices
+from harness import Builder, bounds, box, draws, grid, khronos_errors, scene_files, triangles, turn, vertices
 
 
 @pytest.fixture
@@ -166,3 +166,32 @@ def test_millimetres_hold_at_map_coordinates(align, command, name):
     result = align(command, decal(translation=far + [0.123, 9, 0]).glb(),
                    terrain(lambda x, z: x / 2, cells=64, translation=far), "--offset", 0).gltf
     assert bounds(result, name) - far == approx(np.array([[-0.877, -0.4385, -1], [1.123, 0.5615, 1]]), abs=1e-5)
+
+
+def test_an_object_that_is_wholly_buried_casts_no_shadow(align):
+    assert align("shadow", prop(translation=[0, -9, 0]), terrain()).gltf.names() == ["prop"]
+
+
+@pytest.mark.parametrize("command", ["place", "project", "drape", "shadow"])
+def test_real_files_stay_valid(run, corpus, command):
+    ground, sources = terrain(lambda x, z: np.sin(x + z), cells=50, width=1000), {}
+    for number, file in enumerate(scene_files(corpus / "gltf")):
+        result = run("scene-align-terrain", command, file, "--terrain", ground, "--on-miss", "keep",
+                     "-o", f"{number}.glb", status=None)
+        if result.status == 0:
+            sources[Path(f"{number}.glb")] = file
+        else:
+            assert command in ("project", "drape") and "cannot follow the terrain" in result.error
+    errors = khronos_errors(*sources, *sources.values())
+    codes = {file: {error["code"] for error in found} for file, found in errors.items()}
+    assert {source.name: new for file, source in sources.items()
+            if (new := codes.get(file, set()) - codes.get(source, set()))} == {}
+
+
+def test_primitives_that_share_an_accessor_are_projected_with_only_their_own_vertices(align):
+    scene, (points, faces) = Builder(), grid(8, 4, lambda x, z: 9)
+    shared = scene.accessor(points)
+    scene.node(mesh=scene.add("meshes", primitives=[scene.primitive(shared, face) for face in faces]))
+    projected = align("project", scene.glb(), terrain()).gltf
+    assert triangles(projected) == approx(points[faces] * [1, 0, 1])
+    assert {len(attribute(projected, "POSITION", draw)) for draw in range(len(faces))} == {3}
