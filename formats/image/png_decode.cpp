@@ -95,9 +95,8 @@ std::optional<Picture> decodeCommon(std::span<const std::byte> encoded, PixelSiz
     const size_t stride = 1 + size.width * channels;
 
     // The filtered rows are inflated into the far end of the pixels' own memory, and restoring never catches them up.
-    Picture picture;
+    Picture picture({size.width, size.height + size.height / size.width + 1});
     picture.size = size;
-    picture.pixels.resize(size.area() + size.height + 1);
     uint8_t* rows = &picture.pixels.back().r - stride * size.height;
     const std::string compressed = compressedPixels(encoded);
     const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> inflater(

@@ -3,6 +3,7 @@
 
 #include <libdeflate.h>
 
+#include <algorithm>
 #include <cstring>
 #include <string>
 
@@ -16,10 +17,13 @@ constexpr int deflateLevel = 1;
 /// Each byte less the one above it: nearly as good on smooth pictures as trying every filter, and much faster.
 template <size_t channels>
 void filterRow(const Pixel* row, const Pixel* above, size_t width, uint8_t* out) {
-    for (size_t x = 0; x < width; ++x) {
-        const Pixel difference = row[x] - above[x];
-        std::memcpy(out + x * channels, &difference, channels);
-    }
+    const auto* bytes = reinterpret_cast<const uint8_t*>(row);
+    const auto* bytesAbove = reinterpret_cast<const uint8_t*>(above);
+    std::vector<uint8_t> differences(width * sizeof(Pixel));
+    std::transform(bytes, bytes + differences.size(), bytesAbove, differences.begin(), std::minus());
+    const uint8_t* difference = differences.data();
+    for (size_t x = 0; x < width; ++x)
+        std::memcpy(out + x * channels, difference + x * sizeof(Pixel), channels);
 }
 
 std::vector<uint8_t> filteredRows(const Picture& picture, bool withAlpha) {

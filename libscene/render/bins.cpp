@@ -33,8 +33,8 @@ std::optional<TileRange> tilesUnder(Float4 low, Float4 high, PixelSize size) {
                      tile(std::min(high[1], end.y - 1))};
 }
 
-/// The tile that holds a whole shape, if one does. In a city most do, and their triangles need no sorting.
-std::optional<TileRange> onlyTile(const Shape& shape, const Projector& projector, const Projection& projection) {
+/// The one or two tiles that hold a whole shape, if so few do. In a city most do, and their triangles need no sorting.
+std::optional<TileRange> fewTiles(const Shape& shape, const Projector& projector, const Projection& projection) {
     if (shape.topology != Topology::triangles)
         return std::nullopt;
     Float4 low = projector.divided(shape.bounds.corner(0));
@@ -45,7 +45,7 @@ std::optional<TileRange> onlyTile(const Shape& shape, const Projector& projector
         high = max4(high, point);
     }
     const auto tiles = projection.safe(low, high) ? tilesUnder(low, high, projection.size()) : std::nullopt;
-    return tiles && tiles->left == tiles->right && tiles->top == tiles->bottom ? tiles : std::nullopt;
+    return tiles && tiles->right - tiles->left + tiles->bottom - tiles->top <= 1 ? tiles : std::nullopt;
 }
 
 /// Adds an element to the last run if it can, or else starts one.
@@ -62,8 +62,8 @@ void extend(std::vector<PlacedRun>& placed, uint32_t draw, uint32_t element, con
 
 void place(const Run& piece, const Draw& draw, const Projection& projection, std::vector<PlacedRun>& placed) {
     const Projector projector(projection, draw);
-    if (const auto tile = onlyTile(*draw.shape, projector, projection)) {
-        placed.push_back({piece, *tile});
+    if (const auto tiles = fewTiles(*draw.shape, projector, projection)) {
+        placed.push_back({piece, *tiles});
         return;
     }
     for (uint32_t element = piece.first; element < piece.first + piece.count; ++element) {

@@ -6,6 +6,7 @@ namespace scene::render {
 
 /// Pixels each way. A tile's samples stay in the processor's cache while it is drawn and shaded.
 inline constexpr uint32_t tileSize = 64;
+inline constexpr size_t tilePixels = size_t{tileSize} * tileSize;
 
 /// Consecutive points, lines or triangles of one draw.
 struct Run {

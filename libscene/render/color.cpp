@@ -18,8 +18,4 @@ const Srgb& Srgb::tables() {
     return tables;
 }
 
-Vec4f Srgb::premultiplied(const Pixel& pixel) const {
-    return Vec4f(linear(pixel.r), linear(pixel.g), linear(pixel.b), 1) * (static_cast<float>(pixel.a) / UINT8_MAX);
-}
-
 } // namespace scene::render

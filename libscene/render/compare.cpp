@@ -4,6 +4,8 @@
 #include "libscene/core/parallel.h"
 #include "libscene/render/color.h"
 
+#include <algorithm>
+
 namespace scene {
 namespace {
 

@@ -11,114 +11,177 @@ namespace {
 /// Less than this share of a pixel cannot change it.
 constexpr float negligible = 1e-4F;
 
-/// Mixes the fragments of a tile's pixels, front to back.
+/// Mixes the fragments of one tile's pixels, front to back. A Float4 here is one colour and its alpha.
 class Mixer {
 public:
-    Mixer(Tile& tile, const SamplePattern& pattern, const Shader& shader)
-        : tile_(tile), pattern_(pattern), shader_(shader) {}
+    Mixer(Tile& tile, const Shader& shader, const Background& background)
+        : tile_(tile), pattern_(tile.pattern()), shader_(shader), background_(background),
+          batches_(tile.draws(), tile.projection(), {*this}) {
+        sums_.reserve(tilePixels);
+    }
 
-    /// The scene's light in one pixel, and the shares of the background that pass, as in a Shade.
-    Shade mix(uint32_t x, uint32_t y) {
-        Shade sum;
-        layered_ = false;
-        for (const Fragment& fragment : tile_.fragments(x, y)) {
-            if (fragment.id == 0)
-                sum.passes = weightOf(fragment.samples, pattern_.patch(fragment.samples));
-            else
-                sum.color += add(tile_.facet(fragment.id), fragment.samples, Vec2f(x, y));
+    /// Writes the pixels that are not plain background, and returns in how many the scene shows.
+    size_t mixInto(Picture& picture) {
+        tile_.forEachPixel([&](uint32_t x, uint32_t y) { start(x, y); });
+        batches_.flush();
+        // What a layer lets through is known only once it is shaded, so stacks go down by one layer in each round.
+        while (!stacks_.empty()) {
+            std::erase_if(stacks_, [&](Stack& stack) { return descend(stack); });
+            batches_.flush();
         }
-        return sum;
+        const Srgb& srgb = Srgb::tables();
+        for (const Sum& sum : sums_) {
+            const float alpha = sum.color[3];
+            const Float4 straight = alpha < 1 ? sum.color / Float4{alpha, alpha, alpha, 1} : sum.color;
+            picture.at(sum.x, sum.y) = alpha > 0.5F / UINT8_MAX ? srgb.pixel(straight) : Pixel(0);
+        }
+        return sums_.size() - bare_;
     }
 
 private:
-    Vec3f add(const Facet& facet, SampleMask samples, const Vec2f& corner) {
-        const Look& look = facet.draw().look();
-        if (look.material->alphaMode == AlphaMode::mask)
-            samples = unmasked(facet, samples, corner);
-        if (samples == 0)
-            return Vec3f(0);
-        const SamplePattern::Patch patch = pattern_.patch(samples);
-        const Vec3f weight = weightOf(samples, patch);
-        if (largest(weight) < negligible)
-            return Vec3f(0);
-        // Off the pixel's centre only where that lies outside the element, so that inner edges leave no seam.
-        const bool centred = samples == pattern_.all() || facet.holds(corner + 0.5F);
-        const Shade shade = shader_(facet.spotAt(corner + (centred ? Vec2f(0.5F) : patch.centre)));
-        if (look.layered())
-            attenuate(samples, shade.passes);
-        return shade.color * weight;
+    struct Sum {
+        /// Multiplied by its alpha.
+        Float4 color;
+        uint32_t x;
+        uint32_t y;
+    };
+    /// A pixel with layers: its sum, the range of `layers_` that is left, and its first sample in `remaining_`.
+    struct Stack {
+        uint32_t sum;
+        size_t next;
+        size_t end;
+        size_t samples;
+    };
+    /// What to do with one spot's shade.
+    struct Order {
+        Float4 weight;
+        uint32_t sum;
+        /// For a layer: the samples to attenuate, and the pixel's first in `remaining_`.
+        SampleMask attenuated;
+        size_t samples;
+    };
+    struct Take {
+        Mixer& mixer;
+        void operator()(const Spots& spots, std::span<const Order> orders) const { mixer.apply(spots, orders); }
+    };
+
+    void start(uint32_t x, uint32_t y) {
+        const std::span<const Fragment> layers = tile_.layers(x, y);
+        if (layers.empty() && !background_.shadow && tile_.bare(x, y))
+            return;
+        const auto sum = static_cast<uint32_t>(sums_.size());
+        sums_.push_back({Float4{0, 0, 0, 1}, x, y});
+        if (layers.empty())
+            return addOpaque(sum, [](SampleMask, float share) { return splat(share); });
+        stacks_.push_back({sum, layers_.size(), layers_.size() + layers.size(), remaining_.size()});
+        layers_.insert(layers_.end(), layers.begin(), layers.end());
+        remaining_.resize(remaining_.size() + pattern_.count(), splat(1));
     }
 
-    /// Tests the mask at each sample that still shows, so that cut edges are as smooth as any others.
-    SampleMask unmasked(const Facet& facet, SampleMask samples, const Vec2f& corner) const {
-        const float spacing = 1 / std::sqrt(static_cast<float>(pattern_.count()));
-        SampleMask kept = 0;
-        forEachSample(samples, [&](size_t sample) {
-            if (layered_ && largest(remaining_[sample]) <= 0)
-                return;
-            Place place = facet.placeAt(corner + pattern_.position(sample));
-            place.across *= spacing;
-            place.down *= spacing;
-            if (alphaAt(*facet.draw().paint, place) > 0)
-                kept |= SampleMask{1} << sample;
+    /// Orders the next layer that has to be waited for. True if none was left, and the pixel is complete.
+    bool descend(Stack& stack) {
+        const Sum& sum = sums_[stack.sum];
+        while (stack.next < stack.end) {
+            Fragment layer = layers_[stack.next++];
+            if (!shows(weightOf(stack, layer.samples)))
+                continue;
+            if (tile_.draws()[layer.element.draw].look().material->alphaMode == AlphaMode::mask)
+                layer.samples &= unmasked(layer.element, Vec2f(sum.x, sum.y));
+            if (const Float4 weight = weightOf(stack, layer.samples); shows(weight)) {
+                batches_.add(layer.element, sum.x, sum.y, pattern_.patch(layer.samples).centre,
+                             {weight, stack.sum, layer.samples, stack.samples});
+                return false;
+            }
+        }
+        addOpaque(stack.sum, [&](SampleMask samples, float) { return weightOf(stack, samples); });
+        return true;
+    }
+
+    template <class Weigh>
+    void addOpaque(uint32_t index, const Weigh& weigh) {
+        Sum& sum = sums_[index];
+        tile_.forEachOpaque(sum.x, sum.y, [&](const Element* element, SampleMask samples) {
+            const SamplePattern::Patch patch = pattern_.patch(samples);
+            const Float4 weight = weigh(samples, patch.share);
+            if (element != nullptr && shows(weight))
+                batches_.add(*element, sum.x, sum.y, patch.centre, {weight, index});
+            else if (element == nullptr)
+                addBackground(sum, weight);
         });
+    }
+
+    void addBackground(Sum& sum, Float4 passed) {
+        const Vec4f& color = background_.color;
+        const PixelSize size = tile_.projection().size();
+        const float light = background_.shadow && shows(passed)
+                                ? 1 - background_.shadow((Vec2f(sum.x, sum.y) + 0.5F) / Vec2f(size.width, size.height))
+                                : 1;
+        const float clear = passed[3] * (1 - color.a);
+        sum.color += (Float4{color.r, color.g, color.b, 0} * (passed - clear) - Float4{0, 0, 0, clear}) * light;
+        bare_ += passed[3] > 1 - negligible ? 1 : 0;
+    }
+
+    void apply(const Spots& spots, std::span<const Order> orders) {
+        const Shade shade = shader_(spots);
+        const auto colors = transposed(shade.color.x, shade.color.y, shade.color.z, Float4{});
+        for (size_t lane = 0; lane < orders.size(); ++lane) {
+            const Order& order = orders[lane];
+            sums_[order.sum].color += colors[lane] * order.weight;
+            forEachSample(order.attenuated, [&](size_t sample) {
+                const Vec3f passes = shade.passes.xyz[lane];
+                remaining_[order.samples + sample] *= Float4{passes.r, passes.g, passes.b, shade.passes.w[lane]};
+            });
+        }
+    }
+
+    /// Tests an alpha mask at every sample, so that cut edges are as smooth as any others.
+    SampleMask unmasked(Element element, const Vec2f& corner) const {
+        const Float4 spacing = splat(1 / std::sqrt(static_cast<float>(pattern_.count())));
+        SampleMask kept = 0;
+        for (size_t group = 0; group < pattern_.groups().size(); ++group) {
+            Spots spots = tile_.spotsAt(element, pattern_.groups()[group] + splat(corner));
+            spots.across = spots.across * spacing;
+            spots.down = spots.down * spacing;
+            kept |= SampleMask{bitsOf(alphaAt(*spots.draw.paint, spots) > 0)} << (laneCount * group);
+        }
         return kept;
     }
 
-    Vec4f weightOf(SampleMask samples, const SamplePattern::Patch& patch) const {
-        if (!layered_)
-            return Vec4f(patch.share);
-        Vec4f sum(0);
-        forEachSample(samples, [&](size_t sample) { sum += remaining_[sample]; });
+    Float4 weightOf(const Stack& stack, SampleMask samples) const {
+        Float4 sum{};
+        forEachSample(samples, [&](size_t sample) { sum += remaining_[stack.samples + sample]; });
         return sum / static_cast<float>(pattern_.count());
     }
 
-    void attenuate(SampleMask samples, const Vec4f& passes) {
-        if (!layered_)
-            std::fill_n(remaining_.begin(), pattern_.count(), Vec4f(1));
-        layered_ = true;
-        forEachSample(samples, [&](size_t sample) { remaining_[sample] *= passes; });
-    }
+    static bool shows(Float4 weight) { return any(weight > negligible); }
 
     Tile& tile_;
     const SamplePattern& pattern_;
     const Shader& shader_;
-    /// What the layers so far let through at each sample. It is only kept up once there is a layer.
-    std::array<Vec4f, mostSamples> remaining_{};
-    bool layered_ = false;
+    const Background& background_;
+    Batches<Order, Take> batches_;
+    std::vector<Sum> sums_;
+    /// Sums in which only the background shows.
+    size_t bare_ = 0;
+    std::vector<Stack> stacks_;
+    std::vector<Fragment> layers_;
+    /// What the layers so far let through, as `Shade::passes`, for each sample of each stack.
+    std::vector<Float4> remaining_;
 };
-
-/// The result is multiplied by its alpha.
-Vec4f overBackground(const Shade& scene, const Vec4f& background, float shadow) {
-    const Vec3f light = Vec3f(background) * (1 - shadow);
-    const float bare = scene.passes.a;
-    const Vec3f shown = Vec3f(scene.passes) - bare * (1 - background.a);
-    return {scene.color + light * shown, 1 - bare * (1 - background.a) * (1 - shadow)};
-}
 
 } // namespace
 
+Pixel plainBackground(const Vec4f& color) {
+    return color.a > 0 ? Srgb::tables().pixel(std::bit_cast<Float4>(color)) : Pixel(0);
+}
+
 Rendering compose(std::span<const Draw> draws, const Projection& projection, uint32_t samples, const Shader& shader,
                   const Background& background) {
-    const Srgb& srgb = Srgb::tables();
-    const SamplePattern pattern(samples);
-    const Vec2f size(projection.size().width, projection.size().height);
-    Picture picture(projection.size(), srgb.pixel(overBackground({Vec3f(0), Vec4f(1)}, background.color, 0)));
+    Picture picture(projection.size(), plainBackground(background.color));
     std::atomic<size_t> covered = 0;
-    forEachTile(draws, projection, pattern, [&](Tile& tile) {
-        if (tile.empty() && !background.shadow)
-            return;
-        Mixer mixer(tile, pattern, shader);
-        size_t coveredHere = 0;
-        tile.forEachPixel([&](uint32_t x, uint32_t y) {
-            const Shade scene = mixer.mix(x, y);
-            const bool shadowed = background.shadow && largest(scene.passes) > 0;
-            const float shadow = shadowed ? background.shadow((Vec2f(x, y) + 0.5F) / size) : 0;
-            coveredHere += scene.passes.a < 1 ? 1 : 0;
-            if (scene.passes.a < 1 || shadow > 0)
-                picture.at(x, y) = srgb.pixel(overBackground(scene, background.color, shadow));
-        });
-        covered += coveredHere;
+    forEachTile(draws, projection, SamplePattern(samples), [&](Tile& tile) {
+        if (!tile.empty() || background.shadow)
+            covered += Mixer(tile, shader, background).mixInto(picture);
     });
     return {std::move(picture), {.coveredPixels = covered}};
 }

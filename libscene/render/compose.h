@@ -12,7 +12,10 @@ struct Background {
     std::function<float(const Vec2f&)> shadow;
 };
 
-using Shader = std::function<Shade(const Spot&)>;
+/// A pixel of the background alone.
+Pixel plainBackground(const Vec4f& color);
+
+using Shader = std::function<Shade(const Spots&)>;
 
 /// Draws an antialiased picture, calling `shader` once in each pixel for each element that shows there. Layers are put
 /// in order pixel by pixel, so blending is right even where surfaces cross. Sets only `coveredPixels` of the stats.

@@ -1,20 +1,21 @@
 #include "libscene/render/data_pass.h"
 
 #include "libscene/render/finish.h"
-#include "libscene/render/tile.h"
+#include "libscene/render/front.h"
+
+#include <algorithm>
 
 namespace scene::render {
 namespace {
 
-/// What `measure` gives for the front spot of each pixel that has one.
+/// For each pixel that shows something, its lane of what `measure` gives for the spots.
 template <class Value, class Measure>
 std::vector<std::optional<Value>> measured(std::span<const Draw> draws, const View& view, const Measure& measure) {
     std::vector<std::optional<Value>> values(view.size.area());
-    forEachTile(draws, Projection(view), SamplePattern(1), [&](Tile& tile) {
-        tile.forEachPixel([&](uint32_t x, uint32_t y) {
-            if (const std::optional<Spot> spot = frontSpot(tile, x, y, 0))
-                values[size_t{y} * view.size.width + x] = measure(*spot);
-        });
+    forEachFrontSpot(draws, Projection(view), 0, [&](const Spots& spots, std::span<const size_t> pixels) {
+        const auto lanes = measure(spots);
+        for (size_t lane = 0; lane < pixels.size(); ++lane)
+            values[pixels[lane]] = lanes[lane];
     });
     return values;
 }
@@ -30,7 +31,7 @@ void paint(Rendering& rendering, const std::vector<std::optional<Value>>& values
 }
 
 void drawDepth(Rendering& rendering, std::span<const Draw> draws, const View& view) {
-    const auto depths = measured<float>(draws, view, [](const Spot& spot) { return -spot.position.z; });
+    const auto depths = measured<float>(draws, view, [](const Spots& spots) { return -spots.position.z; });
     Vec2f range(infinity, -infinity);
     for (const std::optional<float>& depth : depths)
         if (depth)
@@ -39,23 +40,22 @@ void drawDepth(Rendering& rendering, std::span<const Draw> draws, const View& vi
     range.y = std::max(range.y, range.x + std::abs(range.x) * 1e-3F);
     rendering.depthRange = range;
     paint(rendering, depths, [&](float depth) {
-        const uint8_t grey = Srgb::byteOf(1 - saturate((depth - range.x) / (range.y - range.x)) * 254 / 255);
-        return Pixel(grey, grey, grey, UINT8_MAX);
+        return plainPixel(Vec3f(1 - saturate((depth - range.x) / (range.y - range.x)) * 254 / 255));
     });
 }
 
 void drawNormals(Rendering& rendering, std::span<const Draw> draws, const View& view) {
-    const auto colors = measured<Pixel>(draws, view, [&](const Spot& spot) {
-        // The bias settles a zero, which lies between two bytes, whichever way it was rounded.
-        const Vec3f share = transformVector(view.worldFromEye, finishAt(spot).normal) * 0.5 + 0.5001;
-        return Pixel(Srgb::byteOf(share.x), Srgb::byteOf(share.y), Srgb::byteOf(share.z), UINT8_MAX);
-    });
-    paint(rendering, colors, std::identity());
+    const auto normals = measured<Vec3f>(draws, view, [](const Spots& spots) { return finishAt(spots).normal; });
+    // The bias settles a zero, which lies between two bytes, whichever way it was rounded.
+    paint(rendering, normals,
+          [&](const Vec3f& normal) { return plainPixel(transformVector(view.worldFromEye, normal) * 0.5 + 0.5001); });
 }
 
 void drawIds(Rendering& rendering, std::span<const Draw> draws, const View& view) {
     std::vector<NodeId>& nodes = rendering.nodes;
-    const auto ids = measured<NodeId>(draws, view, [](const Spot& spot) { return spot.facet->draw().node; });
+    const auto ids = measured<NodeId>(draws, view, [](const Spots& spots) {
+        return std::array{spots.draw.node, spots.draw.node, spots.draw.node, spots.draw.node};
+    });
     paint(rendering, ids, [&](NodeId node) {
         if (nodes.empty() || nodes.back() != node)
             nodes.push_back(node);

@@ -5,6 +5,12 @@
 namespace scene::render {
 namespace {
 
+/// Scaled so that floats can hold the squares of its results.
+Mat3 unitSized(const Mat3& matrix) {
+    const Vec3 sums = glm::abs(matrix[0]) + glm::abs(matrix[1]) + glm::abs(matrix[2]);
+    return matrix * (1 / (sums.x + sums.y + sums.z));
+}
+
 enum class Overlap : uint8_t { outside, partly, inside };
 
 /// The space that a view sees, as planes around the eye that face inwards.
@@ -112,7 +118,8 @@ private:
 
 Draw::Draw(NodeId drawnNode, const Shape& drawnShape, const Paint& drawnPaint, const Mat4& eyeFromShape)
     : shape(&drawnShape), paint(&drawnPaint), node(drawnNode), linear(Mat3(eyeFromShape)),
-      mirrored(glm::determinant(Mat3(eyeFromShape)) < 0) {
+      normalMatrix(unitSized(scene::normalMatrix(eyeFromShape))),
+      handedness(glm::determinant(Mat3(eyeFromShape)) < 0 ? -1 : 1) {
     // Shapes that keep the same origin also keep their common edges free of cracks.
     const Vec3 centre = shape->bounds.center();
     if (glm::dot(centre, centre) > 1e4 * glm::dot(shape->bounds.size(), shape->bounds.size()))

@@ -11,7 +11,6 @@ namespace scene::render {
 struct Draw {
     Draw(NodeId drawnNode, const Shape& drawnShape, const Paint& drawnPaint, const Mat4& eyeFromShape);
 
-    Vec3f toEyeSpace(const Vec3f& position) const { return linear * (position - origin) + offset; }
     const Look& look() const { return *paint->look; }
 
     const Shape* shape;
@@ -21,8 +20,9 @@ struct Draw {
     Vec3f origin{0};
     glm::mat3 linear;
     Vec3f offset{0};
-    /// Whether `linear` turns counter-clockwise triangles clockwise.
-    bool mirrored;
+    glm::mat3 normalMatrix;
+    /// -1 if `linear` turns counter-clockwise triangles clockwise, and else 1.
+    float handedness;
 };
 
 /// The draw action: what `shot` shows, in the order of the traversal, less the branches that lie outside its view.

@@ -3,66 +3,71 @@
 namespace scene::render {
 namespace {
 
-Vec3f bentNormal(const Spot& spot, const Footprint& footprint, const Vec4f& texel, float scale) {
-    const Tangents tangents = spot.facet->tangentsAt(spot, footprint);
-    const Vec3f bend = Vec3f(texel) * 2.0F - 1.0F;
-    return unitOr((tangents.right * bend.x + tangents.up * bend.y) * scale + spot.normal * bend.z, spot.normal);
+Lanes3 bentNormal(const Spots& spots, const Footprint& footprint, const Lanes3& texel, float scale) {
+    const Tangents tangents = spots.tangents(footprint);
+    const Lanes3 bend = texel + texel + splat(-1);
+    return unitOr(tangents.right * (bend.x * scale) + tangents.up * (bend.y * scale) + spots.normal * bend.z,
+                  spots.normal);
 }
 
-void apply(const Map& map, const Footprint& footprint, const Spot& spot, Finish& finish) {
-    const Vec4f texel = map.sample(footprint);
+void apply(const Map& map, const Footprint& footprint, const Spots& spots, Finish& finish) {
+    const Lanes4 texel = map.sample(footprint);
+    const Lanes3& rgb = texel.xyz;
     switch (map.slot) {
-        case Slot::color: finish.color *= texel; break;
-        case Slot::occlusion: finish.occlusion = 1 + map.amount * (texel.r - 1); break;
-        case Slot::occlusionRoughnessMetallic: finish.occlusion = 1 + map.amount * (texel.r - 1); [[fallthrough]];
+        case Slot::color: finish.color = finish.color * texel; break;
+        case Slot::occlusion: finish.occlusion = 1 + map.amount * (rgb.x - 1); break;
+        case Slot::occlusionRoughnessMetallic: finish.occlusion = 1 + map.amount * (rgb.x - 1); [[fallthrough]];
         case Slot::metallicRoughness:
-            finish.roughness *= texel.g;
-            finish.metallic *= texel.b;
+            finish.roughness *= rgb.y;
+            finish.metallic *= rgb.z;
             break;
-        case Slot::normal: finish.normal = bentNormal(spot, footprint, texel, map.amount); break;
-        case Slot::emissive: finish.emissive *= Vec3f(texel); break;
-        case Slot::specular: finish.specular *= texel.a; break;
-        case Slot::specularGlossiness: finish.roughness = 1 - (1 - finish.roughness) * texel.a; [[fallthrough]];
-        case Slot::specularColor: finish.reflectance *= Vec3f(texel); break;
-        case Slot::clearcoat: finish.clearcoat *= texel.r; break;
-        case Slot::clearcoatRoughness: finish.clearcoatRoughness *= texel.g; break;
-        case Slot::clearcoatNormal: finish.clearcoatNormal = bentNormal(spot, footprint, texel, map.amount); break;
-        case Slot::sheenColor: finish.sheenColor *= Vec3f(texel); break;
-        case Slot::sheenRoughness: finish.sheenRoughness *= texel.a; break;
-        case Slot::transmission: finish.transmission *= texel.r; break;
-        case Slot::thickness: finish.thickness *= texel.g; break;
+        case Slot::normal: finish.normal = bentNormal(spots, footprint, rgb, map.amount); break;
+        case Slot::emissive: finish.emissive = finish.emissive * rgb; break;
+        case Slot::specular: finish.specular *= texel.w; break;
+        case Slot::specularGlossiness: finish.roughness = 1 - (1 - finish.roughness) * texel.w; [[fallthrough]];
+        case Slot::specularColor: finish.reflectance = finish.reflectance * rgb; break;
+        case Slot::clearcoat: finish.clearcoat *= rgb.x; break;
+        case Slot::clearcoatRoughness: finish.clearcoatRoughness *= rgb.y; break;
+        case Slot::clearcoatNormal: finish.clearcoatNormal = bentNormal(spots, footprint, rgb, map.amount); break;
+        case Slot::sheenColor: finish.sheenColor = finish.sheenColor * rgb; break;
+        case Slot::sheenRoughness: finish.sheenRoughness *= texel.w; break;
+        case Slot::transmission: finish.transmission *= rgb.x; break;
+        case Slot::thickness: finish.thickness *= rgb.y; break;
     }
 }
 
 } // namespace
 
-Finish finishAt(const Spot& spot) {
-    const Paint& paint = *spot.facet->draw().paint;
+Finish finishAt(const Spots& spots) {
+    const Paint& paint = *spots.draw.paint;
     Finish finish = paint.look->factors;
-    finish.normal = finish.clearcoatNormal = spot.normal;
+    finish.normal = finish.clearcoatNormal = spots.normal;
     if (!paint.colors.empty())
-        finish.color *= spot.blend(paint.colors);
+        finish.color = finish.color * spots.blend(paint.colors);
+    Footprint plain;
     for (size_t index = 0; index < paint.texCoords.size(); ++index) {
+        if (index == 0 || paint.texCoords[index].data() != paint.texCoords[index - 1].data())
+            plain = spots.footprint(paint.texCoords[index]);
         const Map& map = paint.look->maps[index];
-        apply(map, map.transformed(spot.footprint(paint.texCoords[index])), spot, finish);
+        apply(map, map.transformed(plain), spots, finish);
     }
-    finish.reflectance = glm::min(finish.reflectance, Vec3f(1));
+    finish.reflectance = atMost(finish.reflectance, 1);
     return finish;
 }
 
-float alphaAt(const Paint& paint, const Place& place) {
-    const Look& look = *paint.look;
-    if (look.material->alphaMode == AlphaMode::opaque)
-        return 1;
-    float alpha = look.factors.color.a;
+Float4 alphaAt(const Paint& paint, const Places& places) {
+    const Material& material = *paint.look->material;
+    if (material.alphaMode == AlphaMode::opaque)
+        return splat(1);
+    Float4 alpha = paint.look->factors.color.w;
     if (!paint.colors.empty())
-        alpha *= place.blend(paint.colors).a;
-    if (!look.maps.empty() && look.maps[0].slot == Slot::color)
-        alpha *= look.maps[0].sample(look.maps[0].transformed(place.footprint(paint.texCoords[0]))).a;
-    if (look.material->alphaMode == AlphaMode::blend)
+        alpha *= places.blend(paint.colors).w;
+    if (const std::vector<Map>& maps = paint.look->maps; !maps.empty() && maps[0].slot == Slot::color)
+        alpha *= maps[0].sample(maps[0].transformed(places.footprint(paint.texCoords[0]))).w;
+    if (material.alphaMode == AlphaMode::blend)
         return saturate(alpha);
     // Filtering may leave a solid texel a rounding error short of 1.
-    return alpha + 1e-6 >= look.material->alphaCutoff ? 1 : 0;
+    return alpha + 1e-6F >= static_cast<float>(material.alphaCutoff) ? splat(1) : splat(0);
 }
 
 } // namespace scene::render

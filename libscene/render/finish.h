@@ -1,17 +1,13 @@
 #pragma once
 
-#include "libscene/render/facet.h"
+#include "libscene/render/spots.h"
 
-// Reading a material at one place: its factors, times its textures and the vertex colours.
+// Reading a material: its factors, times its textures and the vertex colours.
 namespace scene::render {
 
-Finish finishAt(const Spot& spot);
+Finish finishAt(const Spots& spots);
 
-/// How much of what lies behind a place it hides, by the material's alpha mode: a mask gives 0 or 1.
-float alphaAt(const Paint& paint, const Place& place);
-
-inline float alphaAt(const Spot& spot) {
-    return alphaAt(*spot.facet->draw().paint, spot);
-}
+/// How much of what lies behind each place it hides, by the material's alpha mode: a mask gives 0 or 1.
+Float4 alphaAt(const Paint& paint, const Places& places);
 
 } // namespace scene::render

@@ -1,28 +1,30 @@
 #include "libscene/render/lamps.h"
 
-#include "libscene/render/facet.h"
+#include <algorithm>
 
 namespace scene::render {
 
 Lamp::Lamp(const Light& light, const Mat4& eyeFromLight)
     : type_(light.type), color_(light.color * light.intensity), position_(eyeFromLight[3]),
-      backwards_(unitOr(eyeFromLight[2], {0, 0, 1})),
+      backwards_(unitOr(splat(Vec3f(eyeFromLight[2])), {})[0]),
       range_(static_cast<float>(light.range > 0 ? light.range : infinity)),
       outerCosine_(static_cast<float>(std::cos(light.outerConeAngle))),
       coneScale_(1 / std::max(1e-3F, static_cast<float>(std::cos(light.innerConeAngle)) - outerCosine_)) {}
 
-Beam Lamp::beamAt(const Vec3f& point) const {
+Beams Lamp::beamsAt(const Lanes3& points) const {
     if (type_ == LightType::directional)
-        return {backwards_, std::numeric_limits<float>::infinity(), color_};
-    const float distance = std::max(glm::distance(position_, point), 1e-9F);
-    const Vec3f towardsLamp = (position_ - point) / distance;
-    const float reach = (distance / range_) * (distance / range_);
-    float share = saturate(1 - reach * reach) / (distance * distance);
+        return {splat(backwards_), splat(std::numeric_limits<float>::infinity()), splat(color_)};
+    const Lanes3 offset = splat(position_) - points;
+    const Float4 squared = max4(dot(offset, offset), splat(1e-18F));
+    const Float4 distance = sqrt4(squared);
+    const Lanes3 towardsLamp = offset * (1 / distance);
+    const Float4 reach = squared / (range_ * range_);
+    Float4 share = saturate(1 - reach * reach) / squared;
     if (type_ == LightType::spot) {
-        const float cone = saturate((glm::dot(backwards_, towardsLamp) - outerCosine_) * coneScale_);
+        const Float4 cone = saturate((dot(splat(backwards_), towardsLamp) - outerCosine_) * coneScale_);
         share *= cone * cone;
     }
-    return {towardsLamp, distance, color_ * share};
+    return {towardsLamp, distance, splat(color_) * share};
 }
 
 std::vector<Lamp> collectLamps(const Shot& shot) {
@@ -42,7 +44,8 @@ float typicalLux(std::span<const Lamp> lamps, const Box& bounds, const View& vie
     std::array<float, 8> lux{};
     for (unsigned corner = 0; corner < lux.size(); ++corner)
         for (const Lamp& lamp : lamps)
-            lux[corner] += largest(lamp.beamAt(transformPoint(view.eyeFromWorld(), bounds.corner(corner))).lux);
+            lux[corner] +=
+                largest(lamp.beamsAt(splat(Vec3f(transformPoint(view.eyeFromWorld(), bounds.corner(corner))))).lux)[0];
     std::sort(lux.begin(), lux.end());
     return lux[lux.size() / 2];
 }

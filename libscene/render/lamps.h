@@ -1,17 +1,18 @@
 #pragma once
 
+#include "libscene/render/lanes.h"
 #include "libscene/render/renderer.h"
 
 // The scene's own lights, as KHR_lights_punctual defines them.
 namespace scene::render {
 
-/// The light that one lamp sends to one point.
-struct Beam {
+/// The light that one lamp sends to some points.
+struct Beams {
     /// Of unit length.
-    Vec3f towardsLamp;
-    float distance;
+    Lanes3 towardsLamp;
+    Float4 distance;
     /// On a surface that faces the lamp.
-    Vec3f lux;
+    Lanes3 lux;
 };
 
 /// One light where it stands, in the eye's space.
@@ -19,7 +20,7 @@ class Lamp {
 public:
     Lamp(const Light& light, const Mat4& eyeFromLight);
 
-    Beam beamAt(const Vec3f& point) const;
+    Beams beamsAt(const Lanes3& points) const;
     void dim(float share) { color_ *= share; }
 
 private:

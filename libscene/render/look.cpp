@@ -1,31 +1,28 @@
 #include "libscene/render/look.h"
 
+#include <algorithm>
+
 namespace scene::render {
 namespace {
 
 Finish factorsOf(const Material& material) {
-    const auto share = [](double value) { return saturate(static_cast<float>(value)); };
+    const auto share = [](double value) { return saturate(splat(static_cast<float>(value))); };
     const double headOn = (material.ior - 1) / (material.ior + 1);
-    Finish factors{.color = material.baseColor,
-                   .metallic = share(material.metallic),
-                   .roughness = share(material.roughness),
-                   .emissive = material.emissive * material.emissiveStrength,
-                   .reflectance = material.specularColor * (headOn * headOn),
-                   .specular = share(material.specular),
-                   .clearcoat = share(material.clearcoat),
-                   .clearcoatRoughness = share(material.clearcoatRoughness),
-                   .sheenColor = material.sheenColor,
-                   .sheenRoughness = share(material.sheenRoughness),
-                   .transmission = material.unlit ? 0 : share(material.transmission),
-                   .thickness = static_cast<float>(material.thickness)};
     // The older model is a dielectric that may reflect any colour.
-    if (const auto& older = material.specularGlossiness) {
-        factors.color = older->diffuse;
-        factors.metallic = 0;
-        factors.roughness = share(1 - older->glossiness);
-        factors.reflectance = older->specular;
-    }
-    return factors;
+    const auto& older = material.specularGlossiness;
+    return {.color = splat(Vec4f(older ? older->diffuse : material.baseColor)),
+            .metallic = share(older ? 0 : material.metallic),
+            .roughness = share(older ? 1 - older->glossiness : material.roughness),
+            .occlusion = splat(1),
+            .emissive = splat(Vec3f(material.emissive * material.emissiveStrength)),
+            .reflectance = splat(Vec3f(older ? older->specular : material.specularColor * (headOn * headOn))),
+            .specular = share(material.specular),
+            .clearcoat = share(material.clearcoat),
+            .clearcoatRoughness = share(material.clearcoatRoughness),
+            .sheenColor = splat(Vec3f(material.sheenColor)),
+            .sheenRoughness = share(material.sheenRoughness),
+            .transmission = share(material.transmission),
+            .thickness = splat(static_cast<float>(material.thickness))};
 }
 
 /// The textures that can change how the material looks. One that multiplies a zero is never decoded.

@@ -7,26 +7,30 @@
 // Materials in the form that shading reads.
 namespace scene::render {
 
-/// A material's values at one point, with glTF's meanings.
+/// A material's values at some spots, with glTF's meanings.
 struct Finish {
-    Vec4f color{1};
-    float metallic = 1;
-    float roughness = 1;
-    float occlusion = 1;
-    Vec3f emissive{0};
+    Lanes4 color;
+    Float4 metallic;
+    Float4 roughness;
+    Float4 occlusion;
+    Lanes3 emissive;
     /// What the dielectric reflects head-on, and the weight of its whole reflection.
-    Vec3f reflectance{0};
-    float specular = 1;
-    float clearcoat = 0;
-    float clearcoatRoughness = 0;
-    Vec3f sheenColor{0};
-    float sheenRoughness = 0;
-    float transmission = 0;
-    float thickness = 0;
+    Lanes3 reflectance;
+    Float4 specular;
+    Float4 clearcoat;
+    Float4 clearcoatRoughness;
+    Lanes3 sheenColor;
+    Float4 sheenRoughness;
+    Float4 transmission;
+    Float4 thickness;
     /// Unit vectors in the eye's space, on the side that is seen.
-    Vec3f normal{0};
-    Vec3f clearcoatNormal{0};
+    Lanes3 normal;
+    Lanes3 clearcoatNormal;
 };
+
+inline bool isGlass(const Material& material) {
+    return material.transmission > 0 && !material.unlit;
+}
 
 /// What a texture is for.
 enum class Slot : uint8_t {
@@ -61,20 +65,21 @@ struct Map {
     float amount = 1;
 
     Footprint transformed(const Footprint& plain) const {
-        return {turn * plain.at + offset, turn * plain.across, turn * plain.down};
+        const auto turned = [&](const Lanes2& vector) { return splat(turn[0]) * vector.x + splat(turn[1]) * vector.y; };
+        return {turned(plain.at) + splat(offset), turned(plain.across), turned(plain.down)};
     }
-    Vec4f sample(const Footprint& footprint) const { return image->value().sample(footprint, filtering); }
+    Lanes4 sample(const Footprint& footprint) const { return image->value().sample(footprint, filtering); }
 };
 
 struct Look {
     const Material* material = nullptr;
     /// What the maps multiply.
-    Finish factors;
+    Finish factors{};
     /// The colour's comes first, if there is one.
     std::vector<Map> maps;
 
     /// Whether what lies behind it may show.
-    bool layered() const { return material->alphaMode != AlphaMode::opaque || factors.transmission > 0; }
+    bool layered() const { return material->alphaMode != AlphaMode::opaque || isGlass(*material); }
 };
 
 /// Gives a map with its image and filtering set, or nothing if the texture has no pixels to draw with.

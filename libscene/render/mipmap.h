@@ -5,11 +5,11 @@
 
 namespace scene::render {
 
-/// A place in a texture, and how it moves from one pixel to the next across and down.
+/// Places in a texture, and how they move from one pixel to the next across and down.
 struct Footprint {
-    Vec2f at{0};
-    Vec2f across{0};
-    Vec2f down{0};
+    Lanes2 at;
+    Lanes2 across;
+    Lanes2 down;
 };
 
 /// How a texture is read: the part of a Sampler that drawing needs.
@@ -31,12 +31,11 @@ public:
 
     /// Linear, from 0 to 1. Colours are filtered anisotropically, unless `filtering` asks for something coarser than
     /// trilinear.
-    Vec4f sample(const Footprint& footprint, const Filtering& filtering) const;
+    Lanes4 sample(const Footprint& footprint, const Filtering& filtering) const;
 
 private:
-    struct Sum;
-    void addLevel(Sum& sum, size_t level, Vec2f at, const Filtering& filtering, bool nearest, float weight) const;
-    void addPoint(Sum& sum, float level, Vec2f at, const Filtering& filtering, float weight) const;
+    Lanes4 inLevel(Int4 level, const Lanes2& at, const Filtering& filtering, Int4 nearest) const;
+    Lanes4 betweenLevels(Float4 level, const Lanes2& at, const Filtering& filtering) const;
 
     std::vector<Picture> levels_;
     Encoding encoding_;

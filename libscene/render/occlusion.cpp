@@ -1,8 +1,11 @@
 #include "libscene/render/occlusion.h"
 
+#include "libscene/core/parallel.h"
 #include "libscene/render/finish.h"
-#include "libscene/render/tile.h"
+#include "libscene/render/front.h"
+#include "libscene/render/samples.h"
 
+#include <algorithm>
 #include <numeric>
 
 namespace scene::render {
@@ -22,8 +25,12 @@ constexpr float endless = std::numeric_limits<float>::infinity();
 std::vector<Vec3f> lightDirections(const Surroundings& surroundings, size_t count) {
     constexpr size_t candidates = 16384;
     std::vector<double> light(candidates);
-    for (size_t index = 0; index < candidates; ++index)
-        light[index] = largest(surroundings.light(sphereDirection(index, candidates), 0.125F));
+    for (size_t first = 0; first < candidates; first += laneCount) {
+        const Lanes3 directions = gathered([&](size_t lane) { return sphereDirection(first + lane, candidates); });
+        const Float4 brightness = largest(surroundings.reflected(directions, splat(0.125F)));
+        for (size_t lane = 0; lane < laneCount; ++lane)
+            light[first + lane] = brightness[lane];
+    }
     std::partial_sum(light.begin(), light.end(), light.begin());
     std::vector<Vec3f> directions;
     for (size_t index = 0; index < count && light.back() > 0; ++index) {
@@ -50,12 +57,14 @@ Blockers::Blockers(const Shot& shot, Palette& palette)
                      const Look& look = *paints_.emplace(part.primitive, &palette.paint(part)).first->second->look;
                      if (!look.layered())
                          return Solidity::solid;
-                     return look.factors.transmission > solidAlpha ? Solidity::absent : Solidity::filtered;
+                     return isGlass(*look.material) && look.material->transmission > solidAlpha ? Solidity::absent
+                                                                                                : Solidity::filtered;
                  }}),
       filter_([this](const Hit& hit) {
           const Part& part = hit.surface->part;
-          const Place place{cornersOf(*part.shape, hit.triangle), Vec2(hit.weights.y, hit.weights.z)};
-          return alphaAt(*paints_.at(part.primitive), place) > solidAlpha;
+          Places place(*part.shape, Int4{} + static_cast<int32_t>(hit.triangle));
+          place.shares = splat(Vec2f(hit.weights.y, hit.weights.z));
+          return alphaAt(*paints_.at(part.primitive), place)[0] > solidAlpha;
       }) {}
 
 bool Blockers::block(const Vec3f& point, const Vec3f& flatNormal, const Vec3f& direction, float distance) const {
@@ -102,19 +111,21 @@ std::optional<Occlusion::GroundPoint> Occlusion::groundAt(const Vec2f& place) co
 void Occlusion::castProbes(std::span<const Draw> draws, bool ground) {
     const PixelSize size = view_.size;
     probes_.resize(size.area());
-    forEachTile(draws, projection_, SamplePattern(1), [&](Tile& tile) {
-        tile.forEachPixel([&](uint32_t x, uint32_t y) {
-            const auto probe = [&](const Receiver& receiver, Effects effects) {
-                const size_t set = y % blockSize * blockSize + x % blockSize;
-                probes_[size_t{y} * size.width + x] = {receiver.position, receiver.normal,
-                                                       cast(receiver, set, effects)};
-            };
-            if (const std::optional<Spot> spot = frontSpot(tile, x, y, solidAlpha))
-                probe(receiverAt(*spot), onSurfaces_);
-            else if (const auto floor =
-                         ground ? groundAt((Vec2f(x, y) + 0.5F) / Vec2f(size.width, size.height)) : std::nullopt)
-                probe(floor->receiver, {true, onSurfaces_.ambient});
-        });
+    const auto probe = [&](size_t pixel, const Receiver& receiver, Effects effects) {
+        const size_t set = pixel / size.width % blockSize * blockSize + pixel % size.width % blockSize;
+        probes_[pixel] = {receiver.position, receiver.normal, cast(receiver, set, effects)};
+    };
+    forEachFrontSpot(draws, projection_, solidAlpha, [&](const Spots& spots, std::span<const size_t> pixels) {
+        const Receivers receivers(spots);
+        for (size_t lane = 0; lane < pixels.size(); ++lane)
+            probe(pixels[lane], receivers[lane], onSurfaces_);
+    });
+    parallelFor(ground ? size.height : 0, 4, [&](size_t y) {
+        for (size_t x = 0; x < size.width; ++x)
+            if (const size_t pixel = y * size.width + x; probes_[pixel].normal == Vec3f(0))
+                if (const std::optional<GroundPoint> floor =
+                        groundAt((Vec2f(x, y) + 0.5F) / Vec2f(size.width, size.height)))
+                    probe(pixel, floor->receiver, {true, onSurfaces_.ambient});
     });
 }
 
@@ -137,13 +148,13 @@ Occlusion::Tally Occlusion::cast(const Receiver& receiver, size_t set, Effects e
 
 Occlusion::Tally Occlusion::gather(const Receiver& receiver) const {
     const PixelSize size = view_.size;
-    const Vec2f pixel = projection_.pixelOf(receiver.position) - (blockSize - 1) / 2.0F;
+    const Lanes2 pixel = projection_.pixelOf(splat(receiver.position)) - splat(Vec2f((blockSize - 1) / 2.0F));
     const auto first = [](float wanted, uint32_t count) {
         const auto last = static_cast<float>(std::max(count, blockSize) - blockSize);
         return static_cast<uint32_t>(wanted > 0 ? std::min(wanted, last) : 0);
     };
-    const uint32_t left = first(pixel.x, size.width);
-    const uint32_t top = first(pixel.y, size.height);
+    const uint32_t left = first(pixel.x[0], size.width);
+    const uint32_t top = first(pixel.y[0], size.height);
     const float tolerance = 2 * projection_.pixelSpan(receiver.position);
     Tally sum(0);
     for (size_t y = top; y < std::min(top + blockSize, size.height); ++y) {
@@ -174,13 +185,13 @@ float Occlusion::groundShadow(const Vec2f& place, std::span<const Lamp> lamps) c
     if (!ground)
         return 0;
     const Receiver& receiver = ground->receiver;
-    float all = std::numbers::pi_v<float> * largest(surroundings_.light(receiver.normal, 1));
+    float all = std::numbers::pi_v<float> * largest(surroundings_.diffuse(splat(receiver.normal)))[0];
     float lost = all * (1 - shareAt(receiver, {true, onSurfaces_.ambient}));
     for (const Lamp& lamp : lamps) {
-        const Beam beam = lamp.beamAt(receiver.position);
-        const float lux = largest(beam.lux) * saturate(glm::dot(receiver.normal, beam.towardsLamp));
+        const Beams beams = lamp.beamsAt(splat(receiver.position));
+        const float lux = largest(beams.lux)[0] * saturate(glm::dot(receiver.normal, beams.towardsLamp[0]));
         all += lux;
-        lost += lux > 0 && shadows(receiver, beam) ? lux * (1 - bounced) : 0;
+        lost += lux > 0 && !reaches(beams, 0, receiver) ? lux * (1 - bounced) : 0;
     }
     return all > 0 ? lost / all * ground->strength : 0;
 }

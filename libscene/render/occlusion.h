@@ -1,9 +1,9 @@
 #pragma once
 
 #include "libscene/ray/ray_scene.h"
-#include "libscene/render/facet.h"
 #include "libscene/render/lamps.h"
-#include "libscene/render/reflection.h"
+#include "libscene/render/spots.h"
+#include "libscene/render/surroundings.h"
 
 // Shadows, ambient occlusion and the ground, by rays. Positions are in the eye's space.
 namespace scene::render {
@@ -35,9 +35,16 @@ struct Receiver {
     Vec3f flatNormal{0};
 };
 
-inline Receiver receiverAt(const Spot& spot) {
-    return {spot.facet->liftedPosition(spot), spot.normal, spot.facet->flatNormal()};
-}
+/// One in each lane.
+struct Receivers {
+    explicit Receivers(const Spots& spots)
+        : position(spots.liftedPosition()), normal(spots.normal), flatNormal(spots.flatNormal()) {}
+    Receiver operator[](size_t lane) const { return {position[lane], normal[lane], flatNormal[lane]}; }
+
+    Lanes3 position;
+    Lanes3 normal;
+    Lanes3 flatNormal;
+};
 
 /// How much light reaches the points that one view sees. Each pixel casts a few rays of its own, and every block of 4
 /// by 4 casts a full even set between them, so the mean over neighbours on the same surface is free of noise.
@@ -47,9 +54,13 @@ public:
     Occlusion(const Blockers& blockers, const Shot& shot, std::span<const Draw> draws, const RenderOptions& options);
 
     /// The share of the environment's light that arrives.
-    float openness(const Receiver& receiver) const { return shareAt(receiver, onSurfaces_); }
-    bool shadows(const Receiver& receiver, const Beam& beam) const {
-        return blockers_.block(receiver.position, receiver.flatNormal, beam.towardsLamp, beam.distance);
+    Float4 openness(const Receivers& receivers) const {
+        return eachLane([&](size_t lane) { return shareAt(receivers[lane], onSurfaces_); });
+    }
+    /// 1 in those of the `wanted` lanes that the beams reach, and 0 in the others.
+    Float4 lit(const Receivers& receivers, const Beams& beams, Int4 wanted) const {
+        return eachLane(
+            [&](size_t lane) { return wanted[lane] != 0 && reaches(beams, lane, receivers[lane]) ? 1.0F : 0; });
     }
     /// How dark the ground is, from 0 to 1, at a place given as a share of the picture's width and height.
     float groundShadow(const Vec2f& place, std::span<const Lamp> lamps) const;
@@ -72,6 +83,9 @@ private:
         float strength;
     };
 
+    bool reaches(const Beams& beams, size_t lane, const Receiver& receiver) const {
+        return !blockers_.block(receiver.position, receiver.flatNormal, beams.towardsLamp[lane], beams.distance[lane]);
+    }
     std::optional<GroundPoint> groundAt(const Vec2f& place) const;
     void castProbes(std::span<const Draw> draws, bool ground);
     Tally cast(const Receiver& receiver, size_t set, Effects effects) const;

@@ -3,6 +3,8 @@
 #include "libscene/core/parallel.h"
 #include "libscene/query/accessor.h"
 
+#include <algorithm>
+
 namespace scene::render {
 namespace {
 

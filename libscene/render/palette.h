@@ -45,7 +45,7 @@ private:
     VariantId variant_;
     Material defaultMaterial_;
     /// For points and lines that state no colour at all. In glTF's white they would hardly show.
-    Look bareLines_{&defaultMaterial_, {.color = {0.1F, 0.1F, 0.1F, 1}}};
+    Look bareLines_{&defaultMaterial_, {.color = splat(Vec4f(0.1F, 0.1F, 0.1F, 1))}};
     std::unordered_map<const Primitive*, Paint> paints_;
     std::unordered_map<MaterialId, Look> looks_;
     std::unordered_map<AccessorId, Array<Vec2f>> texCoords_;

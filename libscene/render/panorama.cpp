@@ -1,6 +1,5 @@
 #include "libscene/core/parallel.h"
-#include "libscene/render/environment.h"
-#include "libscene/render/lanes.h"
+#include "libscene/render/surroundings.h"
 
 #include <algorithm>
 #include <array>
@@ -97,7 +96,14 @@ public:
         }
     }
 
-    Vec3f light(const Vec3f& direction, float roughness) const override {
+    Lanes3 reflected(const Lanes3& direction, Float4 roughness) const override {
+        return gathered([&](size_t lane) { return light(direction[lane], roughness[lane]); });
+    }
+
+    bool followsCamera() const override { return false; }
+
+private:
+    Vec3f light(const Vec3f& direction, float roughness) const {
         const Vec2f at(saturate(std::atan2(direction.z, direction.x) / (2 * pi) + 0.5F),
                        saturate(std::acos(std::clamp(direction.y, -1.0F, 1.0F)) / pi));
         const float level = saturate(roughness) * (levelHeights.size() - 1);
@@ -106,9 +112,6 @@ public:
                         level - static_cast<float>(finer));
     }
 
-    bool followsCamera() const override { return false; }
-
-private:
     std::vector<Panorama> levels_;
 };
 

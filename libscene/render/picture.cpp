@@ -2,12 +2,32 @@
 
 #include "libscene/core/error.h"
 
-#include <algorithm>
+#include <bit>
+#include <cstring>
+#include <memory>
+
+#include <sys/mman.h>
 
 namespace scene {
 
+Picture::Picture(PixelSize extent, Pixel fill) : size(extent) {
+    // Faulting in a large texture page by page takes as long as decoding it. The advice is only a hint.
+    constexpr size_t hugePage = size_t{2} << 20U;
+    pixels.reserve(extent.area());
+    void* start = pixels.data();
+    if (size_t room = extent.area() * sizeof(Pixel); std::align(hugePage, hugePage, start, room) != nullptr)
+        ::madvise(start, room / hugePage * hugePage, MADV_HUGEPAGE);
+    pixels.resize(extent.area());
+    if (fill != Pixel(0))
+        for (Pixel& pixel : pixels)
+            std::memcpy(&pixel.r, &fill, sizeof fill); // As one word: assigning goes byte by byte.
+}
+
 bool Picture::opaque() const {
-    return std::all_of(pixels.begin(), pixels.end(), [](const Pixel& pixel) { return pixel.a == UINT8_MAX; });
+    uint32_t common = UINT32_MAX;
+    for (const Pixel& pixel : pixels)
+        common &= std::bit_cast<uint32_t>(pixel);
+    return std::bit_cast<Pixel>(common).a == UINT8_MAX;
 }
 
 void checkPictureSize(PixelSize size) {

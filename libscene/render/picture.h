@@ -24,9 +24,7 @@ using Pixel = glm::u8vec4;
 /// Decoded pixels, in rows from the top.
 struct Picture {
     Picture() = default;
-    /// Transparent black.
-    explicit Picture(PixelSize extent) : size(extent), pixels(extent.area()) {}
-    Picture(PixelSize extent, Pixel fill) : size(extent), pixels(extent.area(), fill) {}
+    explicit Picture(PixelSize extent, Pixel fill = Pixel(0));
 
     Pixel& at(size_t x, size_t y) { return pixels[y * size.width + x]; }
     const Pixel& at(size_t x, size_t y) const { return pixels[y * size.width + x]; }

@@ -1,5 +1,7 @@
 #include "libscene/render/projection.h"
 
+#include <algorithm>
+
 namespace scene::render {
 namespace {
 
@@ -102,9 +104,35 @@ Projector::Projector(const Projection& projection, const Draw& draw)
     : projection_(projection), shape_(*draw.shape), origin_(draw.origin),
       columns_{projection.ofVector(draw.linear[0]), projection.ofVector(draw.linear[1]),
                projection.ofVector(draw.linear[2]), projection.ofPoint(draw.offset)},
-      keepsClockwise_(draw.mirrored), keepsCounterClockwise_(!draw.mirrored) {
-    if (draw.look().material->doubleSided || shape_.topology != Topology::triangles)
-        keepsClockwise_ = keepsCounterClockwise_ = true;
+      keptWinding_(draw.look().material->doubleSided || shape_.topology != Topology::triangles ? 0 : -draw.handedness) {
+}
+
+void Projector::projectAll(std::vector<Float4>& store) {
+    store.resize(std::max(store.size(), shape_.positions.size()));
+    const Projector copy = *this; // Its numbers stay in registers, which the stores could otherwise overwrite.
+    std::transform(shape_.positions.begin(), shape_.positions.end(), store.begin(),
+                   [&copy](const Vec3f& position) { return copy.divided(position); });
+    projected_ = store.data();
+}
+
+size_t Projector::sift(uint32_t first, std::span<uint32_t> kept, Float4 low, Float4 high, float density) const {
+    // Most of a distant mesh's triangles fall between the samples or face away, and which ones cannot be predicted. So
+    // this loop has no branches.
+    constexpr unsigned xAndY = 0b11;
+    const uint32_t* vertices = &shape_.indices[3 * size_t{first}];
+    const auto linesBefore = [&](Float4 position, float slack) {
+        return truncated((min4(max4(position, low), high) - low) * density + (0.5F + slack));
+    };
+    size_t count = 0;
+    for (uint32_t index = 0; index < kept.size(); ++index, vertices += 3) {
+        const ScreenTriangle triangle =
+            boxed(projected_[vertices[0]], projected_[vertices[1]], projected_[vertices[2]]);
+        const unsigned crossed = bitsOf(linesBefore(triangle.low, -0.01F) < linesBefore(triangle.high, 0.01F));
+        kept[count] = first + index;
+        count += (size_t{(crossed & xAndY) == xAndY} & size_t{keeps(areaOf(triangle))}) |
+                 size_t{!projection_.safe(triangle.low, triangle.high)};
+    }
+    return count;
 }
 
 Projection::Polygon Projector::outline(size_t element) const {

@@ -26,21 +26,20 @@ public:
         return columns_[0] * vector.x + columns_[1] * vector.y + columns_[2] * vector.z;
     }
     Float4 ofPoint(const Vec3f& point) const { return ofVector(point) + columns_[3]; }
-    Vec2f pixelOf(const Vec3f& point) const {
-        const Float4 projected = ofPoint(point);
-        return Vec2f(projected[0], projected[1]) / projected[3];
+    Lanes2 pixelOf(const Lanes3& point) const {
+        return Lanes2{point.x, point.y} * splat(1.0F / step_) * (orthographic_ ? splat(1) : -1 / point.z) +
+               splat(centre_);
     }
 
     /// The eye-space x and y that a pixel shows: one metre ahead, unless the view is orthographic.
-    Vec2f offsetAt(const Vec2f& pixel) const { return (pixel - centre_) * pixelStep(); }
+    Lanes2 offsetAt(const Lanes2& pixel) const { return (pixel - splat(centre_)) * splat(step_); }
     /// How that changes from one pixel to the next.
     Vec2f pixelStep() const { return step_; }
     /// The metres that one pixel spans at a point.
     float pixelSpan(const Vec3f& point) const { return step_.x * (orthographic_ ? 1 : -point.z); }
-    Vec3f towardsEye(const Vec3f& point) const { return orthographic_ ? Vec3f(0, 0, 1) : -glm::normalize(point); }
 
     /// Whether all between two divided points is past the near plane, and close enough to the picture for floats.
-    bool safe(Float4 low, Float4 high) const { return bitsOf((low > low_) & (high <= high_)) == 0xF; }
+    bool safe(Float4 low, Float4 high) const { return all((low > low_) & (high <= high_)); }
 
     /// A convex outline of divided points.
     struct Polygon {
@@ -86,14 +85,21 @@ public:
         return point / point[3];
     }
 
+    /// Projects every vertex once, into `store`, for `project` and `sift` to use. It pays if most are needed.
+    void projectAll(std::vector<Float4>& store);
+
+    /// Puts at the start of `kept` those of some triangles that may cover a sample, and returns how many. Samples lie
+    /// on a grid with `density` lines in a pixel, between two corners of the picture. Needs `projectAll`.
+    size_t sift(uint32_t first, std::span<uint32_t> kept, Float4 low, Float4 high, float density) const;
+
     /// Calls `emit` with each ScreenTriangle of one element: none if it is turned away or cut off.
     template <class Emit>
     void project(size_t element, const Emit& emit) const {
         if (shape_.topology == Topology::triangles) {
-            const uint32_t* corner = &shape_.indices[3 * element];
-            const ScreenTriangle triangle =
-                boxed(divided(shape_.positions[corner[0]]), divided(shape_.positions[corner[1]]),
-                      divided(shape_.positions[corner[2]]));
+            const auto corner = [&, vertices = &shape_.indices[3 * element]](size_t which) {
+                return projected_ != nullptr ? projected_[vertices[which]] : divided(shape_.positions[vertices[which]]);
+            };
+            const ScreenTriangle triangle = boxed(corner(0), corner(1), corner(2));
             if (projection_.safe(triangle.low, triangle.high))
                 return emitFacing(triangle, emit);
         }
@@ -107,16 +113,18 @@ private:
         return {a, b, c, min4(a, min4(b, c)), max4(a, max4(b, c))};
     }
 
-    template <class Emit>
-    void emitFacing(ScreenTriangle triangle, const Emit& emit) const {
+    /// Twice the area: positive if the corners run clockwise.
+    static float areaOf(const ScreenTriangle& triangle) {
         const Float4 first = triangle.b - triangle.a;
         const Float4 second = triangle.c - triangle.a;
-        const float clockwise = first[0] * second[1] - first[1] * second[0];
-        if (clockwise < 0 && keepsCounterClockwise_)
-            std::swap(triangle.b, triangle.c);
-        else if (!(clockwise > 0 && keepsClockwise_))
-            return;
-        emit(triangle);
+        return first[0] * second[1] - first[1] * second[0];
+    }
+    bool keeps(float area) const { return (keptWinding_ == 0 ? std::abs(area) : area * keptWinding_) > 0; }
+
+    template <class Emit>
+    void emitFacing(const ScreenTriangle& triangle, const Emit& emit) const {
+        if (const float area = areaOf(triangle); keeps(area))
+            emit(area > 0 ? triangle : ScreenTriangle{triangle.a, triangle.c, triangle.b, triangle.low, triangle.high});
     }
 
     Projection::Polygon outline(size_t element) const;
@@ -125,8 +133,9 @@ private:
     const Shape& shape_;
     Vec3f origin_;
     std::array<Float4, 4> columns_;
-    bool keepsClockwise_;
-    bool keepsCounterClockwise_;
+    /// The sign of the areas that face the eye, or zero for both.
+    float keptWinding_;
+    const Float4* projected_ = nullptr;
 };
 
 } // namespace scene::render

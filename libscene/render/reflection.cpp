@@ -1,6 +1,5 @@
 #include "libscene/render/reflection.h"
 
-#include "libscene/render/facet.h"
 #include "libscene/render/samples.h"
 
 #include <numbers>
@@ -15,178 +14,177 @@ constexpr float leastRoughness = 0.05F;
 constexpr float coatReflectance = 0.04F;
 
 /// The weight of white in Schlick's Fresnel term.
-float fresnel(float cosine) {
-    const float rest = 1 - cosine;
-    return rest * rest * rest * rest * rest;
+Float4 fresnel(Float4 cosine) {
+    const Float4 rest = saturate(1 - cosine);
+    return (rest * rest) * (rest * rest) * rest;
 }
 
 /// Height-correlated Smith masking, over four times both cosines.
-float visibility(float toEye, float toLight, float alphaSquared) {
-    const auto term = [&](float cosine) { return std::sqrt(alphaSquared + (1 - alphaSquared) * cosine * cosine); };
+Float4 visibility(Float4 toEye, Float4 toLight, Float4 alphaSquared) {
+    const auto term = [&](Float4 cosine) { return sqrt4(alphaSquared + (1 - alphaSquared) * cosine * cosine); };
     return 0.5F / (toLight * term(toEye) + toEye * term(toLight));
 }
 
 /// GGX, times the light's cosine.
-float specularLobe(const Vec3f& normal, const Vec3f& towardsEye, const Vec3f& towardsLight, float roughness) {
-    const float toLight = glm::dot(normal, towardsLight);
-    if (toLight <= 0)
-        return 0;
-    const float alpha = std::max(roughness * roughness, leastRoughness * leastRoughness);
-    const float halfway = saturate(glm::dot(normal, unitOr(towardsEye + towardsLight, normal)));
-    const float falloff = (1 - halfway) * (1 + halfway) + halfway * halfway * alpha * alpha;
-    const float toEye = std::max(glm::dot(normal, towardsEye), grazing);
+Float4 specularLobe(const Lanes3& normal, const Lanes3& towardsEye, const Lanes3& towardsLight, Float4 roughness) {
+    const Float4 alpha = max4(roughness * roughness, splat(leastRoughness * leastRoughness));
+    const Float4 halfway = saturate(dot(normal, unitOr(towardsEye + towardsLight, normal)));
+    const Float4 falloff = (1 - halfway) * (1 + halfway) + halfway * halfway * alpha * alpha;
+    const Float4 toEye = max4(dot(normal, towardsEye), splat(grazing));
+    const Float4 toLight = saturate(dot(normal, towardsLight));
     return alpha * alpha / (pi * falloff * falloff) * visibility(toEye, toLight, alpha * alpha) * toLight;
 }
 
 /// The Charlie distribution with Ashikhmin's visibility, times the light's cosine.
-float sheenLobe(float toEye, float toLight, float halfway, float roughness) {
-    const float exponent = 1 / std::max(roughness * roughness, 0.01F);
-    const float distribution = (2 + exponent) * std::pow(saturate(1 - halfway * halfway), exponent / 2) / (2 * pi);
-    return distribution / (4 * (toLight + toEye - toLight * toEye)) * toLight;
+Float4 sheenLobe(Float4 toEye, Float4 toLight, Float4 halfway, Float4 roughness) {
+    const Float4 exponent = 1 / max4(roughness * roughness, splat(0.01F));
+    const Float4 sineSquared = saturate(1 - halfway * halfway);
+    const Float4 power = eachLane([&](size_t lane) { return std::pow(sineSquared[lane], exponent[lane] / 2); });
+    return (2 + exponent) * power / (8 * pi * (toLight + toEye - toLight * toEye)) * toLight;
 }
 
 /// A lobe's integral over all light directions, tabled by the eye's cosine and the roughness.
-template <class Value>
 class AlbedoTable {
 public:
-    /// `sample` is given the direction to the eye, the roughness, and one of many even directions above the surface.
-    template <class Sample>
-    explicit AlbedoTable(const Sample& sample) {
-        std::array<Vec3f, directions> hemisphere{};
-        for (size_t index = 0; index < directions; ++index)
-            hemisphere[index] = sphereDirection(index, 2 * directions);
-        for (size_t row = 0; row <= steps; ++row) {
-            for (size_t column = 0; column <= steps; ++column) {
-                const float facing = std::max(static_cast<float>(column * column) / (steps * steps), grazing);
-                const Vec3f towardsEye(std::sqrt(1 - facing * facing), 0, facing);
-                for (const Vec3f& direction : hemisphere)
-                    values_[row][column] +=
-                        sample(towardsEye, static_cast<float>(row) / steps, direction) * (1.0F / directions);
-            }
+    /// `sample` is given the direction to the eye, the roughness, and some of many even directions above the surface.
+    using Sample = Float4 (*)(const Lanes3&, Float4, const Lanes3&);
+
+    explicit AlbedoTable(Sample sample) {
+        std::array<Lanes3, directions / laneCount> hemisphere;
+        for (size_t group = 0; group < hemisphere.size(); ++group)
+            hemisphere[group] =
+                gathered([&](size_t lane) { return sphereDirection(group * laneCount + lane, 2 * directions); });
+        for (size_t cell = 0; cell < values_.size(); ++cell) {
+            const Vec2f place = Vec2f(glm::vec<2, size_t>(cell % side, cell / side)) / (side - 1.0F);
+            const float facing = std::max(place.x * place.x, grazing);
+            const Lanes3 towardsEye = splat(Vec3f(std::sqrt(1 - facing * facing), 0, facing));
+            for (const Lanes3& direction : hemisphere)
+                values_[cell] += sum4(sample(towardsEye, splat(place.y), direction)) / directions;
         }
     }
 
-    Value at(float facing, float roughness) const {
-        const Vec2f place = Vec2f(std::sqrt(saturate(facing)), saturate(roughness)) * (steps * 0.99999F);
-        const auto column = static_cast<uint32_t>(place.x);
-        const auto row = static_cast<uint32_t>(place.y);
-        const auto along = [&](const auto& values) {
-            return glm::mix(values[column], values[column + 1], place.x - static_cast<float>(column));
+    Float4 at(Float4 facing, Float4 roughness) const {
+        constexpr float last = (side - 1) * 0.99999F;
+        const Lanes2 place = Lanes2{sqrt4(saturate(facing)), saturate(roughness)} * splat(last);
+        const Lanes2 whole{floats(truncated(place.x)), floats(truncated(place.y))};
+        const Int4 cell = truncated(whole.y * side + whole.x);
+        const auto around = [&](size_t lane) {
+            const float* first = &values_[static_cast<uint32_t>(cell[lane])];
+            return Float4{first[0], first[1], first[side], first[side + 1]};
         };
-        return glm::mix(along(values_[row]), along(values_[row + 1]), place.y - static_cast<float>(row));
+        const auto [a, b, c, d] = transposed(around(0), around(1), around(2), around(3));
+        const Lanes2 share = place - whole;
+        return mix(mix(a, b, share.x), mix(c, d, share.x), share.y);
     }
 
 private:
-    static constexpr size_t steps = 12;
+    static constexpr uint32_t side = 13;
     static constexpr size_t directions = 128;
-    std::array<std::array<Value, steps + 1>, steps + 1> values_{};
+    std::array<float, size_t{side} * side> values_{};
 };
 
-/// What GGX returns after one bounce: x times the head-on reflectance, plus y.
-Vec2f specularAlbedo(float facing, float roughness) {
-    static const AlbedoTable<Vec2f> table([](const Vec3f& towardsEye, float rough, const Vec3f& direction) {
-        // Bends the even direction into a microfacet normal, as likely as GGX makes it.
-        const float alpha = rough * rough;
-        const Vec3f halfway =
-            glm::normalize(Vec3f(Vec2f(direction) * alpha, std::sqrt(direction.z * (1 + direction.z))));
-        const float cosine = glm::dot(towardsEye, halfway);
-        const float toLight = 2 * cosine * halfway.z - towardsEye.z;
-        if (toLight <= 0)
-            return Vec2f(0);
-        const float weight = 4 * visibility(towardsEye.z, toLight, alpha * alpha) * toLight * cosine / halfway.z;
-        return Vec2f(1 - fresnel(cosine), fresnel(cosine)) * weight;
-    });
-    return table.at(facing, roughness);
+/// One bounce off GGX, of which only the part that Fresnel's term whitens if `whiteOnly`.
+template <bool whiteOnly>
+Float4 sampleSpecular(const Lanes3& towardsEye, Float4 roughness, const Lanes3& direction) {
+    // Bends the even direction into a microfacet normal, as likely as GGX makes it.
+    const Float4 alpha = roughness * roughness;
+    const Lanes3 halfway =
+        unitOr({direction.x * alpha, direction.y * alpha, sqrt4(direction.z * (1 + direction.z))}, {});
+    const Float4 cosine = dot(towardsEye, halfway);
+    const Float4 toLight = saturate(2 * cosine * halfway.z - towardsEye.z);
+    const Float4 weight = 4 * visibility(towardsEye.z, toLight, alpha * alpha) * toLight * cosine / halfway.z;
+    return toLight > 0 ? weight * (whiteOnly ? fresnel(cosine) : splat(1)) : Float4{};
 }
 
-float sheenAlbedo(float facing, float roughness) {
-    static const AlbedoTable<float> table([](const Vec3f& towardsEye, float rough, const Vec3f& towardsLight) {
-        return 2 * pi * sheenLobe(towardsEye.z, towardsLight.z, glm::normalize(towardsEye + towardsLight).z, rough);
-    });
-    return saturate(table.at(facing, roughness));
+Float4 sampleSheen(const Lanes3& towardsEye, Float4 roughness, const Lanes3& towardsLight) {
+    return 2 * pi * sheenLobe(towardsEye.z, towardsLight.z, unitOr(towardsEye + towardsLight, {}).z, roughness);
 }
 
-/// Adds the light that bounces between microfacets more than once, without which rough metal would darken.
-Vec3f allBounces(const Vec3f& reflectance, const Vec2f& albedo) {
-    const Vec3f mean = reflectance + (1.0F - reflectance) * (1.0F / 21);
-    return (reflectance * albedo.x + albedo.y) / (1.0F - mean * (1 - albedo.x - albedo.y));
-}
+/// The share of an even light that the specular lobe returns, for any head-on reflectance.
+class SpecularAlbedo {
+public:
+    SpecularAlbedo(Float4 facing, Float4 roughness) {
+        static const std::array tables{AlbedoTable(sampleSpecular<false>), AlbedoTable(sampleSpecular<true>)};
+        whole_ = tables[0].at(facing, roughness);
+        white_ = tables[1].at(facing, roughness);
+    }
+
+    /// With the light that bounces between microfacets more than once, without which rough metal would darken.
+    Lanes3 of(const Lanes3& reflectance) const {
+        const Lanes3 mean = reflectance * splat(20.0F / 21) + splat(1.0F / 21);
+        return (reflectance * (whole_ - white_) + white_) / (mean * (whole_ - 1) + splat(1));
+    }
+
+private:
+    Float4 whole_{};
+    Float4 white_{};
+};
 
 /// The middle of a reflection's lobe, which leans towards the normal as the surface roughens.
-Vec3f lobeDirection(const Vec3f& normal, const Vec3f& towardsEye, float roughness) {
-    const Vec3f mirrored = normal * (2 * glm::dot(normal, towardsEye)) - towardsEye;
-    return unitOr(glm::mix(mirrored, normal, roughness * roughness), normal);
+Lanes3 lobeDirection(const Lanes3& normal, const Lanes3& towardsEye, Float4 roughness) {
+    const Lanes3 mirrored = normal * (2 * dot(normal, towardsEye)) - towardsEye;
+    return unitOr(mix(mirrored, normal, roughness * roughness), normal);
 }
 
 } // namespace
 
-Surroundings::Surroundings(const Environment* environment, const Mat4& worldFromEye)
-    : environment_(environment), turned_(environment != nullptr && !environment->followsCamera()),
-      worldFromEye_(Mat3(worldFromEye)) {}
-
-Reflection::Reflection(const Finish& finish, const Vec3f& towardsEye)
-    : finish_(finish), towardsEye_(towardsEye), facing_(std::max(glm::dot(finish.normal, towardsEye), grazing)) {
-    const Vec2f albedo = specularAlbedo(facing_, finish.roughness);
-    if (finish.metallic < 1) {
-        const Vec3f dielectric = allBounces(finish.reflectance, albedo) * finish.specular;
-        mirror_ = dielectric * (1 - finish.metallic);
-        body_ = Vec3f(finish.color) * ((1 - largest(dielectric)) * (1 - finish.metallic));
-    }
-    if (finish.metallic > 0)
-        mirror_ += allBounces(glm::min(Vec3f(finish.color), Vec3f(1)), albedo) * finish.metallic;
-    if (largest(finish.sheenColor) > 0) {
-        sheen_ = finish.sheenColor * sheenAlbedo(facing_, finish.sheenRoughness);
+Reflection::Reflection(const Finish& finish, const Lanes3& towardsEye)
+    : finish_(finish), towardsEye_(towardsEye), facing_(max4(dot(finish.normal, towardsEye), splat(grazing))) {
+    const SpecularAlbedo albedo(facing_, finish.roughness);
+    const Lanes3 dielectric = albedo.of(finish.reflectance) * finish.specular;
+    mirror_ = mix(dielectric, albedo.of(atMost(finish.color.xyz, 1)), finish.metallic);
+    body_ = finish.color.xyz * ((1 - largest(dielectric)) * (1 - finish.metallic));
+    if (any(largest(finish.sheenColor) > 0)) {
+        static const AlbedoTable table(sampleSheen);
+        sheen_ = finish.sheenColor * saturate(table.at(facing_, finish.sheenRoughness));
         underSheen_ = 1 - largest(sheen_);
     }
-    if (finish.clearcoat > 0) {
-        const float facing = saturate(glm::dot(finish.clearcoatNormal, towardsEye));
-        coat_ = finish.clearcoat * (coatReflectance + (1 - coatReflectance) * fresnel(facing));
-    }
+    if (any(finish.clearcoat > 0))
+        coat_ =
+            finish.clearcoat * mix(splat(coatReflectance), splat(1), fresnel(dot(finish.clearcoatNormal, towardsEye)));
 }
 
-Vec3f Reflection::ofSurroundings(const Surroundings& surroundings, float open) const {
-    const auto reflected = [&](const Vec3f& normal, float roughness) {
-        return surroundings.light(lobeDirection(normal, towardsEye_, roughness), roughness);
+Lanes3 Reflection::ofSurroundings(const Surroundings& surroundings, Float4 open) const {
+    const auto reflected = [&](const Lanes3& normal, Float4 roughness) {
+        return surroundings.reflected(lobeDirection(normal, towardsEye_, roughness), roughness);
     };
-    Vec3f light = mirror_ * reflected(finish_.normal, finish_.roughness);
-    if (finish_.metallic < 1 || underSheen_ < 1) {
-        const Vec3f diffuse = surroundings.light(finish_.normal, 1);
-        light = (light + body_ * diffuse * (1 - finish_.transmission)) * underSheen_ + sheen_ * diffuse;
-    }
-    if (coat_ > 0)
-        light = glm::mix(light, reflected(finish_.clearcoatNormal, finish_.clearcoatRoughness), coat_);
+    const Lanes3 diffuse = surroundings.diffuse(finish_.normal);
+    const Lanes3 base =
+        mirror_ * reflected(finish_.normal, finish_.roughness) + body_ * diffuse * (1 - finish_.transmission);
+    Lanes3 light = base * underSheen_ + sheen_ * diffuse;
+    if (any(coat_ > 0))
+        light = mix(light, reflected(finish_.clearcoatNormal, finish_.clearcoatRoughness), coat_);
     return light * (open * finish_.occlusion);
 }
 
-Vec3f Reflection::baseOfLight(const Vec3f& towardsLight, const Vec3f& halfway) const {
-    const float toLight = glm::dot(finish_.normal, towardsLight);
-    if (toLight <= 0) {
+Lanes3 Reflection::baseOfLight(const Lanes3& towardsLight, const Lanes3& halfway) const {
+    const Float4 toLight = dot(finish_.normal, towardsLight);
+    const auto whitened = [white = fresnel(dot(towardsEye_, halfway))](const Lanes3& reflectance) {
+        return mix(reflectance, grey(splat(1)), white);
+    };
+    const Lanes3 dielectric = whitened(finish_.reflectance) * finish_.specular;
+    const Float4 diffuse = (1 - largest(dielectric)) * (1 - finish_.metallic) * (1 - finish_.transmission);
+    Lanes3 light = finish_.color.xyz * (diffuse * saturate(toLight) * (1 / pi)) +
+                   mix(dielectric, whitened(finish_.color.xyz), finish_.metallic) *
+                       specularLobe(finish_.normal, towardsEye_, towardsLight, finish_.roughness);
+    if (any((finish_.transmission > 0) & (toLight < 0))) {
         // A thin wall passes light in the mirror image of its reflection.
-        const Vec3f mirrored = towardsLight - finish_.normal * (2 * toLight);
-        const float passed = finish_.transmission * underSheen_;
-        return passed > 0 ? body_ * (passed * specularLobe(finish_.normal, towardsEye_, mirrored, finish_.roughness))
-                          : Vec3f(0);
+        const Lanes3 mirrored = towardsLight - finish_.normal * (2 * toLight);
+        light = light +
+                body_ * (finish_.transmission * specularLobe(finish_.normal, towardsEye_, mirrored, finish_.roughness));
     }
-    const Vec3f color(finish_.color);
-    const float white = fresnel(saturate(glm::dot(towardsEye_, halfway)));
-    const Vec3f dielectric = glm::mix(finish_.reflectance, Vec3f(1), white) * finish_.specular;
-    const float diffuse = (1 - largest(dielectric)) * (1 - finish_.metallic) * (1 - finish_.transmission) / pi;
-    const Vec3f base =
-        color * (diffuse * toLight) + glm::mix(dielectric, glm::mix(color, Vec3f(1), white), finish_.metallic) *
-                                          specularLobe(finish_.normal, towardsEye_, towardsLight, finish_.roughness);
-    if (largest(finish_.sheenColor) <= 0)
-        return base;
-    return base * underSheen_ +
-           finish_.sheenColor * sheenLobe(facing_, toLight, glm::dot(finish_.normal, halfway), finish_.sheenRoughness);
+    if (!any(largest(finish_.sheenColor) > 0))
+        return light;
+    return light * underSheen_ + finish_.sheenColor * sheenLobe(facing_, saturate(toLight),
+                                                                dot(finish_.normal, halfway), finish_.sheenRoughness);
 }
 
-Vec3f Reflection::ofLight(const Vec3f& towardsLight) const {
-    const Vec3f base = baseOfLight(towardsLight, unitOr(towardsEye_ + towardsLight, finish_.normal));
-    if (coat_ <= 0)
+Lanes3 Reflection::ofLight(const Lanes3& towardsLight) const {
+    const Lanes3 base = baseOfLight(towardsLight, unitOr(towardsEye_ + towardsLight, finish_.normal));
+    if (!any(coat_ > 0))
         return base;
-    return glm::mix(base,
-                    Vec3f(specularLobe(finish_.clearcoatNormal, towardsEye_, towardsLight, finish_.clearcoatRoughness)),
-                    coat_);
+    return mix(base, grey(specularLobe(finish_.clearcoatNormal, towardsEye_, towardsLight, finish_.clearcoatRoughness)),
+               coat_);
 }
 
 } // namespace scene::render

@@ -3,6 +3,8 @@
 #include "libscene/render/compose.h"
 #include "libscene/render/data_pass.h"
 
+#include <algorithm>
+
 namespace scene {
 
 using namespace render;
@@ -28,11 +30,11 @@ Vec4f backgroundOf(const RenderOptions& options) {
 Mipmap drawBackdrop(std::span<const Draw> draws, const View& view, const Shading& shading, Background background) {
     std::vector<Draw> behind;
     std::copy_if(draws.begin(), draws.end(), std::back_inserter(behind),
-                 [](const Draw& draw) { return draw.look().factors.transmission <= 0; });
+                 [](const Draw& draw) { return !isGlass(*draw.look().material); });
     background.color.a = 1;
     const uint32_t samples = shading.options.samples;
     const Projection projection(reduced(view, 128 * std::max(samples, 4U)));
-    const Shader shader = [&](const Spot& spot) { return shading.shade(spot); };
+    const Shader shader = [&](const Spots& spots) { return shading.shade(spots); };
     return {compose(behind, projection, std::min(samples, 4U), shader, background).picture, Encoding::srgb};
 }
 
@@ -63,11 +65,10 @@ private:
             return drawColor(shot, draws, lampsOf(shot, branchBounds));
         if (options_.pass == Pass::wireframe) {
             const float lineWidth = pointRadius(shot.view.size);
-            const Shader shader = [&](const Spot& spot) { return wireframeShade(spot, lineWidth); };
+            const Shader shader = [&](const Spots& spots) { return wireframeShade(spots, lineWidth); };
             return compose(draws, Projection(shot.view), options_.samples, shader, {background});
         }
-        const Pixel fill = Srgb::tables().pixel({Vec3f(background) * background.a, background.a});
-        return drawData(draws, shot.view, options_.pass, fill);
+        return drawData(draws, shot.view, options_.pass, plainBackground(background));
     }
 
     Rendering drawColor(const Shot& shot, std::span<const Draw> draws, std::span<const Lamp> lamps) {
@@ -85,7 +86,7 @@ private:
         std::optional<Mipmap> backdrop;
         if (std::any_of(draws.begin(), draws.end(), [](const Draw& draw) { return bendsLight(draw.look()); }))
             shading.backdrop = &backdrop.emplace(drawBackdrop(draws, shot.view, shading, background));
-        const Shader shader = [&](const Spot& spot) { return shading.shade(spot); };
+        const Shader shader = [&](const Spots& spots) { return shading.shade(spots); };
         return compose(draws, shading.projection, options_.samples, shader, background);
     }
 

@@ -19,7 +19,12 @@ SamplePattern::SamplePattern(size_t count) : count_(count) {
 
 SamplePattern::Patch SamplePattern::partialPatch(SampleMask samples) const {
     Vec3f sum(0);
-    forEachSample(samples, [&](size_t sample) { sum += Vec3f(position(sample), 1); });
+    for (const Lanes2& group : groups_) {
+        const Int4 taken = (static_cast<int32_t>(samples & 0xFU) & Int4{1, 2, 4, 8}) != 0;
+        const Lanes3 parts = select(taken, {group.x, group.y, splat(1)}, {});
+        sum += Vec3f(sum4(parts.x), sum4(parts.y), sum4(parts.z));
+        samples >>= laneCount;
+    }
     return {Vec2f(sum) / sum.z, sum.z / static_cast<float>(count_)};
 }
 

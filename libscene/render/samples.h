@@ -21,21 +21,13 @@ void forEachSample(SampleMask samples, const Take& take) {
 /// usual rotated grid.
 class SamplePattern {
 public:
-    /// Four samples, from a pixel's top left corner. Unused lanes are not numbers, so that nothing covers them.
-    struct Group {
-        Float4 x;
-        Float4 y;
-    };
-
     /// From 1 to 64.
     explicit SamplePattern(size_t count);
 
     size_t count() const { return count_; }
     SampleMask all() const { return ~SampleMask{0} >> (64 - count_); }
-    const std::vector<Group>& groups() const { return groups_; }
-    Vec2f position(size_t sample) const {
-        return {groups_[sample / 4].x[sample % 4], groups_[sample / 4].y[sample % 4]};
-    }
+    /// The samples in fours, from a pixel's top left corner. Unused lanes are not numbers, so that nothing covers them.
+    const std::vector<Lanes2>& groups() const { return groups_; }
 
     /// The middle of some samples, and their share of the pixel.
     struct Patch {
@@ -48,7 +40,7 @@ private:
     Patch partialPatch(SampleMask samples) const;
 
     size_t count_;
-    std::vector<Group> groups_;
+    std::vector<Lanes2> groups_;
 };
 
 /// The fraction of `index` times the golden ratio: any run of these is spread evenly between 0 and 1.

@@ -1,16 +1,17 @@
 #pragma once
 
 #include "libscene/render/occlusion.h"
+#include "libscene/render/reflection.h"
 
 namespace scene::render {
 
-/// What one spot adds to the picture, in linear display light.
+/// What spots add to the picture, in linear display light.
 struct Shade {
     /// Already multiplied by its alpha.
-    Vec3f color{0};
+    Lanes3 color;
     /// The share of what lies behind that shows through, by colour. The fourth is the share of the background that is
     /// left uncovered, which for glass is none.
-    Vec4f passes{0};
+    Lanes4 passes;
 };
 
 /// The colour pass's one shader.
@@ -25,18 +26,18 @@ struct Shading {
     const Mipmap* backdrop = nullptr;
 
     /// An alpha mask is taken as passed.
-    Shade shade(const Spot& spot) const;
+    Shade shade(const Spots& spots) const;
 
 private:
-    Vec3f radiance(const Spot& spot, const Reflection& reflection) const;
-    Vec3f displayed(const Vec3f& radiance, const Vec3f& transmitted) const;
-    Shade throughGlass(const Spot& spot, const Finish& finish, Vec3f transmitted) const;
+    Lanes3 radiance(const Spots& spots, const Reflection& reflection) const;
+    Lanes3 displayed(const Lanes3& radiance, const Lanes3& transmitted) const;
+    Shade throughGlass(const Spots& spots, const Finish& finish, const Lanes3& transmitted) const;
 };
 
 /// Whether what is seen through it is blurred or displaced.
 bool bendsLight(const Look& look);
 
-/// Grey that shows the form, with dark lines along the element's edges.
-Shade wireframeShade(const Spot& spot, float lineWidth);
+/// Grey that shows the form, with dark lines along each element's edges.
+Shade wireframeShade(const Spots& spots, float lineWidth);
 
 } // namespace scene::render

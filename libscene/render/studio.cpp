@@ -1,5 +1,4 @@
-#include "libscene/render/environment.h"
-#include "libscene/render/lanes.h"
+#include "libscene/render/surroundings.h"
 
 #include <array>
 
@@ -28,60 +27,68 @@ constexpr float wallLight = 0.52F;
 /// The sine of the horizon's angle below the line of sight.
 constexpr float horizonDrop = 0.15F;
 
-/// Holds one soft box in each lane. Angles appear as their versine, 1 - cos, in which solid angle is linear.
+// Angles appear as their versine, 1 - cos, in which solid angle is linear. Both of the next two shapes have an integral
+// of 1 over it, so blurring moves a box's light without changing its amount.
+
+/// GGX's lobe, widened by the box's own size.
+Float4 lobe(Float4 cosine, float radius, Float4 alpha) {
+    const Float4 peak = alpha * alpha + (0.4F * radius) * (1 - alpha);
+    const Float4 falloff = peak + (1 - peak) * (1 - cosine) * 0.5F;
+    return max4(cosine, splat(0)) * peak * (1 + peak) * 0.5F * (1 + sqrt4(peak)) / (falloff * falloff);
+}
+
+/// The box as a mirror shows it, with a soft edge.
+Float4 disc(Float4 cosine, float radius, Float4 alpha) {
+    const Float4 inside = saturate(0.5F + (cosine + (radius - 1)) / (radius * (1.2F + 8 * alpha)));
+    return inside * inside * (3 - 2 * inside) * (1 / radius);
+}
+
+/// Walls above a darker floor. The horizon between them gives polished metal its shape.
+Float4 room(const Lanes3& direction, Float4 alpha) {
+    const Float4 height = direction.y + horizonDrop;
+    const Float4 blur = 0.2F + 2 * alpha;
+    return mix(splat(floorLight), splat(wallLight), 0.5F + 0.5F * height * (1 + blur) / (abs4(height) + blur));
+}
+
 class Studio final : public Environment {
 public:
     Studio() {
-        for (size_t lane = 0; lane < softBoxes.size(); ++lane) {
-            const Vec3f direction = glm::normalize(softBoxes[lane].direction);
-            x_[lane] = direction.x;
-            y_[lane] = direction.y;
-            z_[lane] = direction.z;
-            radius_[lane] = 1 - std::cos(softBoxes[lane].radius);
-            strength_[lane] = softBoxes[lane].strength / 2;
+        for (size_t index = 0; index < boxes_.size(); ++index) {
+            const SoftBox& box = softBoxes[index];
+            boxes_[index] = {splat(glm::normalize(box.direction)), 1 - std::cos(box.radius), splat(box.strength)};
         }
     }
 
-    Vec3f light(const Vec3f& direction, float roughness) const override {
-        const float alpha = roughness * roughness;
-        const Float4 cosine = x_ * direction.x + y_ * direction.y + z_ * direction.z;
-        Float4 spread = lobe(cosine, alpha);
-        if (const float sharpness = 1 - alpha * 6; sharpness > 0)
-            spread += (disc(cosine, alpha) - spread) * sharpness;
-        return Vec3f(sum4(spread * strength_) + room(direction.y + horizonDrop, alpha));
+    Lanes3 reflected(const Lanes3& direction, Float4 roughness) const override {
+        const Float4 alpha = roughness * roughness;
+        const Float4 sharpness = saturate(1 - 6 * alpha);
+        Float4 light = room(direction, alpha);
+        for (const Placed& box : boxes_) {
+            const Float4 cosine = dot(box.direction, direction);
+            Float4 spread = lobe(cosine, box.radius, alpha);
+            if (any(sharpness > 0))
+                spread = mix(spread, disc(cosine, box.radius, alpha), sharpness);
+            light += spread * box.strength * 0.5F;
+        }
+        return grey(light);
+    }
+
+    Lanes3 diffuse(const Lanes3& normal) const override {
+        Float4 light = room(normal, splat(1));
+        for (const Placed& box : boxes_)
+            light += max4(dot(box.direction, normal), splat(0)) * box.strength;
+        return grey(light);
     }
 
     bool followsCamera() const override { return true; }
 
 private:
-    // Both of these have an integral of 1 over the versine, so blurring moves light without changing its amount.
-
-    /// GGX's lobe, widened by the box's own size.
-    Float4 lobe(Float4 cosine, float alpha) const {
-        const Float4 peak = alpha * alpha + radius_ * (0.4F * (1 - alpha));
-        const Float4 falloff = peak + (1 - peak) * (1 - cosine) * 0.5F;
-        return max4(cosine, splat(0)) * peak * (1 + peak) * 0.5F * (1 + sqrt4(peak)) / (falloff * falloff);
-    }
-
-    /// The box as a mirror shows it, with a soft edge.
-    Float4 disc(Float4 cosine, float alpha) const {
-        const Float4 edge = radius_ * (0.6F + alpha * 4);
-        const Float4 inside = min4(max4(0.5F + (radius_ - 1 + cosine) / (2 * edge), splat(0)), splat(1));
-        return inside * inside * (3 - 2 * inside) / radius_;
-    }
-
-    /// Walls above a darker floor. The horizon between them gives polished metal its shape.
-    static float room(float height, float alpha) {
-        const float blur = 0.2F + 2 * alpha;
-        const float side = height * (1 + blur) / (std::abs(height) + blur);
-        return (floorLight + wallLight + (wallLight - floorLight) * side) / 2;
-    }
-
-    Float4 x_{};
-    Float4 y_{};
-    Float4 z_{};
-    Float4 radius_{};
-    Float4 strength_{};
+    struct Placed {
+        Lanes3 direction;
+        float radius = 0;
+        Float4 strength{};
+    };
+    std::array<Placed, softBoxes.size()> boxes_;
 };
 
 } // namespace

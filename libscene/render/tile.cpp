@@ -1,15 +1,15 @@
 #include "libscene/render/tile.h"
 
 #include "libscene/core/parallel.h"
-#include "libscene/render/finish.h"
+
+#include <algorithm>
+#include <numeric>
 
 namespace scene::render {
 namespace {
 
-constexpr size_t tilePixels = size_t{tileSize} * tileSize;
-constexpr size_t cachedFacets = 256;
 /// Up to this width, testing every pixel of a triangle's box is quicker than finding where each row starts and ends.
-constexpr uint32_t narrow = 6;
+constexpr int32_t narrow = 6;
 
 } // namespace
 
@@ -27,7 +27,7 @@ public:
         Float4 c;
     };
 
-    Cover cover(const SamplePattern::Group& group, uint32_t pixelX, uint32_t pixelY) const {
+    Cover cover(const Lanes2& group, uint32_t pixelX, uint32_t pixelY) const {
         const Float4 x = group.x + static_cast<float>(pixelX);
         const Float4 y = group.y + static_cast<float>(pixelY);
         const auto edge = [&](Float4 from, Float4 to) {
@@ -44,7 +44,7 @@ public:
     }
 
     /// Narrows `span` to the x that the triangle may reach in one row of pixels.
-    Vec2f narrowed(Vec2f span, uint32_t row) const {
+    Vec2f narrowed(Vec2f span, int32_t row) const {
         constexpr float slack = 0.01F;
         for (const auto& [from, to] : {std::array{a_, b_}, std::array{b_, c_}, std::array{c_, a_}}) {
             const float rise = to[1] - from[1];
@@ -63,15 +63,17 @@ public:
 
 private:
     /// What an edge's function must exceed. A sample right on a top or left edge is inside.
-    static float tieBreak(Float4 from, Float4 to) {
-        const bool topOrLeft = to[1] < from[1] || (to[1] == from[1] && to[0] > from[0]);
-        return topOrLeft ? -std::numeric_limits<float>::min() : 0;
+    static Float4 tieBreak(Float4 from, Float4 to) {
+        const Float4 run = to - from;
+        const Float4 rise = splat(run[1]);
+        const Int4 topOrLeft = (rise < 0) | ((rise == 0) & (splat(run[0]) > 0));
+        return topOrLeft ? splat(-std::numeric_limits<float>::min()) : Float4{};
     }
 
     Float4 a_;
     Float4 b_;
     Float4 c_;
-    std::array<float, 3> ties_;
+    std::array<Float4, 3> ties_;
 };
 
 Tile::Tile(std::span<const Draw> draws, const Projection& projection, const SamplePattern& pattern)
@@ -87,9 +89,6 @@ void Tile::draw(uint32_t left, uint32_t top, std::span<const Run> runs) {
     if (runs.empty())
         return;
     seen_.assign(tilePixels * groups_, {splat(projection_.farthest()), Int4{}});
-    facets_.resize(cachedFacets);
-    for (CachedFacet& cached : facets_)
-        cached.id = 0;
 
     // Layers come second, so that only those in front of everything opaque are kept.
     for (const Run& run : runs)
@@ -100,10 +99,26 @@ void Tile::draw(uint32_t left, uint32_t top, std::span<const Run> runs) {
             drawRun<true>(run);
 }
 
+std::span<const uint32_t> Tile::candidates(const Run& run, Projector& projector) {
+    candidates_.resize(std::max<size_t>(candidates_.size(), run.count));
+    const std::span<uint32_t> elements(candidates_.data(), run.count);
+    const Shape& shape = *draws_[run.draw].shape;
+    if (shape.topology != Topology::triangles || shape.positions.size() > 3 * size_t{run.count}) {
+        std::iota(elements.begin(), elements.end(), run.first);
+        return elements;
+    }
+    projector.projectAll(vertices_);
+    const auto corner = [](uint32_t x, uint32_t y) {
+        return Float4{static_cast<float>(x), static_cast<float>(y), 0, 0};
+    };
+    return elements.first(projector.sift(run.first, elements, corner(left_, top_), corner(right_ + 1, bottom_ + 1),
+                                         static_cast<float>(pattern_.count())));
+}
+
 template <bool layered>
 void Tile::drawRun(const Run& run) {
-    const Projector projector(projection_, draws_[run.draw]);
-    for (uint32_t element = run.first; element < run.first + run.count; ++element) {
+    Projector projector(projection_, draws_[run.draw]);
+    for (const uint32_t element : candidates(run, projector)) {
         bool seen = false;
         projector.project(element, [&](const ScreenTriangle& triangle) { seen |= drawTriangle<layered>(triangle); });
         if (seen)
@@ -113,19 +128,37 @@ void Tile::drawRun(const Run& run) {
 
 template <bool layered>
 inline bool Tile::drawTriangle(const ScreenTriangle& triangle) {
-    const Vec2f low = glm::max(Vec2f(triangle.low[0], triangle.low[1]), Vec2f(left_, top_));
-    const Vec2f high = glm::min(Vec2f(triangle.high[0], triangle.high[1]), Vec2f(right_, bottom_) + 0.999F);
-    if (low.x > high.x || low.y > high.y)
+    // No sample is nearer to a pixel's border than this, so a triangle that reaches no further can pass it over.
+    const float border = 0.49F / static_cast<float>(pattern_.count());
+    const Float4 first{static_cast<float>(left_), static_cast<float>(top_), 0, 0};
+    const Float4 end{static_cast<float>(right_ + 1), static_cast<float>(bottom_ + 1), 0, 0};
+    const Int4 low = truncated(min4(max4(triangle.low + border, first), end));
+    const Int4 high = truncated(min4(max4(triangle.high + (1 - border), first), end));
+    const Int4 size = high - low;
+    if (size[0] <= 0 || size[1] <= 0)
         return false;
+
     const Edges edges(triangle);
-    const bool wide = high.x - low.x > narrow;
     bool seen = false;
-    for (auto y = static_cast<uint32_t>(low.y); y <= std::min(static_cast<uint32_t>(high.y), bottom_); ++y) {
-        const Vec2f span = wide ? edges.narrowed({low.x, high.x}, y) : Vec2f(low.x, high.x);
-        if (span.x > span.y)
-            continue;
-        for (auto x = static_cast<uint32_t>(span.x); x <= std::min(static_cast<uint32_t>(span.y), right_); ++x)
-            seen |= layered ? drawLayer(edges, x, y) : drawOpaque(edges, x, y);
+    const auto draw = [&](int32_t x, int32_t y) {
+        const glm::vec<2, uint32_t> pixel(x, y);
+        seen |= layered ? drawLayer(edges, pixel.x, pixel.y) : drawOpaque(edges, pixel.x, pixel.y);
+    };
+    if (size[0] <= narrow) {
+        // One loop rather than two, since leaving a loop costs more than a pixel does.
+        for (int32_t left = size[0] * size[1], x = low[0], y = low[1]; left > 0; --left) {
+            draw(x, y);
+            const auto wraps = static_cast<int32_t>(++x == high[0]);
+            x -= wraps * size[0];
+            y += wraps;
+        }
+        return seen;
+    }
+    for (int32_t y = low[1]; y < high[1]; ++y) {
+        const Vec2f span = edges.narrowed(Vec2f(low[0], high[0]), y);
+        if (span.x <= span.y)
+            for (auto x = static_cast<int32_t>(span.x); x <= std::min(static_cast<int32_t>(span.y), high[0] - 1); ++x)
+                draw(x, y);
     }
     return seen;
 }
@@ -134,7 +167,7 @@ inline bool Tile::drawOpaque(const Edges& edges, uint32_t x, uint32_t y) {
     const Int4 id = Int4{} + static_cast<int32_t>(elements_.size());
     Seen* seen = &seen_[pixelIndex(x, y) * groups_];
     Int4 anyWon{};
-    for (const SamplePattern::Group& group : pattern_.groups()) {
+    for (const Lanes2& group : pattern_.groups()) {
         const Edges::Cover cover = edges.cover(group, x, y);
         const Float4 nearness = edges.nearness(cover);
         const Int4 won = cover.inside & (nearness >= seen->nearness);
@@ -168,44 +201,16 @@ inline bool Tile::drawLayer(const Edges& edges, uint32_t x, uint32_t y) {
     return true;
 }
 
-void Tile::addLayers(size_t pixel) {
+std::span<const Fragment> Tile::sortedLayers(size_t pixel) {
+    fragments_.clear();
     sorted_.clear();
     for (size_t next = lastLayers_[pixel]; next != 0; next = sorted_.back().previous)
         sorted_.push_back(layers_[next - 1]);
     std::sort(sorted_.begin(), sorted_.end(),
               [](const Layer& a, const Layer& b) { return std::tie(a.nearness, a.id) > std::tie(b.nearness, b.id); });
     for (const Layer& layer : sorted_)
-        fragments_.push_back({layer.id, layer.samples});
-}
-
-std::span<const Fragment> Tile::fragments(uint32_t x, uint32_t y) {
-    fragments_.clear();
-    if (empty()) {
-        fragments_.push_back({0, pattern_.all()});
-        return fragments_;
-    }
-    const size_t pixel = pixelIndex(x, y);
-    if (!layers_.empty())
-        addLayers(pixel);
-    const Seen* seen = &seen_[pixel * groups_];
-    for (SampleMask left = pattern_.all(); left != 0;) {
-        const auto sample = static_cast<size_t>(std::countr_zero(left));
-        const int32_t id = seen[sample / 4].id[sample % 4];
-        SampleMask same = 0;
-        for (size_t group = 0; group < groups_; ++group)
-            same |= SampleMask{bitsOf(seen[group].id == id)} << (4 * group);
-        fragments_.push_back({static_cast<uint32_t>(id), same & left});
-        left &= ~same;
-    }
+        fragments_.push_back({elements_[layer.id], layer.samples});
     return fragments_;
-}
-
-const Facet& Tile::facet(uint32_t id) {
-    CachedFacet& cached = facets_[id % cachedFacets];
-    if (cached.id == id && cached.facet)
-        return *cached.facet;
-    cached.id = id;
-    return cached.facet.emplace(projection_, draws_[elements_[id].draw], elements_[id].index);
 }
 
 void forEachTile(std::span<const Draw> draws, const Projection& projection, const SamplePattern& pattern,
@@ -218,17 +223,6 @@ void forEachTile(std::span<const Draw> draws, const Projection& projection, cons
             shade(tile);
         }
     });
-}
-
-std::optional<Spot> frontSpot(Tile& tile, uint32_t x, uint32_t y, float least) {
-    for (const Fragment& fragment : tile.fragments(x, y)) {
-        if (fragment.id == 0)
-            break;
-        const Spot spot = tile.facet(fragment.id).spotAt(Vec2f(x, y) + 0.5F);
-        if (alphaAt(spot) > least)
-            return spot;
-    }
-    return std::nullopt;
 }
 
 } // namespace scene::render

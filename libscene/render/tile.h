@@ -1,7 +1,7 @@
 #pragma once
 
+#include "libscene/render/batches.h"
 #include "libscene/render/bins.h"
-#include "libscene/render/facet.h"
 #include "libscene/render/samples.h"
 
 // Visibility: which point, line or triangle each sample of the picture sees. Nothing here reads a texture or a light.
@@ -9,8 +9,7 @@ namespace scene::render {
 
 /// The samples of one pixel that see one element.
 struct Fragment {
-    /// For `Tile::facet`. Zero is the background.
-    uint32_t id;
+    Element element;
     SampleMask samples;
 };
 
@@ -22,6 +21,9 @@ public:
     /// Forgets the last tile, and draws the one with this top left pixel.
     void draw(uint32_t left, uint32_t top, std::span<const Run> runs);
 
+    std::span<const Draw> draws() const { return draws_; }
+    const Projection& projection() const { return projection_; }
+    const SamplePattern& pattern() const { return pattern_; }
     bool empty() const { return elements_.size() == 1; }
 
     /// Calls `take(x, y)` with each of its pixels' places in the picture.
@@ -32,18 +34,36 @@ public:
                 take(x, y);
     }
 
-    /// First the layers through which something may show, nearest first. Then the opaque elements and the background,
-    /// which take each sample once between them. Valid until the next call.
-    std::span<const Fragment> fragments(uint32_t x, uint32_t y);
+    /// The elements through which something may show and that lie in front of all else, nearest first. Valid until the
+    /// next call.
+    std::span<const Fragment> layers(uint32_t x, uint32_t y) {
+        return layers_.empty() ? std::span<const Fragment>() : sortedLayers(pixelIndex(x, y));
+    }
 
-    /// Valid until the next call.
-    const Facet& facet(uint32_t id);
+    /// Whether no opaque element shows in a pixel.
+    bool bare(uint32_t x, uint32_t y) const { return empty() || samplesSeeing(pixelIndex(x, y), 0) == pattern_.all(); }
+
+    /// Calls `take(element, samples)` for each opaque element in a pixel, and with null for the background.
+    template <class Take>
+    void forEachOpaque(uint32_t x, uint32_t y, const Take& take) const {
+        if (empty())
+            return take(nullptr, pattern_.all());
+        const size_t pixel = pixelIndex(x, y);
+        for (SampleMask left = pattern_.all(); left != 0;) {
+            const auto sample = static_cast<size_t>(std::countr_zero(left));
+            const int32_t id = seen_[pixel * groups_ + sample / laneCount].id[sample % laneCount];
+            const SampleMask samples = samplesSeeing(pixel, id);
+            take(id != 0 ? &elements_[static_cast<uint32_t>(id)] : nullptr, samples);
+            left &= ~samples;
+        }
+    }
+
+    /// Four spots on one element.
+    Spots spotsAt(Element element, const Lanes2& pixels) const {
+        return {projection_, draws_[element.draw], Int4{} + static_cast<int32_t>(element.index), pixels, pixels};
+    }
 
 private:
-    struct Element {
-        uint32_t draw;
-        uint32_t index;
-    };
     /// What four samples see.
     struct Seen {
         Float4 nearness;
@@ -56,20 +76,23 @@ private:
         /// One more than the position of the pixel's previous layer, or zero.
         size_t previous;
     };
-    struct CachedFacet {
-        uint32_t id = 0;
-        std::optional<Facet> facet;
-    };
     class Edges;
 
     size_t pixelIndex(uint32_t x, uint32_t y) const { return size_t{y - top_} * tileSize + (x - left_); }
+    SampleMask samplesSeeing(size_t pixel, int32_t id) const {
+        SampleMask samples = 0;
+        for (size_t group = 0; group < groups_; ++group)
+            samples |= SampleMask{bitsOf(seen_[pixel * groups_ + group].id == id)} << (laneCount * group);
+        return samples & pattern_.all();
+    }
+    std::span<const uint32_t> candidates(const Run& run, Projector& projector);
     template <bool layered>
     void drawRun(const Run& run);
     template <bool layered>
     bool drawTriangle(const ScreenTriangle& triangle);
     bool drawOpaque(const Edges& edges, uint32_t x, uint32_t y);
     bool drawLayer(const Edges& edges, uint32_t x, uint32_t y);
-    void addLayers(size_t pixel);
+    std::span<const Fragment> sortedLayers(size_t pixel);
 
     std::span<const Draw> draws_;
     const Projection& projection_;
@@ -79,7 +102,7 @@ private:
     uint32_t top_ = 0;
     uint32_t right_ = 0;
     uint32_t bottom_ = 0;
-    /// By id.
+    /// By id. The first stands for the background.
     std::vector<Element> elements_;
     std::vector<Seen> seen_;
     std::vector<Layer> layers_;
@@ -87,14 +110,12 @@ private:
     std::vector<size_t> lastLayers_;
     std::vector<Layer> sorted_;
     std::vector<Fragment> fragments_;
-    std::vector<CachedFacet> facets_;
+    std::vector<Float4> vertices_;
+    std::vector<uint32_t> candidates_;
 };
 
 /// Rasterises `draws`, and calls `shade` with each tile of the picture, on all cores.
 void forEachTile(std::span<const Draw> draws, const Projection& projection, const SamplePattern& pattern,
                  const std::function<void(Tile&)>& shade);
-
-/// The nearest element under a pixel whose alpha there is above `least`, with where it is met. `tile` has one sample.
-std::optional<Spot> frontSpot(Tile& tile, uint32_t x, uint32_t y, float least);
 
 } // namespace scene::render
