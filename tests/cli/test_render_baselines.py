@@ -1,4 +1,4 @@
-"""Small pictures that guard each feature's look. After a wanted change, run with UPDATE_BASELINES=1 and look at them."""
+"""Small pictures that guard each feature's look. After a wanted change, set UPDATE_BASELINES=1 and look at them."""
 import os
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from harness.pictures import RENDER, UNLIT, lamp, sphere, square
 
 BASELINES = Path(__file__).with_name("baselines")
 FRONT = ("--view", "front", "--ortho")
-CHECKER = np.where(np.indices((8, 8)).sum(0)[..., None] % 2, [250, 240, 220, 255], [200, 60, 30, 0]).repeat(4, 0).repeat(4, 1)
+CHECKER = np.where((np.indices((32, 32)) // 4).sum(0)[..., None] % 2, [250, 240, 220, 255], [200, 60, 30, 0])
 WAVE = 128 + 70 * np.sin(np.linspace(0, 12 * np.pi, 64))
 BUMPS = np.stack([*np.meshgrid(WAVE, WAVE), np.full((64, 64), 230)], 2)
 
@@ -51,14 +51,14 @@ def town():
 
 BLUE = {"colour": [0.05, 0.1, 0.5]}
 CASES = {
-    "metal": (lambda: balls(lambda _: [{"colour": [1, 0.75, 0.3], "metallic": 1, "roughness": r} for r in (0, 0.35, 1)]),
-              FRONT),
+    "metal": (lambda: balls(lambda _: [{"colour": [1, 0.75, 0.3], "metallic": 1, "roughness": roughness}
+                                       for roughness in (0, 0.35, 1)]), FRONT),
     "layers": (lambda: balls(lambda _: [BLUE | khr("clearcoat", clearcoatFactor=1),
                                         BLUE | khr("sheen", sheenColorFactor=[1, 0.6, 0.8], sheenRoughnessFactor=0.5),
                                         BLUE | khr("specular", specularColorFactor=[9, 3, 0]) | {"roughness": 0.3}]),
                FRONT),
     "textures": (lambda: balls(lambda scene: [{"texture": scene.texture(CHECKER)},
-                                              BLUE | {"normalTexture": {"index": scene.texture(BUMPS)}, "roughness": 0.3},
+                                              {"normalTexture": {"index": scene.texture(BUMPS)}, "roughness": 0.3},
                                               BLUE | {"emissiveTexture": {"index": 0}, "emissiveFactor": [1, 1, 0]}]),
                  FRONT),
     "alpha": (lambda: balls(lambda scene: [{"texture": scene.texture(CHECKER), "alphaMode": mode, "doubleSided": True,

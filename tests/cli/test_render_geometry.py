@@ -43,7 +43,8 @@ def test_edges_are_partly_transparent_and_keep_their_colour():
 def test_no_sample_slips_out_of_a_closed_surface(seed):
     random = np.random.default_rng(seed)
     scene = Builder()
-    scene.node(mesh=sphere(scene, scene.material(doubleSided=True), [4, 8, 64][seed % 3]), scale=random.uniform(1, 900, 3))
+    scene.node(mesh=sphere(scene, scene.material(doubleSided=True), [4, 8, 64][seed % 3]),
+               scale=random.uniform(1, 900, 3))
     eye, target = (",".join(map(str, random.uniform(-0.3, 0.3, 3))) for _ in range(2))
     assert cover(scene, "--eye", eye, "--target", target, "--fov", random.uniform(20, 160), size=200).min() == 1
 

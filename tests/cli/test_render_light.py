@@ -11,6 +11,7 @@ from harness.pictures import (RAW, RENDER, SQUARE_ON, UNLIT, card, encode_hdr, l
                               srgb)
 
 MATT = {"KHR_materials_specular": {"specularFactor": 0}}
+GLASS = {**MATT, "KHR_materials_transmission": {"transmissionFactor": 1}}
 DARK = ("--environment", "none", *RAW)
 # An odd size has a pixel on the axis.
 SIZE, MIDDLE = 33, (16, 16)
@@ -146,7 +147,7 @@ def test_no_sample_on_a_shared_edge_is_blended_twice(samples):
 
 
 def test_thin_glass_tints_what_is_behind_it_and_counts_as_covered():
-    scene = wall([1, 0.5, 0.25], roughness=0, extensions={**MATT, "KHR_materials_transmission": {"transmissionFactor": 1}})
+    scene = wall([1, 0.5, 0.25], roughness=0, extensions=GLASS)
     card(scene, [0.8, 0.8, 0.8], half=0.5, translation=[0, 0, -1])
     picture = render(scene, *SQUARE_ON, *DARK, "--background", "transparent", size=SIZE)
     assert picture[MIDDLE][:3] == approx(srgb([0.8, 0.4, 0.2]), abs=0.6)
@@ -155,8 +156,7 @@ def test_thin_glass_tints_what_is_behind_it_and_counts_as_covered():
 
 def test_a_volume_absorbs_by_its_thickness():
     volume = {"thicknessFactor": 2, "attenuationDistance": 1, "attenuationColor": [1, 0.5, 0.25]}
-    scene = wall(roughness=0, extensions={**MATT, "KHR_materials_transmission": {"transmissionFactor": 1},
-                                          "KHR_materials_volume": volume})
+    scene = wall(roughness=0, extensions={**GLASS, "KHR_materials_volume": volume})
     assert middle(scene, *DARK, "--background", "#ffffff") == approx(srgb([1, 0.25, 0.0625]), abs=0.6)
 
 

@@ -49,7 +49,8 @@ def test_a_turntable_keeps_the_subject_in_every_frame(run):
     assert not swept[:, [0, -1]].any() and swept.any(0).mean() > 0.85
 
 
-@pytest.mark.parametrize("options, times", [((), [0, 0.5, 1, 1.5]), (("--time", 1, "--fps", 8), [1, 1.125, 1.25, 1.375])])
+@pytest.mark.parametrize("options, times", [((), [0, 0.5, 1, 1.5]),
+                                            (("--time", 1, "--fps", 8), [1, 1.125, 1.25, 1.375])])
 def test_frames_are_the_stills_of_their_times(run, options, times):
     scene = Builder()
     scene.animate(card(scene, [1, 0, 0], half=0.25), "translation", [0, 2], [[-1, 0, 0], [1, 0, 0]])

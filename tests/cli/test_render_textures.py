@@ -144,7 +144,8 @@ def test_a_variant_replaces_materials(run):
     red, blue = (scene.material(colour=colour, extensions=UNLIT) for colour in ([1, 0, 0], [0, 0, 1]))
     mappings = {"KHR_materials_variants": {"mappings": [{"material": blue, "variants": [1]}]}}
     scene.node(mesh=square(scene, red, extensions=mappings))
-    shown = [render(scene, *SQUARE_ON, *more)[0, 0].tolist() for more in [(), ("--variant", "day"), ("--variant", "night")]]
+    shown = [render(scene, *SQUARE_ON, *more)[0, 0].tolist()
+             for more in [(), ("--variant", "day"), ("--variant", "night")]]
     assert shown == [RED, RED, BLUE]
     assert "'day', 'night'" in run(RENDER, "--variant", "dusk", stdin=scene.glb(), status=2).error
 

@@ -1,6 +1,5 @@
-#include "formats/image/image.h"
-
 #include "formats/image/hdr.h"
+#include "formats/image/image.h"
 #include "libscene/core/error.h"
 
 #include <doctest/doctest.h>

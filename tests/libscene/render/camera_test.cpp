@@ -1,5 +1,4 @@
 #include "libscene/render/camera.h"
-
 #include "tests/support/near.h"
 
 #include <rapidcheck.h>
@@ -46,7 +45,9 @@ TEST_CASE("an empty subject cannot be framed") {
 
 TEST_CASE("a framed box lies ahead and inside the picture") {
     CHECK(rc::check([] {
-        const auto point = [] { return Vec3(*rc::gen::inRange(-99, 99), *rc::gen::inRange(-99, 99), *rc::gen::inRange(-99, 99)); };
+        const auto point = [] {
+            return Vec3(*rc::gen::inRange(-99, 99), *rc::gen::inRange(-99, 99), *rc::gen::inRange(-99, 99));
+        };
         Box box;
         box.add(point());
         box.add(point());
