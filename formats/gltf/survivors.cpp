@@ -17,6 +17,20 @@ bool anythingReleased(const Scene& scene) {
     return false;
 }
 
+std::string sparingNote(const Scene& scene, const std::string& extension, std::vector<Address> objects) {
+    constexpr size_t mostNamed = 12;
+    std::sort(objects.begin(), objects.end());
+    std::string list;
+    JsonParser parser;
+    for (const Address object : std::span(objects).first(std::min(objects.size(), mostNamed))) {
+        const std::string_view name = parser.parse(infoOf(scene, object).source)["name"].string();
+        list.append(list.empty() ? "" : ", ").append(pointerOf(object)).append(name.empty() ? "" : fmt::format(" '{}'", name));
+    }
+    if (objects.size() > mostNamed)
+        list += fmt::format(" and {} more", objects.size() - mostNamed);
+    return fmt::format("kept {0}, since numbers in {1} may be their indices; --drop-extension {1} frees them", list, extension);
+}
+
 class Search {
 public:
     Search(const Scene& scene, const Context& context, Notes& notes) : scene_(scene), context_(context), notes_(notes) {
@@ -41,7 +55,9 @@ public:
         settle();
         reachAnimations();
         settle();
-        return std::move(found_);
+ for (const auto& [extension, objects] : spared_)
+ notes_.push_back(sparingNote(scene_, extension, objects));
+ return std::move(found_);
     }
 
 private:
@@ -123,8 +139,7 @@ private:
                 kind != Kind::node && kind != Kind::stage && kind != Kind::animation && kind != Kind::buffer;
             if (!resource || index >= found_.alive[kind].size() || found_.alive[kind][index])
                 continue;
-            notes_.push_back(fmt::format("{} stays, because {} holds the number {}; --drop-extension {} frees it",
-                                         pointerOf({kind, index}), extension, index, extension));
+            spared_[extension].push_back({kind, index});
             reach({kind, index});
         }
     }
@@ -154,6 +169,7 @@ private:
     Survivors found_;
     std::vector<Address> pending_;
     std::map<uint32_t, std::string> numbers_;
+ std::map<std::string, std::vector<Address>> spared_;
     JsonParser parser_;
     std::string scratch_;
 };

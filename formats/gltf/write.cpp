@@ -127,7 +127,8 @@ void writeGltf(const Scene& scene, const Path& path, Transaction& files, Notes& 
     for (const BufferId id : output.stored.buffers.ids()) {
         Resource& data = output.stored.buffers.edit(id).data;
         const Pieces& content = output.contents[id.index];
-        if (data.bytes)
+        const bool staysAsWritten = data.uri == "data:" && content.size() == 1 && content[0].data() == data.bytes.get().data() && content[0].size() == data.bytes.get().size();
+        if (data.bytes && !staysAsWritten)
             data.uri =
                 beside.possible() && data.uri != "data:" ? beside.place(data, content, ".bin") : bufferUri(content);
     }

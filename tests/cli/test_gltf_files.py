@@ -132,3 +132,9 @@ def test_a_glbs_unknown_chunk_is_carried(run):
 ], ids=lambda value: value[:30])
 def test_an_error_names_the_place_and_the_cause(run, members, message):
     assert message in run("scene-convert", stdin=f'{{"asset":{{"version":"2.0"}},{members}}}'.encode(), status=2).error
+
+
+def test_an_unchanged_data_uri_stays_as_it_was_written(run, tmp_path):
+    uri = "data:application/gltf-buffer;base64,AAECAw=="
+    run("scene-convert", referring(tmp_path / "a.gltf", uri, "buffers"), "-o", "b.gltf")
+    assert Gltf(tmp_path / "b.gltf")["buffers"][0]["uri"] == uri

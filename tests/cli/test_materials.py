@@ -207,3 +207,9 @@ def test_a_missing_texture_is_listed_and_a_search_path_finds_it(run, tmp_path):
     (tmp_path / "shelf/lost.png").write_bytes(picture)
     run(TOOL, "textures", "--out-dir", "out", "--search-path", "shelf", stdin=scene.glb())
     assert (tmp_path / "out/lost.png").read_bytes() == picture
+
+
+def test_options_may_come_before_the_subcommand(run):
+    scene = dressed({"name": "list"}, {"name": "other"})
+    result = run(TOOL, "-q", "--material", "list", "--select", "part_1", "assign", stdin=scene.glb()).gltf
+    assert look(result, "part_1")["name"] == "list"

@@ -10,6 +10,7 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
+#include <algorithm>
 #include <csignal>
 
 namespace scene::cli {
@@ -21,12 +22,21 @@ void print(std::string text) {
     writeFile("-", {Bytes::owning(std::move(text))});
 }
 
-/// Takes the subcommand's name off the arguments. Only flags that need no value may come before it.
+/// Whether the argument after this one is its value, in any of the tool's commands.
+bool takesValue(const std::deque<Command>& commands, const std::string& argument) {
+    const auto named = [&](const Option& option) {
+        return !option.valueName.empty() && fmt::format(",{},", option.names).find(fmt::format(",{},", argument)) != std::string::npos;
+    };
+    SharedOptions unused;
+    return std::ranges::any_of(sharedOptions({}, unused), named) ||
+           std::ranges::any_of(commands, [&](const Command& command) { return std::ranges::any_of(command.options, named); });
+}
+
+/// Takes the subcommand's name off the arguments, if the first one that is no option is one.
 const Command* takeCommand(const std::deque<Command>& commands, Arguments& arguments) {
-    const auto word = std::find_if(arguments.begin(), arguments.end(), [](const std::string& argument) {
-        constexpr std::array<std::string_view, 7> flags{"-q", "--quiet", "-v", "--verbose", "--json", "-h", "--help"};
-        return std::find(flags.begin(), flags.end(), argument) == flags.end();
-    });
+    auto word = arguments.begin();
+    while (word != arguments.end() && word->starts_with('-') && *word != "-" && *word != "--")
+        word += word + 1 != arguments.end() && takesValue(commands, *word) ? 2 : 1;
     if (word == arguments.end() || commands.front().name.empty())
         return nullptr;
     std::vector<std::string_view> names;
