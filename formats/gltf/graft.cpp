@@ -266,12 +266,11 @@ private:
         for (const Json& data : parser_.parse(index_.header)["extensions"]) {
             if (!extensions_.contains(data.key()))
                 continue;
-            const std::string header = headerText(into_);
-            const Json& present = theirs.parse(header)["extensions"][data.key()];
+            const std::string top = headerText(into_);
+            const Json& present = theirs.parse(top)["extensions"][data.key()];
             if (!present)
-                into_.source =
-                    keepText(into_, withMember(header, std::to_array<std::string_view>({"extensions", data.key()}),
-                                               data.text()));
+                into_.source = keepText(
+                    into_, withMember(top, std::to_array<std::string_view>({"extensions", data.key()}), data.text()));
             else if (canonicalJson(present) != canonicalJson(data))
                 throw Error("both files hold their own {}, and one file has room for only one; use --drop-extension",
                             data.key());

@@ -24,11 +24,14 @@ std::string sparingNote(const Scene& scene, const std::string& extension, std::v
     JsonParser parser;
     for (const Address object : std::span(objects).first(std::min(objects.size(), mostNamed))) {
         const std::string_view name = parser.parse(infoOf(scene, object).source)["name"].string();
-        list.append(list.empty() ? "" : ", ").append(pointerOf(object)).append(name.empty() ? "" : fmt::format(" '{}'", name));
+        list.append(list.empty() ? "" : ", ")
+            .append(pointerOf(object))
+            .append(name.empty() ? "" : fmt::format(" '{}'", name));
     }
     if (objects.size() > mostNamed)
         list += fmt::format(" and {} more", objects.size() - mostNamed);
-    return fmt::format("kept {0}, since numbers in {1} may be their indices; --drop-extension {1} frees them", list, extension);
+    return fmt::format("kept {0}, since numbers in {1} may be their indices; --drop-extension {1} frees them", list,
+                       extension);
 }
 
 class Search {
@@ -55,9 +58,9 @@ public:
         settle();
         reachAnimations();
         settle();
- for (const auto& [extension, objects] : spared_)
- notes_.push_back(sparingNote(scene_, extension, objects));
- return std::move(found_);
+        for (const auto& [extension, objects] : spared_)
+            notes_.push_back(sparingNote(scene_, extension, objects));
+        return std::move(found_);
     }
 
 private:
@@ -169,7 +172,7 @@ private:
     Survivors found_;
     std::vector<Address> pending_;
     std::map<uint32_t, std::string> numbers_;
- std::map<std::string, std::vector<Address>> spared_;
+    std::map<std::string, std::vector<Address>> spared_;
     JsonParser parser_;
     std::string scratch_;
 };

@@ -1,3 +1,4 @@
+#include "formats/export/names.h"
 #include "formats/gltf/container.h"
 #include "formats/gltf/emit.h"
 #include "formats/gltf/gltf.h"
@@ -47,11 +48,7 @@ class SideFiles {
 public:
     SideFiles(const Path& gltf, Transaction& files) : gltf_(gltf), folder_(gltf.parent_path()), files_(files) {}
 
-    /// False where the .gltf goes to a pipe or a device.
-    bool possible() const {
-        std::error_code ignored;
-        return gltf_ != "-" && folder_ != "/dev" && !std::filesystem::is_other(gltf_, ignored);
-    }
+    bool possible() const { return canHaveSideFiles(gltf_); }
 
     /// The URI under which the .gltf finds `content`: the old one wherever that can hold it.
     std::string place(const Resource& resource, const Pieces& content, std::string_view extension) {
@@ -127,7 +124,9 @@ void writeGltf(const Scene& scene, const Path& path, Transaction& files, Notes& 
     for (const BufferId id : output.stored.buffers.ids()) {
         Resource& data = output.stored.buffers.edit(id).data;
         const Pieces& content = output.contents[id.index];
-        const bool staysAsWritten = data.uri == "data:" && content.size() == 1 && content[0].data() == data.bytes.get().data() && content[0].size() == data.bytes.get().size();
+        const bool staysAsWritten = data.uri == "data:" && content.size() == 1 &&
+                                    content[0].data() == data.bytes.get().data() &&
+                                    content[0].size() == data.bytes.get().size();
         if (data.bytes && !staysAsWritten)
             data.uri =
                 beside.possible() && data.uri != "data:" ? beside.place(data, content, ".bin") : bufferUri(content);

@@ -25,11 +25,13 @@ void print(std::string text) {
 /// Whether the argument after this one is its value, in any of the tool's commands.
 bool takesValue(const std::deque<Command>& commands, const std::string& argument) {
     const auto named = [&](const Option& option) {
-        return !option.valueName.empty() && fmt::format(",{},", option.names).find(fmt::format(",{},", argument)) != std::string::npos;
+        return !option.valueName.empty() &&
+               fmt::format(",{},", option.names).find(fmt::format(",{},", argument)) != std::string::npos;
     };
     SharedOptions unused;
     return std::ranges::any_of(sharedOptions({}, unused), named) ||
-           std::ranges::any_of(commands, [&](const Command& command) { return std::ranges::any_of(command.options, named); });
+           std::ranges::any_of(commands,
+                               [&](const Command& command) { return std::ranges::any_of(command.options, named); });
 }
 
 /// Takes the subcommand's name off the arguments, if the first one that is no option is one.
