@@ -1,0 +1,174 @@
+#include "formats/gltf/validate/checks.h"
+
+#include <cmath>
+
+namespace scene::gltf::rules {
+namespace {
+
+bool hasType(const Json& value, Property::Type type) {
+    switch (type) {
+        case Property::boolean: return value.type() == JsonType::boolean;
+        case Property::number: return value.isNumber();
+        case Property::integer:
+        case Property::index: return value.isNumber() && value.number() == std::floor(value.number());
+        case Property::text: return value.isString();
+        case Property::object: return value.isObject();
+        default: return true;
+    }
+}
+
+std::string_view typeName(Property::Type type) {
+    constexpr std::array<std::string_view, 7> names{"anything", "true or false", "an integer", "a number",
+                                                    "a string", "an index",      "an object"};
+    return names.at(type);
+}
+
+std::string rangeText(const Property& property) {
+    const std::string least = fmt::format("{} {}", property.excludesLeast ? "more than" : "at least", property.least);
+    return property.most == infinity ? least : fmt::format("{} and at most {}", least, property.most);
+}
+
+/// Whether the value is an array, or an object, with something in it.
+bool checkFilled(const Cursor& at, JsonType type) {
+    if (at->type() != type)
+        at.report("TYPE_MISMATCH", type == JsonType::array ? "an array" : "an object", at.excerpt());
+    else if (at->size() == 0)
+        at.report("EMPTY_ENTITY");
+    return at->type() == type && at->size() > 0;
+}
+
+/// Reports each element that repeats an earlier one, in n log n time.
+void checkUnique(const Cursor& list) {
+    using Key = std::pair<double, std::string_view>;
+    const auto keyOf = [](const Json& value) { return Key(value.number(), value.string()); };
+    // Lists of indices mostly rise, which shows without any memory that none repeats.
+    bool rises = true;
+    Key last(-infinity, {});
+    for (const Json& element : *list)
+        rises = rises && std::exchange(last, keyOf(element)) < keyOf(element);
+    if (rises)
+        return;
+    std::set<Key> seen;
+    list.forEachElement([&](const Cursor& element) {
+        if ((element->isNumber() || element->isString()) && !seen.insert(keyOf(*element)).second)
+            element.report("DUPLICATE_ELEMENTS", element.excerpt());
+    });
+}
+
+void checkIndex(const Document& document, const Cursor& at, Kind target) {
+    if (!wholeNumber(*at))
+        at.report("INVALID_INDEX", at.excerpt());
+    else if (target == Kind::root)
+        return;
+    else if (const auto index = document.resolve(target, *at))
+        document.markUsed(target, *index);
+    else
+        at.report("UNRESOLVED_REFERENCE", at.excerpt());
+}
+
+/// For a value of the right type.
+void checkValue(const Document& document, const Cursor& at, const Property& property) {
+    const double number = at->number();
+    if (property.type == Property::object)
+        checkShape(document, at, *property.shape);
+    else if (property.type == Property::index)
+        checkIndex(document, at, property.target);
+    else if (!property.words.empty()) {
+        if (!isAmong(at->isString() ? std::string(at->string()) : fmt::format("{}", number), property.words))
+            at.report("VALUE_NOT_IN_LIST", at.excerpt(), property.words);
+    } else if (number < property.least || number > property.most ||
+               (property.excludesLeast && number == property.least))
+        at.report("VALUE_NOT_IN_RANGE", at.excerpt(), rangeText(property));
+}
+
+void checkList(const Document& document, const Cursor& list, const Property& property) {
+    if (list->isArray() && property.length != 0 && list->size() != property.length) {
+        list.report("ARRAY_LENGTH_NOT_IN_LIST", list->size(), property.length);
+        return;
+    }
+    if (!checkFilled(list, JsonType::array))
+        return;
+    list.forEachElement([&](const Cursor& element) {
+        if (property.type == Property::index || hasType(*element, property.type))
+            checkValue(document, element, property);
+        else
+            (property.type == Property::text ? element : list)
+                .report("ARRAY_TYPE_MISMATCH", typeName(property.type), element.excerpt());
+    });
+    if (property.type == Property::index || property.type == Property::text)
+        checkUnique(list);
+}
+
+void checkDictionary(const Document& document, const Cursor& at, Kind target) {
+    if (checkFilled(at, JsonType::object))
+        at.forEachMember([&](const Cursor& member) { checkIndex(document, member, target); });
+}
+
+void checkDictionaries(const Document& document, const Cursor& list, Kind target) {
+    checkFilled(list, JsonType::array);
+    list.forEachElement([&](const Cursor& element) {
+        if (element->isObject())
+            checkDictionary(document, element, target);
+        else
+            list.report("ARRAY_TYPE_MISMATCH", "an object", element.excerpt());
+    });
+}
+
+void checkProperty(const Document& document, const Cursor& at, const Property& property) {
+    switch (property.form) {
+        case Property::list: checkList(document, at, property); break;
+        case Property::dictionary: checkDictionary(document, at, property.target); break;
+        case Property::listOfDictionaries: checkDictionaries(document, at, property.target); break;
+        case Property::table: checkFilled(at, JsonType::array); break;
+        case Property::single:
+            if (hasType(*at, property.type))
+                checkValue(document, at, property);
+            else
+                at.report("TYPE_MISMATCH", typeName(property.type), at.excerpt());
+    }
+}
+
+void checkExtensions(const Document& document, const Cursor& extensions, const Shape& owner) {
+    if (!extensions->isObject())
+        extensions.report("TYPE_MISMATCH", "an object", extensions.excerpt());
+    extensions.forEachMember([&](const Cursor& extension) {
+        if (!extension->isObject())
+            extension.report("TYPE_MISMATCH", "an object", extension.excerpt());
+        if (!document.declares(extension.key()))
+            extension.report("UNDECLARED_EXTENSION");
+        else if (!extension->isObject() || !isCheckedExtension(extension.key()))
+            return;
+        else if (const Shape* shape = extensionShape(extension.key(), owner))
+            checkShape(document, extension, *shape);
+        else
+            extension.report("UNEXPECTED_EXTENSION_OBJECT");
+    });
+}
+
+} // namespace
+
+void checkShape(const Document& document, const Cursor& object, const Shape& shape) {
+    if (!object->isObject()) {
+        object.report("TYPE_MISMATCH", "an object", object.excerpt());
+        return;
+    }
+    object.forEachMember([&](const Cursor& member) {
+        const auto property = std::ranges::find(shape.properties, member.key(), &Property::name);
+        if (property != shape.properties.end())
+            checkProperty(document, member, *property);
+        else if (member.key() == "extensions")
+            checkExtensions(document, member, shape);
+        else if (member.key() != "extras")
+            member.report("UNEXPECTED_PROPERTY");
+        else if (!member->isObject())
+            member.report("NON_OBJECT_EXTRAS");
+    });
+    for (const Property& property : shape.properties) {
+        if (property.isRequired && !object[property.name])
+            object.report("UNDEFINED_PROPERTY", property.name);
+        if (!property.companion.empty() && object[property.name] && !object[property.companion])
+            object[property.name].report("UNSATISFIED_DEPENDENCY", property.companion);
+    }
+}
+
+} // namespace scene::gltf::rules
