@@ -131,7 +131,8 @@ void checkAnimation(Storage& storage, const Cursor& animation, const NodeTable& 
             sampler.report("UNRESOLVED_REFERENCE", *index);
         const auto [first, isFirst] = drivers.emplace(drivenBy(*target), channel.index());
         if (!isFirst && !first->first.empty())
-            Reporter(storage.document().issues(), fmt::format("{}/channels/{}/target", animation.pointer(), first->second))
+            Reporter(storage.document().issues(),
+                     fmt::format("{}/channels/{}/target", animation.pointer(), first->second))
                 .report("ANIMATION_DUPLICATE_TARGETS", channel.index());
     });
 }

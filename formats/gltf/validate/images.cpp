@@ -106,7 +106,8 @@ std::string checkImage(Storage& storage, const Cursor& image, const Files& files
 
     const std::string_view type = mediaTypeOf(content->bytes);
     if (content->mediaType && *content->mediaType != type && isAmong(type, allowed))
-        image["uri"].report("INVALID_URI", fmt::format("the data URI holds {}, but claims '{}'", type, *content->mediaType));
+        image["uri"].report("INVALID_URI",
+                            fmt::format("the data URI holds {}, but claims '{}'", type, *content->mediaType));
     if (!isAmong(type, allowed) && type != "image/webp") {
         image.report("IMAGE_UNRECOGNIZED_FORMAT");
         return claimed;

@@ -12,7 +12,8 @@ size_t texCoordOf(const Document& document, const Json& use) {
 }
 
 void checkSameUvs(const Document& document, const Cursor& use, const Json& material, Code code) {
-    if (use && material["normalTexture"] && texCoordOf(document, *use) != texCoordOf(document, material["normalTexture"]))
+    if (use && material["normalTexture"] &&
+        texCoordOf(document, *use) != texCoordOf(document, material["normalTexture"]))
         use.report(code);
 }
 
@@ -42,13 +43,15 @@ void checkMaterialExtension(const Document& document, const Cursor& at, const Js
     if (isAmong(name, "KHR_materials_unlit KHR_materials_pbrSpecularGlossiness") && material["extensions"].size() > 1)
         at.report("MULTIPLE_EXTENSIONS");
     else if (name == "KHR_materials_anisotropy")
-        checkSameUvs(document, at["anisotropyTexture"], material, "KHR_MATERIALS_ANISOTROPY_ANISOTROPY_TEXTURE_TEXCOORD");
+        checkSameUvs(document, at["anisotropyTexture"], material,
+                     "KHR_MATERIALS_ANISOTROPY_ANISOTROPY_TEXTURE_TEXCOORD");
     else if (name == "KHR_materials_clearcoat")
         checkSameUvs(document, at["clearcoatNormalTexture"], material,
                      "KHR_MATERIALS_CLEARCOAT_CLEARCOAT_NORMAL_TEXTURE_TEXCOORD");
     else if (name == "KHR_materials_dispersion" && !material["extensions"]["KHR_materials_volume"])
         at.report("KHR_MATERIALS_DISPERSION_NO_VOLUME");
-    else if (name == "KHR_materials_emissive_strength" && emissive == Vec3(0) && numberOr(*at["emissiveStrength"], 1) != 1)
+    else if (name == "KHR_materials_emissive_strength" && emissive == Vec3(0) &&
+             numberOr(*at["emissiveStrength"], 1) != 1)
         at.report("KHR_MATERIALS_EMISSIVE_STRENGTH_ZERO_FACTOR");
     else if (name == "KHR_materials_ior" && at["ior"]->number() < 1 && at["ior"]->number() != 0)
         at["ior"].report("VALUE_NOT_IN_RANGE", at["ior"].excerpt(), "0, or at least 1");
@@ -74,7 +77,8 @@ void checkProjection(const Cursor& at) {
         at.report("CAMERA_YFOV_GEQUAL_PI");
     for (const std::string_view size : {"xmag", "ymag"})
         if (at.key() == "orthographic" && numberOr(*at[size], 1) <= 0)
-            at[size].report(at[size]->number() == 0 ? Code("CAMERA_XMAG_YMAG_ZERO") : Code("CAMERA_XMAG_YMAG_NEGATIVE"));
+            at[size].report(at[size]->number() == 0 ? Code("CAMERA_XMAG_YMAG_ZERO")
+                                                    : Code("CAMERA_XMAG_YMAG_NEGATIVE"));
 }
 
 void checkCamera(const Cursor& camera) {

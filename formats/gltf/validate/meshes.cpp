@@ -150,7 +150,8 @@ private:
         const auto semantic = std::ranges::find_if(semantics, [&](const Semantic& each) {
             return each.numbered ? setNumber(name, each.name).has_value() : name == each.name;
         });
-        const bool ofExtension = name.starts_with("KHR_gaussian_splatting:") && document_.declares("KHR_gaussian_splatting");
+        const bool ofExtension =
+            name.starts_with("KHR_gaussian_splatting:") && document_.declares("KHR_gaussian_splatting");
         if (semantic == semantics.end() && !name.starts_with('_') && !ofExtension)
             attribute.report("MESH_PRIMITIVE_INVALID_ATTRIBUTE");
         const AccessorId id = storage_.accessor(*attribute);
@@ -210,7 +211,8 @@ private:
         storage_.use(indices, id, Usage::indices);
         if (storage_.strideOf(id) != 0)
             indices.report("MESH_PRIMITIVE_INDICES_ACCESSOR_WITH_BYTESTRIDE");
-        if (!storage_.checkFormat(indices, id, {"SCALAR", "u8 u16 u32"}, "MESH_PRIMITIVE_INDICES_ACCESSOR_INVALID_FORMAT"))
+        if (!storage_.checkFormat(indices, id, {"SCALAR", "u8 u16 u32"},
+                                  "MESH_PRIMITIVE_INDICES_ACCESSOR_INVALID_FORMAT"))
             return;
         const size_t limit = vertexCount > 0 ? vertexCount : SIZE_MAX;
         storage_.defer(fmt::format("indices below {}", limit), indices, id,

@@ -50,9 +50,9 @@ void checkInstances(const Storage& storage, const Cursor& attributes) {
         if (!id)
             return;
         if (isAmong(attribute.key(), "TRANSLATION ROTATION SCALE"))
-            storage.checkFormat(attribute, id,
-                                attribute.key() == "ROTATION" ? Formats{"VEC4", "f32 i8n i16n"} : Formats{"VEC3", "f32"},
-                                "MESH_PRIMITIVE_ATTRIBUTES_ACCESSOR_INVALID_FORMAT");
+            storage.checkFormat(
+                attribute, id, attribute.key() == "ROTATION" ? Formats{"VEC4", "f32 i8n i16n"} : Formats{"VEC3", "f32"},
+                "MESH_PRIMITIVE_ATTRIBUTES_ACCESSOR_INVALID_FORMAT");
         count = count == 0 ? storage[id].count : count;
         if (storage[id].count != count)
             attribute.report("MESH_PRIMITIVE_UNEQUAL_ACCESSOR_COUNT", storage[id].count, count);

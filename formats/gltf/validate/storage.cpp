@@ -37,7 +37,8 @@ size_t sizeOr0(const Json& value) {
     return std::min(wholeNumber(value).value_or(0), size_t{1} << 48U);
 }
 
-/// Whether `extent` bytes from the object's byteOffset fit in `room`. `whole` is blamed unless the offset alone is past.
+/// Whether `extent` bytes from the object's byteOffset fit in `room`. `whole` is blamed unless the offset alone is
+/// past.
 bool checkInside(const Cursor& object, const Cursor& whole, size_t extent, size_t room, Code code) {
     const size_t offset = sizeOr0(*object["byteOffset"]);
     if (offset + extent > room)
@@ -221,7 +222,8 @@ std::optional<Bytes> Storage::bytesOf(ViewId view) const {
 bool Storage::checkFormat(const Cursor& at, AccessorId id, const Formats& formats, Code code) const {
     const Json& json = *document_.at(Kind::accessor, id.index);
     const Encoding* known = encodingOf(json["componentType"]);
-    const std::string encoding = std::string(known ? known->name : "unknown") + (json["normalized"].boolean() ? "n" : "");
+    const std::string encoding =
+        std::string(known ? known->name : "unknown") + (json["normalized"].boolean() ? "n" : "");
     const bool fits = isAmong(json["type"].string(), formats.types) && isAmong(encoding, formats.encodings);
     if (!fits)
         at.report(code, fmt::format("{:.20} of {}", json["type"].string(), encoding),
@@ -239,8 +241,7 @@ void Storage::use(const Cursor& at, ViewId view, Usage usage) {
     claim(at, viewUsages_[view.index], usage, "BUFFER_VIEW_TARGET_OVERRIDE");
 }
 
-void Storage::defer(const std::string& key, std::span<const AccessorId> accessors,
-                    std::function<void(Issues&)> check) {
+void Storage::defer(const std::string& key, std::span<const AccessorId> accessors, std::function<void(Issues&)> check) {
     std::string whole = key;
     for (const AccessorId id : accessors) {
         if (!id || !isReadable(id))

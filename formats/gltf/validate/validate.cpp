@@ -38,6 +38,12 @@ void checkDocument(const Document& document, const Files& files) {
     reportUnused(document);
 }
 
+std::string describe(const JsonError& failure, std::string_view json) {
+    if (failure.where < json.data() || failure.where > json.data() + json.size())
+        return failure.what();
+    return fmt::format("line {}: {}", std::count(json.data(), failure.where, '\n') + 1, failure.what());
+}
+
 } // namespace
 
 Issues validate(const Bytes& bytes, const Path& path, const Access& access) {
@@ -54,7 +60,7 @@ Issues validate(const Bytes& bytes, const Path& path, const Access& access) {
             document.root().report("TYPE_MISMATCH", "an object", document.root().excerpt());
     } catch (const JsonError& failure) {
         issues.resize(ofContainer);
-        Reporter(issues, "").report("INVALID_JSON", placeOf(failure, *files.container.json) + failure.what());
+        Reporter(issues, "").report("INVALID_JSON", describe(failure, *files.container.json));
     }
     // The Khronos validator spells the top-level object so.
     for (Issue& issue : issues)

@@ -1,0 +1,61 @@
+#include "tools/scene-validate/asset.h"
+
+#include "formats/image/image.h"
+#include "libscene/query/footprint.h"
+
+#include <set>
+
+namespace scene::validate {
+
+Asset::Asset(const cli::Job& input, uint64_t ownBytes)
+    : job(input), scene(input.scene), branches(input.branches()), ownBytes_(ownBytes) {}
+
+uint64_t Asset::fileSize() const {
+    std::set<std::string> paths;
+    for (const BufferId id : scene.buffers.ids())
+        paths.insert(scene.buffers[id].data.path);
+    for (const ImageId id : scene.images.ids())
+        paths.insert(scene.images[id].data.path);
+    for (const AudioId id : scene.audio.ids())
+        paths.insert(scene.audio[id].data.path);
+    uint64_t size = ownBytes_;
+    for (const std::string& path : paths)
+        size += path.empty() ? 0 : std::filesystem::file_size(path);
+    return size;
+}
+
+const Pose& Asset::pose() {
+    return pose_ ? *pose_ : pose_.emplace(scene);
+}
+
+const Stats& Asset::stats() {
+    return stats_ ? *stats_ : stats_.emplace(statsOf(pose(), branches));
+}
+
+const std::vector<NodeId>& Asset::nodes() {
+    return nodes_ ? *nodes_ : nodes_.emplace(collectNodes(scene.nodes, branches));
+}
+
+const Objects& Asset::objects() {
+    return objects_ ? *objects_ : objects_.emplace(collectObjects(scene, branches));
+}
+
+const std::vector<Asset::Picture>& Asset::pictures() {
+    if (pictures_)
+        return *pictures_;
+    std::vector<Picture>& pictures = pictures_.emplace();
+    for (const Used<ImageId>& image : objects().images) {
+        Bytes bytes;
+        try {
+            bytes = bytesOf(scene, image.id);
+        } catch (const Error&) {
+            continue; // A missing image is a finding of its own.
+        }
+        // KTX2 stays compressed on the GPU, in a byte for each pixel at most.
+        if (const std::optional<PixelSize> size = imageSize(bytes))
+            pictures.push_back({image.id, *size, textureBytes(*size, mediaTypeOf(bytes) == "image/ktx2" ? 1 : 4)});
+    }
+    return pictures;
+}
+
+} // namespace scene::validate

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "libscene/query/collect.h"
+#include "libscene/query/stats.h"
+#include "libscene/render/picture.h"
+#include "tools/common/job.h"
+
+namespace scene::validate {
+
+/// One input as budgets see it. Each measure is taken when a budget first asks for it.
+class Asset {
+public:
+    struct Picture {
+        ImageId id;
+        PixelSize size;
+        uint64_t gpuBytes = 0;
+    };
+
+    /// `ownBytes` is the size of the input itself.
+    Asset(const cli::Job& input, uint64_t ownBytes);
+
+    const cli::Job& job;
+    const Scene& scene;
+    /// The selection, or the roots of the stage.
+    const std::vector<NodeId> branches;
+
+    /// With the files that it refers to.
+    uint64_t fileSize() const;
+    const Pose& pose();
+    const Stats& stats();
+    /// What the branches hold, hidden parts and every detail level included.
+    const std::vector<NodeId>& nodes();
+    const Objects& objects();
+    /// Those of the branches' images whose size can be read.
+    const std::vector<Picture>& pictures();
+
+private:
+    uint64_t ownBytes_;
+    std::optional<Pose> pose_;
+    std::optional<Stats> stats_;
+    std::optional<std::vector<NodeId>> nodes_;
+    std::optional<Objects> objects_;
+    std::optional<std::vector<Picture>> pictures_;
+};
+
+} // namespace scene::validate

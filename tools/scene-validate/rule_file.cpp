@@ -1,0 +1,152 @@
+#include "tools/common/selector.h"
+#include "tools/scene-validate/rules.h"
+
+#include <toml++/toml.h>
+
+#include <algorithm>
+
+namespace scene::validate {
+namespace {
+
+/// Runs `work`, and puts the key's line before what it throws.
+template <class Work>
+void atKey(const toml::key& key, const Work& work) {
+    try {
+        work();
+    } catch (const Error& error) {
+        throw Error("line {}: {}: {}", key.source().begin.line, key.str(), error.what());
+    }
+}
+
+std::string scalarText(const toml::node& value) {
+    if (const auto* text = value.as_string())
+        return text->get();
+    if (const auto* integer = value.as_integer())
+        return std::to_string(integer->get());
+    if (const auto* number = value.as_floating_point())
+        return fmt::format("{}", number->get());
+    throw Error("expected a number or a string");
+}
+
+/// An array's elements, or a lone value, as they would be typed after an option.
+std::vector<std::string> textsOf(const toml::node& value) {
+    const toml::array* array = value.as_array();
+    if (array == nullptr)
+        return {scalarText(value)};
+    std::vector<std::string> texts;
+    for (const toml::node& element : *array)
+        texts.push_back(scalarText(element));
+    return texts;
+}
+
+std::optional<Limit> limitOf(const Budget& budget, const toml::node& value) {
+    const toml::value<bool>* onOrOff = value.as_boolean();
+    if (onOrOff != nullptr && !onOrOff->get())
+        return std::nullopt;
+    Limit limit;
+    if (budget.valueName.empty()) {
+        if (onOrOff == nullptr)
+            throw Error("expected true or false");
+        return limit;
+    }
+    // Only a vector is written as an array, unless the budget repeats.
+    if (value.is_array() && !budget.repeats && budget.valueName.find(',') == std::string_view::npos)
+        throw Error("expected one value, not an array");
+    std::string joined;
+    for (const std::string& text : textsOf(value)) {
+        if (budget.repeats)
+            budget.parse(text, limit);
+        joined += (joined.empty() ? "" : ",") + text;
+    }
+    if (!budget.repeats)
+        budget.parse(joined, limit);
+    return limit;
+}
+
+size_t findBudget(std::string_view key, std::string_view ownKey) {
+    std::vector<std::string_view> keys;
+    for (const Budget& budget : budgets())
+        keys.push_back(budget.key);
+    if (const auto found = std::ranges::find(keys, key); found != keys.end())
+        return found - keys.begin();
+    keys.insert(keys.end(), {"severity", ownKey});
+    throw Error("there is no such key{}", cli::suggestion(key, keys));
+}
+
+/// `ownKey` is one that the caller reads.
+Rules rulesOf(const toml::table& table, std::string_view ownKey) {
+    Rules rules;
+    for (const auto& entry : table) {
+        if (const toml::table* levels = entry.second.as_table(); levels != nullptr && entry.first == "severity") {
+            for (const auto& level : *levels)
+                atKey(level.first, [&] { rules.setSeverity(level.first.str(), scalarText(level.second)); });
+        } else if (entry.first != ownKey) {
+            atKey(entry.first, [&] {
+                if (entry.first == "severity")
+                    throw Error("expected a table, [severity]");
+                const size_t index = findBudget(entry.first.str(), ownKey);
+                rules.limits[index] = limitOf(budgets()[index], entry.second);
+            });
+        }
+    }
+    return rules;
+}
+
+/// Whether the glob matches the path or a folder on it. `**` is any number of parts, and a glob without a slash may
+/// start at any depth.
+bool matchesPath(const std::string& glob, const Path& path) {
+    const std::vector<std::string> parts(path.begin(), path.end());
+    // Whether the glob so far matches just the first so many parts.
+    std::vector<bool> reached(parts.size() + 1, glob.find('/') >= glob.size() - 1);
+    reached[0] = true;
+    for (const Path& step : Path(glob).relative_path()) {
+        if (step.empty() || step == ".")
+            continue;
+        std::vector<bool> next(reached.size());
+        for (size_t count = 0; count < next.size(); ++count)
+            next[count] = step == "**" ? reached[count] || (count > 0 && next[count - 1])
+                                       : count > 0 && reached[count - 1] && cli::matchesName(step, parts[count - 1]);
+        reached = std::move(next);
+    }
+    return std::find(reached.begin(), reached.end(), true) != reached.end();
+}
+
+} // namespace
+
+RuleFile::RuleFile(const Path& path) : folder_(path.parent_path()) {
+    try {
+        const Bytes bytes = readFile(path);
+        if (asText(bytes).starts_with("\xFF\xFE") || asText(bytes).starts_with("\xFE\xFF"))
+            throw Error("it is UTF-16; save it as UTF-8");
+        const toml::table table = toml::parse(withoutBom(asText(bytes)));
+        common_ = rulesOf(table, "override");
+        const toml::node* overrides = table.get("override");
+        if (overrides == nullptr)
+            return;
+        if (!overrides->is_array_of_tables())
+            throw Error("line {}: each override starts with [[override]]", overrides->source().begin.line);
+        for (const toml::node& node : *overrides->as_array()) {
+            const toml::table& each = *node.as_table();
+            Override& added = overrides_.emplace_back(Override{{}, rulesOf(each, "path")});
+            const auto globs = each.find("path");
+            if (globs == each.end())
+                throw Error("line {}: an override needs a path", node.source().begin.line);
+            atKey(globs->first, [&] { added.globs = textsOf(globs->second); });
+        }
+    } catch (const toml::parse_error& error) {
+        throw Error("{}: line {}: {}", path.native(), error.source().begin.line, error.description());
+    } catch (const Error& error) {
+        throw Error("{}: {}", path.native(), error.what());
+    }
+}
+
+Rules RuleFile::rulesFor(const Path& input) const {
+    Rules rules = common_;
+    const Path relative = seenFrom(folder_, input);
+    for (const Override& each : overrides_)
+        if (std::ranges::any_of(each.globs, [&](const std::string& glob) { return matchesPath(glob, relative); }))
+            rules.add(each.rules);
+    return rules;
+}
+
+} // namespace scene::validate
