@@ -65,7 +65,7 @@ Issues validate(const Bytes& bytes, const Path& path, const Access& access) {
     // The Khronos validator spells the top-level object so.
     for (Issue& issue : issues)
         if (issue.code == "UNDEFINED_PROPERTY" && issue.pointer.empty())
-            issue.pointer = "/";
+            issue.pointer += '/';
     return issues;
 }
 
