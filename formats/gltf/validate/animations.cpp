@@ -107,11 +107,11 @@ void checkOutput(Storage& storage, const Cursor& at, const Json& sampler, std::s
         at.report("ANIMATION_SAMPLER_OUTPUT_ACCESSOR_INVALID_COUNT", storage[output].count, needed);
 }
 
-/// What a channel drives, in one spelling. Empty if it names nothing.
+/// Empty unless the channel drives a node.
 std::string drivenBy(const Json& target) {
     if (target["node"].isNumber() && target["path"].isString())
         return fmt::format("/nodes/{}/{}", target["node"].number(), target["path"].string());
-    return std::string(target["extensions"]["KHR_animation_pointer"]["pointer"].string());
+    return {};
 }
 
 void checkAnimation(Storage& storage, const Cursor& animation, const NodeTable& nodes) {

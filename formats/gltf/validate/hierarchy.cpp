@@ -47,7 +47,7 @@ private:
         if (const uint32_t first = places_[child].parent; first == none) {
             places_[child].parent = parent;
             ++places_[parent].waiting;
-        } else if (first != parent) {
+        } else {
             Reporter(issues, fmt::format("/nodes/{}/children/{}", parent, place))
                 .report("NODE_PARENT_OVERRIDE", child, first);
         }

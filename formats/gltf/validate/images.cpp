@@ -117,8 +117,9 @@ std::string checkImage(Storage& storage, const Cursor& image, const Files& files
     if (!isAmong(type, allowed))
         image.report("IMAGE_NON_ENABLED_MIME_TYPE", type);
     if (!claimed.empty() && claimed != type)
-        image.report("IMAGE_MIME_TYPE_INVALID", type, mimeType.excerpt());
-    return claimed.empty() ? std::string(type) : claimed;
+        image[image["uri"] ? "uri" : "bufferView"].report("IMAGE_MIME_TYPE_INVALID", type, mimeType.excerpt());
+// Published files name KTX2 images as a texture's plain source, and the Khronos validator lets them.
+return claimed.empty() && type != "image/ktx2" ? std::string(type) : claimed;
 }
 
 } // namespace

@@ -226,9 +226,9 @@ private:
             checkAttribute(attribute, morphSemantics);
             const AccessorId id = storage_.accessor(*attribute);
             const AccessorId base = storage_.accessor(attributes[attribute.key()]);
-            if (id && !attributes[attribute.key()])
+            if (id && !base)
                 attribute.report("MESH_PRIMITIVE_MORPH_TARGET_NO_BASE_ACCESSOR");
-            else if (id && base && storage_[id].count != storage_[base].count)
+            else if (id && storage_[id].count != storage_[base].count)
                 attribute.report("MESH_PRIMITIVE_MORPH_TARGET_INVALID_ATTRIBUTE_COUNT", storage_[id].count,
                                  storage_[base].count);
         });

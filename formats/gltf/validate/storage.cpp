@@ -48,7 +48,7 @@ bool checkInside(const Cursor& object, const Cursor& whole, size_t extent, size_
 
 std::vector<double> checkBound(const Cursor& bound, const Accessor& accessor, const Encoding& encoding) {
     std::vector<double> values(componentCount(accessor.type));
-    if (bound->isArray() && bound->size() != values.size())
+    if (lengthOf(*bound) > 0 && bound->size() != values.size())
         bound.report("ARRAY_LENGTH_NOT_IN_LIST", bound->size(), values.size());
     if (!readNumbers(*bound, values))
         return {};
@@ -149,7 +149,7 @@ bool Storage::checkFit(const Cursor& at, const Accessor& accessor) const {
     const bool spaced = view.stride == 0 || view.stride >= elementSize(accessor);
     if (!spaced)
         at.report("ACCESSOR_SMALL_BYTESTRIDE", elementSize(accessor), view.stride);
-    return view.size > 0 && checkInside(at, at, extentInView(accessor, view.stride), view.size, "ACCESSOR_TOO_LONG") &&
+    return checkInside(at, at, extentInView(accessor, view.stride), view.size, "ACCESSOR_TOO_LONG") &&
            aligned && spaced && bytesOf(accessor.view);
 }
 
@@ -158,7 +158,8 @@ bool Storage::checkSparse(const Cursor& at, Accessor& accessor) {
     if (count > accessor.count)
         at["count"].report("ACCESSOR_SPARSE_COUNT_OUT_OF_RANGE", count, accessor.count);
     const Encoding* encoding = encodingOf(*at["indices"]["componentType"]);
-    bool sound = count > 0 && count <= accessor.count;
+    const bool indexable = encoding != nullptr && encoding->least == 0;
+bool sound = indexable && count > 0 && count <= accessor.count;
     const auto checkPart = [&](const Cursor& part, Component component, ElementType type) {
         Accessor row{.offset = sizeOr0(*part["byteOffset"]), .count = count, .component = component, .type = type};
         if (const auto view = document_.resolve(Kind::view, *part["bufferView"])) {
@@ -171,10 +172,10 @@ bool Storage::checkSparse(const Cursor& at, Accessor& accessor) {
         sound = !strided && checkFit(part, row) && sound;
         return row;
     };
-    const Accessor indices = checkPart(at["indices"], encoding ? encoding->component : Component::u8, {});
+    const Accessor indices = checkPart(at["indices"], indexable ? encoding->component : Component::u8, {});
     const Accessor values = checkPart(at["values"], accessor.component, accessor.type);
     accessor.sparse = {count, indices.view, indices.offset, indices.component, values.view, values.offset};
-    return sound && encoding != nullptr && encoding->least == 0;
+    return sound;
 }
 
 Accessor Storage::checkAccessor(const Cursor& at) {
@@ -200,8 +201,7 @@ Accessor Storage::checkAccessor(const Cursor& at) {
 }
 
 AccessorId Storage::accessor(const Json& reference) const {
-    const auto index = document_.resolve(Kind::accessor, reference);
-    return index && scene_.accessors[AccessorId(*index)].count > 0 ? AccessorId(*index) : AccessorId();
+    return AccessorId(document_.resolve(Kind::accessor, reference).value_or(AccessorId::none));
 }
 
 size_t Storage::strideOf(AccessorId id) const {
@@ -210,8 +210,7 @@ size_t Storage::strideOf(AccessorId id) const {
 }
 
 bool Storage::hasBounds(AccessorId id) const {
-    const Cursor at = document_.at(Kind::accessor, id.index);
-    return at["min"] && at["max"];
+    return !scene_.accessors[id].min.empty() && !scene_.accessors[id].max.empty();
 }
 
 std::optional<Bytes> Storage::bytesOf(ViewId view) const {

@@ -25,7 +25,7 @@ public:
     /// Only the three tables are filled. A row that makes no sense is left at its defaults.
     const Scene& scene() const { return scene_; }
 
-    /// None unless `reference` leads to an accessor that states a count.
+    /// None unless `reference` leads to an accessor.
     AccessorId accessor(const Json& reference) const;
     const Accessor& operator[](AccessorId id) const { return scene_.accessors[id]; }
     /// Zero without a view or a stride.

@@ -29,11 +29,11 @@ void checkDocument(const Document& document, const Files& files) {
     Storage storage(document, files);
     const NodeTable nodes = checkNodes(storage);
     checkHierarchy(document, nodes);
-    checkAnimations(storage, nodes);
     checkImages(storage, files);
     checkLooks(document);
     checkMeshes(storage, nodes);
     checkBindMatrices(storage);
+checkAnimations(storage, nodes);
     storage.checkData();
     reportUnused(document);
 }
