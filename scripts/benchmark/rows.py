@@ -33,11 +33,17 @@ F3D = "f3d {in} --output {out} --resolution 1024,1024"
 BOXLOD = "scene-boxlod {in} -o {out}"
 COMPILE = "scene-compile {in} -o {out}"
 RENDER = "scene-render-offscreen {in} -o {out} --size 1024x1024"
+VALIDATE = "scene-validate {in} -o {out} --json"
 
 
 def move(scene: str | Path, node: str, target: float, memory: float = 1) -> Row:
     command = f"scene-branches transform {{in}} -o {{out}} --select {node} --translate 1,0,0"
     return Row("move", scene, command, REWRITE, target, partial(checks.moved, node), memory=memory)
+
+
+def validate(scene: str | Path, memory: float = 1) -> Row:
+    peer = "node scripts/benchmark/validate_peer.mjs {in} {out}"
+    return Row("validate", scene, VALIDATE, peer, 10, partial(checks.reported, "valid"), ".json", memory)
 
 
 def linear(job: str, command: str, check: checks.Check, suffix: str = ".glb") -> Row:
@@ -58,6 +64,8 @@ GENERATED = [
     Row("compile", "city", COMPILE, "gltfpack -i {in} -o {out} -noq -mi", 2, checks.compiled_as_far_as_the_peer),
     Row("render", "heavy", RENDER, F3D, 3, checks.pictured, ".png", memory=0.5),
     Row("render", "town", RENDER, F3D, 20, checks.pictured, ".png"),
+    validate("city"),
+    validate("heavy", memory=0.5),
     linear("convert", "scene-convert {in} -o {out}", checks.unchanged),
     linear("move", move("deep", "link_7", 0).ours, partial(checks.moved, "link_7")),
     linear("dedupe", "scene-collect-materials dedupe {in} -o {out}", checks.unchanged),
@@ -67,10 +75,12 @@ GENERATED = [
     linear("render", RENDER, checks.pictured, ".png"),
     linear("pick", "scene-pick {in} -o {out} --pixel 512,512 --json", partial(checks.reported, "hits"), ".json"),
     linear("sound", "scene-sound add {in} -o {out} --audio examples/chime.wav --select link_7", checks.sounding),
+    linear("validate", VALIDATE, partial(checks.reported, "valid"), ".json"),
 ]
 
 REAL = [
     move(CORPUS / "gltf/VertexColorTest.glb", "Labels", 1),
+    validate(CORPUS / "gltf/VertexColorTest.glb"),
     *(Row("render", file, RENDER, F3D, 3, checks.pictured, ".png") for file in scene_files(CORPUS / "gltf")),
 ]
 

@@ -17,14 +17,15 @@ def specimen() -> Builder:
     texture = scene.texture(np.zeros((2, 2, 3)), sampler=scene.add("samplers", magFilter=9729, wrapS=33071))
     scene.use("KHR_texture_transform")
     moved = {"index": texture, "extensions": {"KHR_texture_transform": {"offset": [0, 1], "texCoord": 0}}}
-    material = scene.material("paint", texture=texture, normalTexture=moved, alphaMode="MASK", alphaCutoff=0.3,
-                              occlusionTexture={"index": texture, "strength": 0.5}, emissiveFactor=[1, 0, 0],
-                              extensions={
+    layers = {
         "KHR_materials_clearcoat": {"clearcoatFactor": 1, "clearcoatNormalTexture": {"index": texture}},
         "KHR_materials_ior": {"ior": 1.4}, "KHR_materials_transmission": {"transmissionFactor": 0.5},
         "KHR_materials_volume": {"thicknessFactor": 1, "attenuationDistance": 2, "attenuationColor": [1, 1, 0]},
         "KHR_materials_sheen": {"sheenColorFactor": [0, 0, 1]}, "KHR_materials_anisotropy": {"anisotropyStrength": 1},
-        "KHR_materials_iridescence": {"iridescenceIor": 1.2, "iridescenceThicknessMaximum": 300}})
+        "KHR_materials_iridescence": {"iridescenceIor": 1.2, "iridescenceThicknessMaximum": 300}}
+    material = scene.material("paint", texture=texture, normalTexture=moved, alphaMode="MASK", alphaCutoff=0.3,
+                              occlusionTexture={"index": texture, "strength": 0.5}, emissiveFactor=[1, 0, 0],
+                              extensions=layers)
     mesh = scene.mesh(points, faces, "body", material=material, NORMAL=[[0, 1, 0]] * 8, TANGENT=[[1, 0, 0, 1]] * 8,
                       TEXCOORD_0=[[0, 1]] * 8, COLOR_0=[[1, 0.5, 0]] * 8, WEIGHTS_0=[[0.75, 0.25, 0, 0]] * 8,
                       JOINTS_0=scene.accessor([[0, 1, 0, 0]] * 8, "u1"), mode=4,

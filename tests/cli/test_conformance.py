@@ -272,6 +272,9 @@ BAD_INPUTS = {
 @pytest.mark.parametrize("fault", BAD_INPUTS)
 def test_bad_input_is_one_line_and_touches_no_file(command, fault):
     Path("bad.glb").write_bytes(BAD_INPUTS[fault])
+    if command.name == "scene-validate":  # Bad input is what it is there to report on.
+        assert "bad.glb: error: " in command("bad.glb", status=1).text
+        return
     output = Path(f"out{command.suffix}")
     output.write_text("an earlier result")
     before = files()

@@ -156,12 +156,20 @@ def test_a_baseline_accepts_what_is_known_and_nothing_worse(findings):
 
 
 def test_a_baseline_of_version_1_is_read(findings):
-    Path("known.json").write_text('{"version":1,"findings":[{"file":"a.glb","code":"MAX_NODES","pointer":"","excess":2}]}')
+    finding = {"file": "a.glb", "code": "MAX_NODES", "pointer": "", "excess": 2}
+    Path("known.json").write_text(json.dumps({"version": 1, "findings": [finding]}))
     assert findings("a.glb", "--max-nodes", 1, "--baseline", "known.json") == []
 
 
 @pytest.mark.parametrize("text", ['{"version":2,"findings":[]}', '{"name":"a package"}', "<<<<<<< ours"])
 def test_what_is_no_baseline_of_ours_is_refused_and_kept(run, text):
     Path("known.json").write_text(text)
-    assert "known.json" in run("scene-validate", "a.glb", "--baseline", "known.json", "--update-baseline", status=2).error
-    assert Path("known.json").read_text() == text
+    result = run("scene-validate", "a.glb", "--baseline", "known.json", "--update-baseline", status=2)
+    assert "known.json" in result.error and Path("known.json").read_text() == text
+
+
+def test_the_depfile_names_the_rule_file_and_what_the_input_refers_to(run):
+    run("scene-convert", "a.glb", "-o", "b.gltf")
+    Path("scene-validate.toml").write_text("")
+    run("scene-validate", "b.gltf", "-o", "b.txt", "--depfile", "b.d")
+    assert all(name in Path("b.d").read_text() for name in ("scene-validate.toml", "b.gltf", "b.bin"))

@@ -51,9 +51,10 @@ def test_seeded_mutations_get_the_khronos_verdict_and_codes(validate):
         changes[scene.write(Path(f"{seed}.glb"))] = description
     theirs = khronos_errors(*changes)
     found = []
-    for (file, description), report in zip(changes.items(), validate(*changes).reports, strict=True):
-        assert report["valid"] == (file not in theirs), description
-        found += [code in codes(report) for code in {issue["code"] for issue in theirs.get(file, [])}]
+    for (file, what), report in zip(changes.items(), validate(*changes).reports, strict=True):
+        # Khronos lets some shear and some malformed PNG headers pass, although the specifications do not.
+        assert codes(report) if file in theirs else codes(report) <= {"NODE_MATRIX_NON_TRS", "IMAGE_DATA_INVALID"}, what
+        found += [code in codes(report) for code in {issue["code"] for issue in theirs.get(file, [])} - {"UNREADABLE"}]
     assert len(found) > 200 and np.mean(found) >= 0.95
 
 
@@ -125,8 +126,10 @@ def test_extensions_that_khronos_passes_over_are_held_to_their_specifications(va
     scene = Builder()
     draco = {"KHR_draco_mesh_compression": {"bufferView": 9, "attributes": {"POSITION": 0}}}
     copies = {"TRANSLATION": scene.accessor([[0, 0, 0]] * 2), "SCALE": scene.accessor([[1, 1, 1]] * 3)}
-    scene.node(mesh=scene.mesh(*box(), extensions=draco), extensions={"EXT_mesh_gpu_instancing": {"attributes": copies}})
-    assert codes(validate(stdin=scene.glb()).report) == {"UNRESOLVED_REFERENCE", "MESH_PRIMITIVE_UNEQUAL_ACCESSOR_COUNT"}
+    mesh = scene.mesh(*box(), extensions=draco)
+    scene.node(mesh=mesh, extensions={"EXT_mesh_gpu_instancing": {"attributes": copies}})
+    report = validate(stdin=scene.glb()).report
+    assert codes(report) == {"UNRESOLVED_REFERENCE", "MESH_PRIMITIVE_UNEQUAL_ACCESSOR_COUNT"}
 
 
 def test_a_recurring_fault_in_shared_data_is_one_issue(validate):

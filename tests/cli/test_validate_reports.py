@@ -27,7 +27,8 @@ def inputs(working_directory):
 
 def test_text_has_a_line_for_each_finding_and_each_file(run):
     finding, *verdicts = run("scene-validate", FILE, "good.glb", *RULES, status=1).text.splitlines()
-    assert finding.startswith(f"{FILE}: error: /nodes/0: ") and finding.endswith("[NODE_NAMES]") and "\x1b" not in finding
+    assert finding.startswith(f"{FILE}: error: /nodes/0: ") and finding.endswith("[NODE_NAMES]")
+    assert "\x1b" not in finding
     assert verdicts == [f"{FILE}: not valid (1 error)", "good.glb: valid (no issues)"]
 
 

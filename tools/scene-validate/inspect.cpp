@@ -52,8 +52,8 @@ std::optional<Scene> sceneOf(cli::Job& job, const Bytes& bytes, bool asGltf, std
     try {
         // What the glTF reader would note, conformance has reported.
         Notes reported;
-        return asGltf ? gltf::read(bytes, job.file, job.run.read, reported)
-                      : readScene(job.file, job.run.read, job.notes);
+        const ReadOptions options = job.run.readFor(job.index);
+        return asGltf ? gltf::read(bytes, job.file, options, reported) : readScene(job.file, options, job.notes);
     } catch (const Error& error) {
         if (!asGltf && !isSceneFile(job.file) && job.run.read.format.empty())
             throw;
@@ -66,7 +66,7 @@ std::optional<Scene> sceneOf(cli::Job& job, const Bytes& bytes, bool asGltf, std
 
 Verdict inspect(cli::Job& job, const Rules& rules, bool wantsThumbnail) {
     Verdict verdict;
-    const ReadOptions& options = job.run.read;
+    const ReadOptions options = job.run.readFor(job.index);
     // Stdin can be read only once, and another format's reader does that itself.
     const bool piped = job.file == "-";
     const bool leftToReader = piped && !options.format.empty() && !isGltf(job.file, {}, options.format);

@@ -1,5 +1,7 @@
 #include "tools/scene-validate/validation.h"
 
+#include "tools/common/depfile.h"
+
 #include <algorithm>
 
 namespace scene::validate {
@@ -38,6 +40,12 @@ Validation::Validation(Settings settings, cli::Run& run)
         const RuleFile* found = stated != nullptr ? stated : nearestRuleFile(input.path.parent_path());
         ruleFileOf_.push_back(found != nullptr ? found : nearestRuleFile("."));
     }
+    if (run.depfile == nullptr)
+        return;
+    for (const auto& [path, rules] : ruleFiles_)
+        run.depfile->addSource(cli::Depfile::wholeRun, path);
+    if (baseline_ && !settings_.updatesBaseline)
+        run.depfile->addSource(cli::Depfile::wholeRun, settings_.baseline);
 }
 
 const RuleFile* Validation::nearestRuleFile(const Path& start) {

@@ -169,7 +169,7 @@ inline constexpr std::array codes = std::to_array<CodeRow>({
     {"NODE_PARENT_OVERRIDE", error, "node {} is already a child of node {}"},
     {"NODE_LOOP", error, "is its own ancestor"},
     {"SCENE_NON_ROOT_NODE", error, "node {} has a parent"},
-    {"NODE_SKIN_WITH_NON_SKINNED_MESH", error, "has a skin, but a primitive of its mesh has no joints"},
+    {"NODE_SKIN_WITH_NON_SKINNED_MESH", error, "has a skin, but its mesh has no joints"},
     {"NODE_SKINNED_MESH_WITHOUT_SKIN", warning, "its mesh has joints, but it has no skin"},
     {"NODE_SKINNED_MESH_LOCAL_TRANSFORMS", warning, "a skinned mesh ignores its node's transform"},
     {"NODE_SKINNED_MESH_PARENT_TRANSFORMS", warning, "a skinned mesh ignores the transforms above it"},

@@ -70,7 +70,7 @@ void Document::addObjects(Kind kind, const Json& array) {
 std::optional<uint32_t> Document::resolve(Kind kind, const Json& reference) const {
     const std::optional<size_t> index = wholeNumber(reference);
     const bool exists = index && *index < count(kind) && (kind == Kind::node || objects_[kind][*index]->isObject());
-return exists ? std::optional(static_cast<uint32_t>(*index)) : std::nullopt;
+    return exists ? std::optional(static_cast<uint32_t>(*index)) : std::nullopt;
 }
 
 void Document::forEachInParallel(Kind kind, const std::function<void(const Cursor&)>& visit) const {

@@ -137,7 +137,8 @@ std::optional<Content> Files::open(const Cursor& uri) const {
         if (scheme && !isScheme(*scheme))
             throw Error("what comes before the colon in {} is no scheme; write a colon as %3A", uri.excerpt());
         if (scheme && toLower(*scheme) == "data") {
-            Content content = embeddedContent(text);
+            const bool escaped = text.find('%') != std::string_view::npos && text.find(";base64,") < text.find(',');
+            Content content = escaped ? embeddedContent(percentDecoded(text)) : embeddedContent(text);
             if (container.isGlb)
                 uri.report("DATA_URI_GLB");
             return content;

@@ -105,10 +105,12 @@ std::string checkImage(Storage& storage, const Cursor& image, const Files& files
         return claimed;
 
     const std::string_view type = mediaTypeOf(content->bytes);
-    if (content->mediaType && *content->mediaType != type && isAmong(type, allowed))
+    const bool known = isAmong(type, allowed) || type == "image/webp";
+    if (content->mediaType && (*content->mediaType != type || !known))
         image["uri"].report("INVALID_URI",
-                            fmt::format("the data URI holds {}, but claims '{}'", type, *content->mediaType));
-    if (!isAmong(type, allowed) && type != "image/webp") {
+                            fmt::format("the data URI holds {}, but claims '{}'",
+                                        known ? type : "no image that glTF allows", *content->mediaType));
+    if (!known) {
         image.report("IMAGE_UNRECOGNIZED_FORMAT");
         return claimed;
     }
@@ -118,8 +120,8 @@ std::string checkImage(Storage& storage, const Cursor& image, const Files& files
         image.report("IMAGE_NON_ENABLED_MIME_TYPE", type);
     if (!claimed.empty() && claimed != type)
         image[image["uri"] ? "uri" : "bufferView"].report("IMAGE_MIME_TYPE_INVALID", type, mimeType.excerpt());
-// Published files name KTX2 images as a texture's plain source, and the Khronos validator lets them.
-return claimed.empty() && type != "image/ktx2" ? std::string(type) : claimed;
+    // Published files name KTX2 images as a texture's plain source, and the Khronos validator lets them.
+    return claimed.empty() && type != "image/ktx2" ? std::string(type) : claimed;
 }
 
 } // namespace

@@ -123,7 +123,8 @@ MaterialNeeds needsOf(const Document& document, const Json& material) {
         for (const Property& property : shape->properties)
             if (const Json& use = object[property.name]; property.name.ends_with("Texture") && use.isObject()) {
                 needs.texCoords.emplace_back(property.name, texCoordOf(document, use));
-                needs.tangents = needs.tangents || property.shapeName == "normalInfo";
+                needs.tangents =
+                    needs.tangents || property.shapeName == "normalInfo" || property.name == "anisotropyTexture";
             }
     };
     static const Shape& shape = *shapeOf(Kind::material);
@@ -132,10 +133,8 @@ MaterialNeeds needsOf(const Document& document, const Json& material) {
         if (property.name == "pbrMetallicRoughness")
             addTextures(material[property.name], property.shape);
     for (const Json& extension : material["extensions"]) {
-        if (!document.declares(extension.key()))
-            continue;
-        addTextures(extension, extensionShape(extension.key(), shape));
-        needs.tangents = needs.tangents || extension.key() == "KHR_materials_anisotropy";
+        if (document.declares(extension.key()))
+            addTextures(extension, extensionShape(extension.key(), shape));
     }
     return needs;
 }

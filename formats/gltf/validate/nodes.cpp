@@ -4,11 +4,6 @@
 namespace scene::gltf::rules {
 namespace {
 
-struct MeshFacts {
-    bool anyJoints = false;
-    bool allJoints = true;
-};
-
 bool isTrs(const Mat4& matrix) {
     // The cosine between two axes that rounding in an exporter may leave.
     constexpr double slack = 1e-3;
@@ -59,12 +54,12 @@ void checkInstances(const Storage& storage, const Cursor& attributes) {
     });
 }
 
-void checkMeshUse(const Cursor& node, const NodeFacts& facts, const MeshFacts& mesh, size_t targets) {
+void checkMeshUse(const Cursor& node, const NodeFacts& facts, bool hasJoints, size_t targets) {
     if (const Cursor weights = node["weights"]; lengthOf(*weights) > 0 && weights->size() != targets)
         weights.report("NODE_WEIGHTS_INVALID", weights->size(), targets);
-    if (facts.skin && !mesh.allJoints)
+    if (facts.skin && !hasJoints)
         node.report("NODE_SKIN_WITH_NON_SKINNED_MESH");
-    if (!node["skin"] && mesh.anyJoints)
+    if (!node["skin"] && hasJoints)
         node.report("NODE_SKINNED_MESH_WITHOUT_SKIN");
     if (facts.skin && facts.transforms)
         node.report("NODE_SKINNED_MESH_LOCAL_TRANSFORMS");
@@ -85,13 +80,12 @@ NodeTable checkNodes(const Storage& storage) {
     const Document& document = storage.document();
     NodeTable table{std::vector<NodeFacts>(document.count(Kind::node)),
                     Links(document.count(Kind::node) / Document::batchSize + 1)};
-    std::vector<MeshFacts> meshes(document.count(Kind::mesh));
-    table.targetCounts.resize(meshes.size());
+    std::vector<bool> hasJoints(document.count(Kind::mesh));
+    table.targetCounts.resize(hasJoints.size());
     document.forEach(Kind::mesh, [&](const Cursor& mesh) {
         mesh["primitives"].forEachElement([&](const Cursor& primitive) {
-            const bool joints = static_cast<bool>(primitive["attributes"]["JOINTS_0"]);
-            meshes[mesh.index()].anyJoints |= joints;
-            meshes[mesh.index()].allJoints &= joints;
+            if (primitive["attributes"]["JOINTS_0"])
+                hasJoints[mesh.index()] = true;
             if (primitive.index() == 0)
                 table.targetCounts[mesh.index()] = lengthOf(*primitive["targets"]);
         });
@@ -103,7 +97,7 @@ NodeTable checkNodes(const Storage& storage) {
         checkShape(document, node, shape);
         const NodeFacts& facts = table.facts[node.index()] = checkNode(document, node);
         if (facts.mesh)
-            checkMeshUse(node, facts, meshes[facts.mesh.index], table.targetCounts[facts.mesh.index]);
+            checkMeshUse(node, facts, hasJoints[facts.mesh.index], table.targetCounts[facts.mesh.index]);
         if (instancing)
             checkInstances(storage, node["extensions"]["EXT_mesh_gpu_instancing"]["attributes"]);
         node["children"].forEachElement([&](const Cursor& child) {

@@ -82,8 +82,12 @@ void checkValue(const Document& document, const Cursor& at, const Property& prop
 }
 
 void checkList(const Document& document, const Cursor& list, const Property& property) {
-    if (!checkFilled(list, JsonType::array)) return;
-if (property.length != 0 && list->size() != property.length) { list.report("ARRAY_LENGTH_NOT_IN_LIST", list->size(), property.length); return; }
+    if (!checkFilled(list, JsonType::array))
+        return;
+    if (property.length != 0 && list->size() != property.length) {
+        list.report("ARRAY_LENGTH_NOT_IN_LIST", list->size(), property.length);
+        return;
+    }
     list.forEachElement([&](const Cursor& element) {
         if (property.type == Property::index || hasType(*element, property.type))
             checkValue(document, element, property);
@@ -111,10 +115,11 @@ void checkDictionaries(const Document& document, const Cursor& list, Kind target
 }
 
 void checkTable(const Cursor& table) {
-checkFilled(table, JsonType::array);
-table.forEachElement([&](const Cursor& element) {
-if (!element->isObject()) table.report("ARRAY_TYPE_MISMATCH", "an object", element.excerpt());
-});
+    checkFilled(table, JsonType::array);
+    table.forEachElement([&](const Cursor& element) {
+        if (!element->isObject())
+            table.report("ARRAY_TYPE_MISMATCH", "an object", element.excerpt());
+    });
 }
 
 void checkProperty(const Document& document, const Cursor& at, const Property& property) {
@@ -133,9 +138,10 @@ void checkProperty(const Document& document, const Cursor& at, const Property& p
 
 /// For an object that points into a table of a top-level extension.
 void checkTableIsThere(const Document& document, const Cursor& object, Kind kind) {
-if (document.count(kind) > 0) return;
-if (const std::string_view extension = pathOf(kind)[1]; !document.root()["extensions"][extension])
-object.report("UNSATISFIED_DEPENDENCY", fmt::format("/extensions/{}", extension));
+    if (document.count(kind) > 0)
+        return;
+    if (const std::string_view extension = pathOf(kind)[1]; !document.root()["extensions"][extension])
+        object.report("UNSATISFIED_DEPENDENCY", fmt::format("/extensions/{}", extension));
 }
 
 void checkExtensions(const Document& document, const Cursor& extensions, const Shape& owner) {
@@ -178,8 +184,8 @@ void checkShape(const Document& document, const Cursor& object, const Shape& sha
             object.report("UNDEFINED_PROPERTY", property.name);
         if (!property.companion.empty() && object[property.name] && !object[property.companion])
             object[property.name].report("UNSATISFIED_DEPENDENCY", property.companion);
-if (property.type == Property::index && property.target >= Kind::light && property.target != Kind::root)
-checkTableIsThere(document, object, property.target);
+        if (property.type == Property::index && property.target >= Kind::light && property.target != Kind::root)
+            checkTableIsThere(document, object, property.target);
     }
 }
 

@@ -149,8 +149,8 @@ bool Storage::checkFit(const Cursor& at, const Accessor& accessor) const {
     const bool spaced = view.stride == 0 || view.stride >= elementSize(accessor);
     if (!spaced)
         at.report("ACCESSOR_SMALL_BYTESTRIDE", elementSize(accessor), view.stride);
-    return checkInside(at, at, extentInView(accessor, view.stride), view.size, "ACCESSOR_TOO_LONG") &&
-           aligned && spaced && bytesOf(accessor.view);
+    return checkInside(at, at, extentInView(accessor, view.stride), view.size, "ACCESSOR_TOO_LONG") && aligned &&
+           spaced && bytesOf(accessor.view);
 }
 
 bool Storage::checkSparse(const Cursor& at, Accessor& accessor) {
@@ -159,7 +159,7 @@ bool Storage::checkSparse(const Cursor& at, Accessor& accessor) {
         at["count"].report("ACCESSOR_SPARSE_COUNT_OUT_OF_RANGE", count, accessor.count);
     const Encoding* encoding = encodingOf(*at["indices"]["componentType"]);
     const bool indexable = encoding != nullptr && encoding->least == 0;
-bool sound = indexable && count > 0 && count <= accessor.count;
+    bool sound = indexable && count > 0 && count <= accessor.count;
     const auto checkPart = [&](const Cursor& part, Component component, ElementType type) {
         Accessor row{.offset = sizeOr0(*part["byteOffset"]), .count = count, .component = component, .type = type};
         if (const auto view = document_.resolve(Kind::view, *part["bufferView"])) {

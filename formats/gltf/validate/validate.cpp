@@ -33,7 +33,7 @@ void checkDocument(const Document& document, const Files& files) {
     checkLooks(document);
     checkMeshes(storage, nodes);
     checkBindMatrices(storage);
-checkAnimations(storage, nodes);
+    checkAnimations(storage, nodes);
     storage.checkData();
     reportUnused(document);
 }

@@ -226,7 +226,12 @@ void checkInfluences(const Scene& scene, std::span<const AccessorId> sets, size_
             Influences& set = all[slot / 4];
             const uint32_t joint = set.joints[4 * vertex + slot % 4];
             const float weight = set.weights[4 * vertex + slot % 4];
-            if (joint >= jointCount) set.outside.add(vertex, joint); else if (weight == 0 && joint != 0) set.idle.add(vertex, joint); if (weight == 0 || joint >= jointCount) continue;
+            if (joint >= jointCount)
+                set.outside.add(vertex, joint);
+            else if (weight == 0 && joint != 0)
+                set.idle.add(vertex, joint);
+            if (weight == 0 || joint >= jointCount)
+                continue;
             if (std::ranges::find(seen, joint) != seen.end())
                 set.repeated.add(vertex, joint);
             if (weight < 0)

@@ -41,4 +41,5 @@ COMMANDS = [command for command in [
     Command("scene-sound list", ""),
     Command("scene-sound add", ".glb", ("-q", "--audio", ROOT / "examples/chime.wav")),
     Command("scene-sound render", ".wav", ("-q", "--duration", "0.05")),
+    Command("scene-validate", ""),
 ] if command.name.split()[0] in TOOLS]
