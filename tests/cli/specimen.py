@@ -83,7 +83,7 @@ def mutated(root: Json, binary: bytes, seed: int) -> tuple[str, Json, bytes]:
     old: Any = root
     for key in path:
         old = old[key]
-    choices = [..., ..., None, "x", [], {}, True]
+    choices: list[Any] = [..., ..., None, "x", [], {}, True]
     if isinstance(old, (int, float)):
         choices += [0, -1, old + 1, old + 1, old - 1, old + 2, old + 4, old * 2, 0.5, 255] * 2
     elif isinstance(old, list):
