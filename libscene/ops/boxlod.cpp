@@ -71,6 +71,7 @@ BoxLodReport addBoxLevels(Scene& scene, std::span<const NodeId> branches, const 
     unshare(scene, branches);
     BoxLodReport report;
     Plans plans = makePlans(scene, removeEarlierLevels(scene, branches), options, report.notes);
+    scene.nodes.reserve(scene.nodes.size() + plans.ladders.size());
     LadderBuilder builder(scene, plans.simplified, options);
     for (Plan& plan : plans.ladders)
         report.ladders.push_back(builder.build(std::move(plan)));

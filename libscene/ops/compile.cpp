@@ -3,6 +3,7 @@
 #include "libscene/edit/placer.h"
 #include "libscene/edit/unshare.h"
 #include "libscene/ops/compile/outputs.h"
+#include "libscene/query/collect.h"
 #include "libscene/query/traverse.h"
 
 namespace scene {
@@ -17,10 +18,22 @@ struct Work {
     DrawCost before;
 };
 
-DrawCost costOf(const Geometry& geometry) {
+/// From the accessors' counts, so that nothing outside the selection is decoded.
+DrawCost costOf(const Pose& pose) {
+    const Scene& scene = pose.scene();
+    std::vector<DrawCost> meshes(scene.meshes.size());
+    for (const MeshId mesh : scene.meshes.ids()) {
+        for (const Primitive& primitive : scene.meshes[mesh].primitives) {
+            meshes[mesh.index].triangles += triangleCount(scene, primitive);
+            meshes[mesh.index].drawCalls += findAttribute(primitive.attributes, "POSITION") ? 1 : 0;
+        }
+    }
     DrawCost cost;
-    traverse(geometry.pose(), {}, [&](const Visit& visit) {
-        cost.add(geometry.drawn(visit.node, visit.world));
+    traverse(pose, {}, [&](const Visit& visit) {
+        if (const MeshId mesh = scene.nodes.mesh(visit.node)) {
+            cost.triangles += meshes[mesh.index].triangles * copyCount(scene, visit.node);
+            cost.drawCalls += meshes[mesh.index].drawCalls;
+        }
         return Directive::proceed;
     });
     return cost;
@@ -30,9 +43,12 @@ Work makeMeshes(Scene& scene, std::span<const NodeId> branches, bool rootsStay, 
     const Pose pose(scene);
     const Geometry geometry(pose);
     geometry.prepare(branches);
-    Work work{.flattening = flatten(geometry, branches, rootsStay, options.keep), .before = costOf(geometry)};
+    Work work{.flattening = flatten(geometry, branches, rootsStay, options.keep), .before = costOf(pose)};
     const Catalog catalog(geometry, work.flattening.meshUsers);
     work.outputs = addOutputs(scene, catalog, work.flattening.groups, options);
+    // The largest thing here, and no longer needed when the nodes grow.
+    for (Group& group : work.flattening.groups)
+        group.uses = std::vector<Use>();
     return work;
 }
 
@@ -65,6 +81,8 @@ CompileReport compileAll(Scene& scene, std::span<const NodeId> branches, bool ro
                              flattening.dissolved.front() == branches.front() && !nodes.name(branches.front()).empty();
     const std::string name = oneRootGoes ? nodes.name(branches.front()) : "merged";
 
+    // Room for a few new nodes takes less memory than the doubling that the first of them would cause.
+    nodes.reserve(nodes.size() + outputs.size());
     const NodeChannels channels(scene);
     Placer placer(nodes, channels);
     for (const Lift& lift : flattening.lifts) {
@@ -75,8 +93,7 @@ CompileReport compileAll(Scene& scene, std::span<const NodeId> branches, bool ro
         nodes.remove(*node);
     for (size_t group = 0; group < outputs.size(); ++group)
         attach(nodes, flattening.groups[group], outputs[group], flattening.groups[group].anchor ? "merged" : name);
-    const Pose pose(scene);
-    return {before, costOf(Geometry(pose))};
+    return {before, costOf(Pose(scene))};
 }
 
 } // namespace

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "libscene/ops/draw_cost.h"
+#include "libscene/core/scene.h"
 
 // The compile action: the same picture in fewer draw calls.
 //
@@ -16,6 +16,12 @@ struct CompileOptions {
     bool instancing = true;
     /// Stores vertices in 8 and 16 bits, as KHR_mesh_quantization allows.
     bool quantize = false;
+};
+
+/// A primitive is one draw call at each node, however many instances that has.
+struct DrawCost {
+    uint64_t triangles = 0;
+    uint64_t drawCalls = 0;
 };
 
 /// Of the whole current stage, as drawn at rest.

@@ -6,6 +6,15 @@
 #include <unordered_set>
 
 namespace scene::boxlod {
+namespace {
+
+void addCost(Object& object, const Drawn& drawn) {
+    object.drawCalls += drawn.parts.size();
+    for (const Part& part : drawn.parts)
+        object.triangles += part.shape->triangleCount() * drawn.copies();
+}
+
+} // namespace
 
 Object findLeaves(const Geometry& geometry, std::span<const NodeId> roots, const std::vector<bool>& blinking) {
     const Pose& pose = geometry.pose();
@@ -33,7 +42,7 @@ Object findLeaves(const Geometry& geometry, std::span<const NodeId> roots, const
         if (drawn.parts.empty())
             return Directive::proceed;
         if (showing.back().atRest)
-            object.cost.add(drawn);
+            addCost(object, drawn);
         for (uint32_t copy = 0; copy < drawn.copies(); ++copy) {
             object.leaves.push_back({visit.node, copy, fork, !showing.back().always, showing.back().atRest});
             // A node's children fork one below it, and its copies are closer still.

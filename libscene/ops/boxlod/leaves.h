@@ -1,7 +1,6 @@
 #pragma once
 
 #include "libscene/ops/boxlod/surfaces.h"
-#include "libscene/ops/draw_cost.h"
 
 namespace scene::boxlod {
 
@@ -26,7 +25,8 @@ struct Object {
     /// In depth-first order.
     std::vector<Leaf> leaves;
     std::vector<NodeId> lights;
-    DrawCost cost;
+    size_t triangles = 0;
+    size_t drawCalls = 0;
 };
 
 /// What `roots` draw, or may draw once an animation shows it, as leaves that are not measured yet. Roots that draw

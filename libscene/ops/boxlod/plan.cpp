@@ -102,7 +102,7 @@ Plan planOne(const Planner& planner, const GapMeter& meter, const Object& object
     const BoxLodOptions& options = planner.options;
     const Pose& pose = planner.geometry.pose();
     Plan plan{.roots = object.roots};
-    plan.levels.push_back({{.triangles = object.cost.triangles, .drawCalls = object.cost.drawCalls}});
+    plan.levels.push_back({{.triangles = object.triangles, .drawCalls = object.drawCalls}});
     const Clusters clusters(object.leaves);
     const std::vector<size_t> counts = clusters.counts();
     const Clusters::Cut whole = clusters.cut(counts.size());

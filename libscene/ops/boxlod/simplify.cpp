@@ -90,7 +90,7 @@ SimplifiedMeshes::SimplifiedMeshes(const Geometry& geometry, std::span<const Obj
 
 Level SimplifiedMeshes::levelOf(const Geometry& geometry, const Object& object, size_t ratio) const {
     const Pose& pose = geometry.pose();
-    Level level{.triangles = object.cost.triangles, .drawCalls = object.cost.drawCalls};
+    Level level{.triangles = object.triangles, .drawCalls = object.drawCalls};
     for (const Leaf& leaf : object.leaves) {
         const Drawn drawn = drawnBy(geometry, leaf);
         for (const Part& part : drawn.parts) {

@@ -13,18 +13,21 @@ class SitePicker {
 public:
     explicit SitePicker(const Shape& shape) : shape_(shape), runningAreas_(shape.triangleCount()) {
         const uint32_t* corners = shape.indices.data();
+        const Vec3f* positions = shape.positions.data();
+        // Sums in local variables stay in registers, which makes this loop several times faster.
+        Vec3 areas(0);
         double total = 0;
         for (double& running : runningAreas_) {
-            const Vec3f first = shape.positions[corners[0]];
-            const Vec3 normal =
-                glm::cross(Vec3(shape.positions[corners[1]] - first), Vec3(shape.positions[corners[2]] - first));
-            if (const double twiceArea = glm::length(normal); twiceArea > 0 && twiceArea < infinity) {
-                areas_ += normal * normal * (0.5 / twiceArea);
+            const Vec3f& first = positions[corners[0]];
+            const Vec3f normal = glm::cross(positions[corners[1]] - first, positions[corners[2]] - first);
+            if (const float twiceArea = glm::length(normal); std::isnormal(twiceArea)) {
+                areas += Vec3(normal * normal * (0.5F / twiceArea));
                 total += twiceArea;
             }
             running = total;
             corners += 3;
         }
+        areas_ = areas;
     }
 
     const Vec3& areas() const { return areas_; }
