@@ -78,6 +78,11 @@ BoxLodReport addBoxLevels(Scene& scene, std::span<const NodeId> branches, const 
     if (std::all_of(report.ladders.begin(), report.ladders.end(), [](const Ladder& one) { return one.size() == 1; }))
         report.notes.emplace_back(report.ladders.empty() ? "no levels were made, since nothing is drawn"
                                                          : "no levels were made, since none would be cheaper to draw");
+    else if (std::none_of(report.ladders.begin(), report.ladders.end(), [&](const Ladder& one) {
+                 return std::ranges::count(one, 0U, &Level::boxes) > std::ssize(options.simplify);
+             }))
+        report.notes.emplace_back(
+            "some simplified levels are left out: the meshes get no coarser, or there is no room");
     return report;
 }
 

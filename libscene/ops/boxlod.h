@@ -49,7 +49,7 @@ struct Level {
     size_t boxes = 0;
     size_t triangles = 0;
     size_t drawCalls = 0;
-    /// How far its surface may lie from the original, in metres: a bound for boxes, an estimate for simplified copies.
+    /// How far its surface may lie from the original, in metres: a bound for boxes, and measured for simplified copies.
     double error = 0;
     /// The coverage below which it takes over.
     double threshold = infinity;

@@ -15,12 +15,22 @@ struct Work {
     Flattening flattening;
     /// For each of its groups.
     std::vector<std::vector<Output>> outputs;
-    DrawCost before;
+    /// By node index. Compiling changes it for no node that stays.
+    std::vector<bool> active;
 };
 
+std::vector<bool> activeNodes(const Pose& pose) {
+    std::vector<bool> active(pose.scene().nodes.size());
+    traverse(pose, {}, [&](const Visit& visit) {
+        active[visit.node.index] = true;
+        return Directive::proceed;
+    });
+    return active;
+}
+
 /// From the accessors' counts, so that nothing outside the selection is decoded.
-DrawCost costOf(const Pose& pose) {
-    const Scene& scene = pose.scene();
+DrawCost costOf(const Scene& scene, const std::vector<bool>& active) {
+    const Nodes& nodes = scene.nodes;
     std::vector<DrawCost> meshes(scene.meshes.size());
     for (const MeshId mesh : scene.meshes.ids()) {
         for (const Primitive& primitive : scene.meshes[mesh].primitives) {
@@ -29,13 +39,15 @@ DrawCost costOf(const Pose& pose) {
         }
     }
     DrawCost cost;
-    traverse(pose, {}, [&](const Visit& visit) {
-        if (const MeshId mesh = scene.nodes.mesh(visit.node)) {
-            cost.triangles += meshes[mesh.index].triangles * copyCount(scene, visit.node);
+    for (const NodeId node : nodes.ids()) {
+        const MeshId mesh = nodes.removed(node) ? MeshId() : nodes.mesh(node);
+        // A new node is drawn whenever its anchor is.
+        if (const NodeId known = node.index < active.size() ? node : nodes.parent(node);
+            mesh && (!known || active[known.index])) {
+            cost.triangles += meshes[mesh.index].triangles * copyCount(scene, node);
             cost.drawCalls += meshes[mesh.index].drawCalls;
         }
-        return Directive::proceed;
-    });
+    }
     return cost;
 }
 
@@ -43,7 +55,7 @@ Work makeMeshes(Scene& scene, std::span<const NodeId> branches, bool rootsStay, 
     const Pose pose(scene);
     const Geometry geometry(pose);
     geometry.prepare(branches);
-    Work work{.flattening = flatten(geometry, branches, rootsStay, options.keep), .before = costOf(pose)};
+    Work work{.flattening = flatten(geometry, branches, rootsStay, options.keep), .active = activeNodes(pose)};
     const Catalog catalog(geometry, work.flattening.meshUsers);
     work.outputs = addOutputs(scene, catalog, work.flattening.groups, options);
     // The largest thing here, and no longer needed when the nodes grow.
@@ -75,7 +87,8 @@ void attach(Nodes& nodes, const Group& group, std::span<const Output> outputs, c
 CompileReport compileAll(Scene& scene, std::span<const NodeId> branches, bool rootsStay,
                          const CompileOptions& options) {
     unshare(scene, branches);
-    const auto [flattening, outputs, before] = makeMeshes(scene, branches, rootsStay, options);
+    const auto [flattening, outputs, active] = makeMeshes(scene, branches, rootsStay, options);
+    const DrawCost before = costOf(scene, active);
     Nodes& nodes = scene.nodes;
     const bool oneRootGoes = branches.size() == 1 && !flattening.dissolved.empty() &&
                              flattening.dissolved.front() == branches.front() && !nodes.name(branches.front()).empty();
@@ -93,7 +106,7 @@ CompileReport compileAll(Scene& scene, std::span<const NodeId> branches, bool ro
         nodes.remove(*node);
     for (size_t group = 0; group < outputs.size(); ++group)
         attach(nodes, flattening.groups[group], outputs[group], flattening.groups[group].anchor ? "merged" : name);
-    return {before, costOf(Pose(scene))};
+    return {before, costOf(scene, active)};
 }
 
 } // namespace

@@ -8,11 +8,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from harness import (CORPUS, Builder, Gltf, bounds, box, differences, draws, grid, khronos_errors, run_tool,
+from harness import (CORPUS, Builder, Gltf, bounds, box, decode_png, differences, draws, grid, khronos_errors, run_tool,
                      scene_files, triangles, turn, vertices)
 from harness.reader import extension
 
 LAST = 99
+# Of `street`.
+MIDDLE = np.array([10, 1.5, 5])
 
 
 def lump(radius=0.5, cells=8):
@@ -297,6 +299,44 @@ def test_simplified_levels_come_before_the_boxes_with_materials_and_texture_coor
         texture_coordinates = gltf.accessor(draw.primitive["attributes"]["TEXCOORD_0"])
         assert texture_coordinates + [9, 0] == pytest.approx(draw.positions[:, ::2], abs=1e-6)
     assert len(boxes(gltf, 3)) == 1
+
+
+def test_simplifying_crosses_flat_faces_and_spares_a_plain_floor():
+    scene, (points, faces) = Builder(), lump(cells=24)
+    corners = points[faces[24 * 2:-24 * 2]]
+    normals = face_normals(corners) / np.linalg.norm(face_normals(corners), axis=1)[:, None]
+    scene.node("ball", mesh=scene.mesh(corners.reshape(-1, 3), NORMAL=normals.repeat(3, 0)))
+    scene.node("floor", mesh=scene.mesh(*grid(10)))
+    ball, floor = draws(boxlod(scene, "--simplify", "0.25").gltf, level=1)
+    assert len(ball.triangles()) <= len(corners) / 4 and len(floor.triangles()) == 2
+
+
+def test_the_error_of_a_simplified_level_counts_parts_that_vanish():
+    (points, faces), scene = grid(10, 16), Builder()
+    specks = [[[x, 3, 0], [x, 3, 0.01], [x + 0.01, 3, 0]] for x in range(4)]
+    scene.node(mesh=scene.mesh(np.vstack([points[faces], specks]).reshape(-1, 3)))
+    assert bounds(boxlod(scene, "--simplify", 0.005).gltf, level=1)[1, 1] == 0
+    assert ladders(scene, "--simplify", 0.005)[0][1]["error"] == pytest.approx(3)
+
+
+def silhouette(file, distance, *options):
+    picture = run_tool("scene-render-offscreen", file, "--size", "200x200", "--fov", 40, "--samples", 1, "--background",
+                       "transparent", "--target", ",".join(map(str, MIDDLE)),
+                       "--eye", ",".join(map(str, MIDDLE + distance * np.array([2, 3, 6]) / 7)), *options)
+    return np.argwhere(decode_png(picture.stdout)[..., 3] > 0)
+
+
+def test_the_renderer_switches_at_each_threshold_and_the_silhouette_moves_less_than_the_pixel_error():
+    scene = street()
+    scene.json["meshes"][0]["primitives"] = [scene.primitive(*lump(cells=24))]
+    (levels,) = ladders(scene, "--simplify", 0.1, "--pixel-error", 6, "--screen-height", 200, "-o", "out.glb")
+    for level in range(1, len(levels)):
+        distance = math.hypot(21, 4, 1) / 2 / math.sin(math.atan(math.tan(math.radians(20)) * levels[level]["threshold"]))
+        finer, coarser = silhouette("out.glb", distance * 0.97), silhouette("out.glb", distance * 1.03)
+        assert np.array_equal(finer, silhouette("out.glb", distance * 0.97, "--lod", level - 1))
+        assert np.array_equal(coarser, silhouette("out.glb", distance * 1.03, "--lod", level))
+        apart = np.linalg.norm(finer[:, None] - silhouette("out.glb", distance * 0.97, "--lod", level), axis=2)
+        assert max(apart.min(0).max(), apart.min(1).max()) <= 6
 
 
 def test_names_puts_the_levels_beside_the_original():

@@ -1,28 +1,55 @@
 #include "libscene/ops/boxlod/simplify.h"
 
 #include "libscene/core/parallel.h"
+#include "libscene/ops/boxlod/deviation.h"
 
 #include <meshoptimizer.h>
 
 namespace scene::boxlod {
 namespace {
 
-/// meshoptimizer's error is a mean over the planes around a vertex, and the worst place lies further out.
-constexpr double worstOverMeanError = 2;
+/// As a share of a primitive's size. Past it, a floor of two triangles would lose one.
+constexpr float mostError = 0.1F;
 
-/// Returns the error. Data that would vanish stays as it is.
+/// Where every face has a normal of its own, each edge is a seam that the simplifier cannot cross. Without normals the
+/// faces join up, and readers shade them flat just the same.
+void dropFaceNormals(VertexData& data) {
+    const Stream* stream = data.find("NORMAL");
+    if (stream == nullptr || stream->layout.type != ElementType::vec3)
+        return;
+    const Array<Vec3f> normals = stream->floats().as<Vec3f>();
+    const Array<Vec3f> positions = data.positions();
+    bool bends = false;
+    for (size_t first = 0; first < data.indices.size(); first += 3) {
+        const std::span<const uint32_t> corners(&data.indices[first], 3);
+        const Vec3f face =
+            glm::cross(positions[corners[1]] - positions[corners[0]], positions[corners[2]] - positions[corners[0]]);
+        for (const uint32_t corner : corners) {
+            if (glm::dot(face, normals[corner]) < 0.99999F * glm::length(face) * glm::length(normals[corner]))
+                return;
+            bends = bends || normals[corner] != normals[data.indices.front()];
+        }
+    }
+    if (bends)
+        std::erase_if(data.streams, [](const Stream& one) { return one.isSpatial() && one.semantic != "POSITION"; });
+}
+
+/// Returns the error, as a share of the size. Data that would vanish stays as it is.
 double simplify(VertexData& data, double ratio, bool keepBorder) {
     const Array<Vec3f> positions = data.positions();
     std::vector<uint32_t> kept(data.indices.size());
     const size_t target = 3 * std::max<size_t>(1, static_cast<size_t>(ratio * data.indices.size() / 3));
     float error = 0;
     kept.resize(meshopt_simplify(kept.data(), data.indices.data(), data.indices.size(), &positions[0].x,
-                                 positions.size(), sizeof(Vec3f), target, 1,
+                                 positions.size(), sizeof(Vec3f), target, mostError,
                                  keepBorder ? unsigned{meshopt_SimplifyLockBorder} : 0U, &error));
     if (kept.empty())
         return 0;
+    // meshoptimizer's own figure is a mean, and overlooks small flat parts that vanish.
+    const double size = meshopt_simplifyScale(&positions[0].x, positions.size(), sizeof(Vec3f));
+    const double worst = deviation(positions, data.indices, kept, error * size);
     data.indices = std::move(kept);
-    return error * worstOverMeanError;
+    return size > 0 ? worst / size : 0;
 }
 
 /// The nodes of a branch that have a mesh at or below them, parents first.
@@ -78,6 +105,7 @@ SimplifiedMeshes::SimplifiedMeshes(const Geometry& geometry, std::span<const Obj
     versions_.resize(sources.size());
     parallelFor(sources.size(), 1, [&](size_t index) {
         VertexData original = reader.read(*sources[index].first);
+        dropFaceNormals(original);
         weld(original);
         for (const double ratio : ratios) {
             Version& version = versions_[index].emplace_back(Version{original});

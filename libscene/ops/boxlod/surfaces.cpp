@@ -61,9 +61,10 @@ private:
 
 constexpr size_t sitesForColor = 2048;
 
-/// Few enough that they take no more memory than the shape does.
-size_t sampleCount(const Shape& shape) {
-    return std::clamp<size_t>(8 * shape.elementCount(), 32, 1024);
+/// Where shapes are many, the samples take little more memory than they do.
+size_t sampleCount(const Shape& shape, size_t shapes) {
+    constexpr size_t sharedByAll = 65'536;
+    return std::clamp<size_t>(8 * shape.elementCount() + sharedByAll / shapes, 32, 1024);
 }
 
 } // namespace
@@ -110,7 +111,7 @@ Surfaces::Surfaces(const Scene& scene, std::span<const Part* const> parts, const
         const SitePicker picker(shape);
         Surface& surface = surfaces_.at(&shape);
         surface.areas = picker.areas();
-        for (const Site& site : picker.first(sampleCount(shape)))
+        for (const Site& site : picker.first(sampleCount(shape, shapes.size())))
             surface.samples.push_back(site.blend(shape.positions));
 
         std::vector<Site> sites = picker.first(1);

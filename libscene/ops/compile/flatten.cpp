@@ -165,10 +165,10 @@ private:
             return;
         noteUser(node);
         if (nodes_.traits(node).instances.empty())
-            group.uses.push_back({mesh, node, anchorFromNode});
+            group.uses.push_back({mesh, node, glm::dmat4x3(anchorFromNode)});
         else
             for (const Mat4& nodeFromMesh : geometry_.drawn(node).instances)
-                group.uses.push_back({mesh, node, anchorFromNode * nodeFromMesh});
+                group.uses.push_back({mesh, node, glm::dmat4x3(anchorFromNode * nodeFromMesh)});
     }
 
     void noteUser(NodeId node) {

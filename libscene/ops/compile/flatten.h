@@ -9,7 +9,10 @@ struct Use {
     MeshId mesh;
     /// The node that drew it.
     NodeId node;
-    Mat4 anchorFromMesh{1};
+    /// Without the last row, since there may be millions.
+    glm::dmat4x3 anchorFromMeshRows{1};
+
+    Mat4 anchorFromMesh() const { return Mat4(anchorFromMeshRows); }
 };
 
 /// The geometry that stands still relative to a node that stays, its anchor.

@@ -19,7 +19,7 @@ Box MeshMaker::boundsOf(std::span<const Use> uses) const {
     Box bounds;
     for (const Use& use : uses)
         for (const Piece& piece : piecesOf(use))
-            bounds.add(transformBox(use.anchorFromMesh, catalog_.bounds[piece.geometry]));
+            bounds.add(transformBox(use.anchorFromMesh(), catalog_.bounds[piece.geometry]));
     return bounds;
 }
 
@@ -43,7 +43,7 @@ size_t MeshMaker::addJob(Job job) {
 }
 
 MeshMaker::Ticket MeshMaker::order(std::span<const Use> uses, MeshId like, bool tied) {
-    const bool unmoved = uses.size() == 1 && uses.front().anchorFromMesh == Mat4(1);
+    const bool unmoved = uses.size() == 1 && uses.front().anchorFromMesh() == Mat4(1);
     const bool onGrid = quantize_ && !tied && !hasVolume(uses);
     const Box bounds = boundsOf(uses);
     if (!std::isfinite(static_cast<float>(glm::length(bounds.size()))))
@@ -56,7 +56,7 @@ MeshMaker::Ticket MeshMaker::order(std::span<const Use> uses, MeshId like, bool 
     std::vector<std::pair<size_t, Job>> batches;
     std::unordered_map<size_t, size_t> placeOf;
     for (const Use& use : uses) {
-        const Mat4 matrix = placement == Trs() ? use.anchorFromMesh : meshFromAnchor * use.anchorFromMesh;
+        const Mat4 matrix = placement == Trs() ? use.anchorFromMesh() : meshFromAnchor * use.anchorFromMesh();
         for (const Piece& piece : piecesOf(use)) {
             const auto [place, isNew] = placeOf.try_emplace(piece.batch, batches.size());
             if (isNew)

@@ -82,7 +82,7 @@ private:
     std::vector<Copies> copiesIn(const Group& group) const {
         std::vector<uint8_t> instanceable(group.uses.size());
         parallelFor(group.uses.size(), 8192,
-                    [&](size_t use) { instanceable[use] = canInstance(group.uses[use].anchorFromMesh) ? 1 : 0; });
+                    [&](size_t use) { instanceable[use] = canInstance(group.uses[use].anchorFromMesh()) ? 1 : 0; });
         std::vector<Copies> models;
         std::unordered_map<size_t, size_t> placeOf;
         for (uint32_t use = 0; use < group.uses.size(); ++use) {
@@ -140,7 +140,7 @@ private:
         const Trs own = order(std::array{Use{first.mesh, first.node}}, false);
         std::vector<Trs> copies(places.size());
         parallelFor(places.size(), 8192, [&](size_t copy) {
-            const Mat4& matrix = group.uses[places[copy]].anchorFromMesh;
+            const Mat4 matrix = group.uses[places[copy]].anchorFromMesh();
             copies[copy] = *decompose(matrix);
             copies[copy].translation = transformPoint(matrix, own.translation);
             copies[copy].scale *= own.scale;
