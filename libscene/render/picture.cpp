@@ -2,6 +2,7 @@
 
 #include "libscene/core/error.h"
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
 #include <memory>
@@ -33,9 +34,9 @@ bool Picture::opaque() const {
 void checkPictureSize(PixelSize size) {
     if (size.area() == 0)
         throw Error("a picture of {}x{} has no pixels", size.width, size.height);
-    if (size.area() > limits::picturePixels)
-        throw Error("a picture of {}x{} is past the limit of {} pixels", size.width, size.height,
-                    limits::picturePixels);
+    if (size.area() > limits::picturePixels || std::max(size.width, size.height) > limits::pictureSide)
+        throw Error("a picture of {}x{} is past the limit of {} pixels, or {} each way", size.width, size.height,
+                    limits::picturePixels, limits::pictureSide);
 }
 
 } // namespace scene

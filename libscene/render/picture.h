@@ -41,9 +41,11 @@ using ImageDecoder = std::function<Picture(std::span<const std::byte> encoded)>;
 namespace limits {
 /// The pixels of one picture, read or made.
 inline constexpr size_t picturePixels = size_t{16384} * 16384;
+/// Its width or height. Up to this, floats place samples and texels finely enough.
+inline constexpr uint32_t pictureSide = 65536;
 } // namespace limits
 
-/// Throws Error if a picture of this size would be empty or past the limit.
+/// Throws Error if a picture of this size would be empty or past a limit.
 void checkPictureSize(PixelSize size);
 
 } // namespace scene

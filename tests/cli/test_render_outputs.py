@@ -64,6 +64,12 @@ def test_frames_in_webp_are_one_animation(run):
     assert webp_durations(data) == [33, 34, 33]
 
 
+def test_a_link_to_a_device_takes_every_frame(run):
+    Path("sink.png").symlink_to("/dev/null")
+    run(RENDER, "--turntable", 2, "--size", 8, "-o", "sink.png", stdin=plank().glb())
+    assert written() == ["sink.png"]
+
+
 def test_several_views_are_named_files(run):
     run(RENDER, "--view", "top", "--view", "left", "--size", 32, "-o", "p.png", stdin=plank().glb())
     assert written() == ["p_left.png", "p_top.png"]
@@ -140,7 +146,8 @@ def test_a_batch_is_compared_with_a_folder_of_references(run):
 
 
 @pytest.mark.parametrize("options, cause", [
-    (("--size", "0x5"), "no pixels"), (("--size", "99999x99999"), "limit"), (("--samples", 65), "1 to 64"),
+    (("--size", "0x5"), "no pixels"), (("--size", "99999x99999"), "limit"), (("--size", "70000x1"), "limit"),
+    (("--samples", 65), "1 to 64"),
     (("--fov", 180), "180"), (("--eye", "1,1,1", "--target", "1,1,1"), "no direction"),
     (("--view", "front", "--up", "0,0,1"), "up"), (("--camera", "x"), "no camera"), (("--frames", 2), "stdout"),
     (("--frames", 2, "-o", "f.png"), "animation"), (("-o", "out.gif"), "gif"), (("--update",), "--compare"),

@@ -21,9 +21,9 @@ std::optional<NumberPattern> numberPattern(const std::string& name) {
     return std::nullopt;
 }
 
-/// `out.png` becomes `out_front_0007.png`, with the parts that the frame has.
+/// `out.png` becomes `out_front_0007.png`, with the parts that the frame has. A device or a FIFO takes every frame.
 Path pathFor(const Path& path, const Frame& frame) {
-    if (frame.label.empty())
+    if (frame.label.empty() || std::filesystem::is_other(path))
         return path;
     std::string stem = path.stem().string() + (frame.side.empty() ? "" : "_" + frame.side);
     if (const std::optional<NumberPattern> pattern = numberPattern(stem); frame.number && pattern)
