@@ -1,7 +1,9 @@
 """scene-align-terrain points, and elevation grids."""
 import csv
 import json
+from functools import partial
 from pathlib import Path
+from typing import Callable
 
 import numpy as np
 import pytest
@@ -99,11 +101,15 @@ def png_grid():
     return "grid.png", "--cell-size", 10, "--height-scale", 0.002
 
 
-GRIDS = {
+def typed_grid(kind):
+    return [geotiff("grid.tif", HEIGHTS.astype(kind))]
+
+
+GRIDS: dict[str, Callable[[], list[str]]] = {
     "ascii": lambda: [ascii_grid()],
     "ascii by centre": lambda: [ascii_grid("\ufeffNCOLS 3\r\nNROWS 3\r\nXLLCENTER 1005,0\r\nYLLCENTER 1975\r\n"
                                            "DX 10\r\nDY 10\r\n\r\n", name="GRID.ASC")],
-    **{kind: lambda kind=kind: [geotiff("grid.tif", HEIGHTS.astype(kind))] for kind in ("u1", "i2", "u2", "i4", "f8")},
+    **{kind: partial(typed_grid, kind) for kind in ("u1", "i2", "u2", "i4", "f8")},
     "tiled": lambda: [geotiff("grid.tif", HEIGHTS.astype("f4"), tile=16)],
     "pixel is point": lambda: [geotiff("grid.tif", HEIGHTS.astype("f4"), (1005, 1995), keys={1024: 1, 1025: 2})],
     "bottom up": lambda: [geotiff("grid.tif", HEIGHTS[::-1].astype("f4"), None, tags={
@@ -178,8 +184,8 @@ def test_a_grid_and_its_mesh_are_the_same_surface(run, heights):
 @pytest.mark.parametrize("name, content, cause", [
     ("a.asc", HEADER + "1 2 3 4", "ends after 4 of the 9"), ("a.asc", HEADER + "1 " * 10, "end of the file"),
     ("a.asc", HEADER + "1 x", "line 7"), ("a.asc", "ncols 99999\nnrows 99999\n1", "limit"),
-    ("a.asc", HEADER.replace("cellsize 10", "cellsize 0") + "1 " * 9, "cell size"), ("a.asc", HEADER + "-1 " * 9, "data"),
-    ("a.tif", "II*\0junk", "TIFF"), ("a.png", "junk", "PNG")])
+    ("a.asc", HEADER.replace("cellsize 10", "cellsize 0") + "1 " * 9, "cell size"),
+    ("a.asc", HEADER + "-1 " * 9, "data"), ("a.tif", "II*\0junk", "TIFF"), ("a.png", "junk", "PNG")])
 def test_a_broken_grid_is_refused_with_its_cause(run, name, content, cause):
     Path(name).write_text(content)
     for arguments in (["scene-convert", name], ["scene-align-terrain", "--terrain", name]):
