@@ -1,12 +1,37 @@
 #include "formats/gltf/compression.h"
+#include "libscene/core/limits.h"
 #include "libscene/core/once.h"
 
 #include <draco/compression/decode.h>
+#include <draco/compression/point_cloud/point_cloud_decoder.h>
+#include <draco/core/varint_decoding.h>
+#include <draco/metadata/metadata_decoder.h>
 
 #include <cstring>
 
 namespace scene::gltf {
 namespace {
+
+/// The larger of the counts of points and faces that a stream starts with. Draco allocates for them before it reads on.
+/// Nothing if the header is corrupt, or older than the version 2.2 that glTF asks for.
+std::optional<size_t> claimedElements(draco::DecoderBuffer buffer) {
+    draco::DracoHeader header{};
+    if (!draco::PointCloudDecoder::DecodeHeader(&buffer, &header).ok() ||
+        std::pair(header.version_major, header.version_minor) < std::pair<uint8_t, uint8_t>(2, 2))
+        return std::nullopt;
+    if (draco::GeometryMetadata skipped;
+        (header.flags & METADATA_FLAG_MASK) != 0 && !draco::MetadataDecoder().DecodeGeometryMetadata(&buffer, &skipped))
+        return std::nullopt;
+    uint32_t first = 0;
+    uint32_t second = 0;
+    if (header.encoder_type == draco::POINT_CLOUD)
+        return buffer.Decode(&first) ? std::optional(first) : std::nullopt;
+    if (header.encoder_method == draco::MESH_EDGEBREAKER_ENCODING)
+        buffer.Advance(1);
+    if (!draco::DecodeVarint(&first, &buffer) || !draco::DecodeVarint(&second, &buffer))
+        return std::nullopt;
+    return std::max(first, second);
+}
 
 /// One compressed primitive, decoded for the first of its accessors that is read.
 class DracoMesh {
@@ -41,11 +66,23 @@ public:
     }
 
 private:
+    void checkHeader(const draco::DecoderBuffer& buffer) const {
+        constexpr size_t bytesWhileDecoding = 64;
+        const std::optional<size_t> elements = claimedElements(buffer);
+        if (!elements)
+            throw Error("/bufferViews/{}: its Draco data is corrupt, or older than version 2.2", view_.index);
+        if (*elements * bytesWhileDecoding > limits::expansionOf(buffer.remaining_size()))
+            throw Error(
+                "/bufferViews/{}: its Draco data claims {} points or faces, which is past the limit for {} bytes",
+                view_.index, *elements, buffer.remaining_size());
+    }
+
     const draco::PointCloud& decoded() {
         return *mesh_.get([&] {
             const std::string_view bytes = asText(compressed_.get());
             draco::DecoderBuffer buffer;
             buffer.Init(bytes.data(), bytes.size());
+            checkHeader(buffer);
             auto result = draco::Decoder().DecodePointCloudFromBuffer(&buffer);
             if (!result.ok())
                 throw Error("/bufferViews/{}: its Draco data is corrupt: {}", view_.index, result.status().error_msg());

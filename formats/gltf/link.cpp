@@ -1,6 +1,7 @@
 #include "formats/gltf/link.h"
 
 #include "libscene/core/limits.h"
+#include "libscene/query/collect.h"
 #include "libscene/query/order.h"
 
 #include <algorithm>
@@ -8,8 +9,16 @@
 namespace scene::gltf {
 namespace {
 
-/// Peels off, in turn, the nodes that no remaining node has as a child or a level. What stays hangs from a cycle.
-void refuseCycles(const Nodes& nodes) {
+size_t storedBytes(const Scene& scene) {
+    size_t stored = 0;
+    for (const BufferId buffer : scene.buffers.ids())
+        stored += scene.buffers[buffer].data.bytes ? scene.buffers[buffer].size : 0;
+    return stored;
+}
+
+/// How often each node is reached, up to just past the limit: shared detail levels multiply. Peels off, in turn, the
+/// nodes that no remaining node has as a child or a level, and refuses what stays, which hangs from a cycle.
+std::vector<uint32_t> countUses(const Nodes& nodes) {
     std::vector<uint32_t> users(nodes.size());
     for (const NodeId node : nodes.ids()) {
         users[node.index] += nodes.parent(node) ? 1 : 0;
@@ -17,10 +26,15 @@ void refuseCycles(const Nodes& nodes) {
             ++users[level.index];
     }
     std::vector<NodeId> free;
-    for (const NodeId node : nodes.ids())
-        if (users[node.index] == 0)
+    std::vector<uint32_t> uses(nodes.size());
+    for (const NodeId node : nodes.ids()) {
+        if (users[node.index] == 0) {
             free.push_back(node);
-    const auto release = [&](NodeId node) {
+            uses[node.index] = 1;
+        }
+    }
+    const auto release = [&](NodeId node, NodeId user) {
+        uses[node.index] = std::min<uint32_t>(uses[node.index] + uses[user.index], limits::expandedNodes + 1);
         if (--users[node.index] == 0)
             free.push_back(node);
     };
@@ -28,15 +42,34 @@ void refuseCycles(const Nodes& nodes) {
         const NodeId node = free.back();
         free.pop_back();
         for (const NodeId child : nodes.children(node))
-            release(child);
+            release(child, node);
         for (const NodeId level : nodes.traits(node).levels)
-            release(level);
+            release(level, node);
     }
     const auto stuck = std::find_if(users.begin(), users.end(), [](uint32_t count) { return count > 0; });
     if (stuck == users.end())
-        return;
+        return uses;
     const Order namesPlainCycles(nodes);
     throw Error("node {} is part of its own detail levels, in a cycle", nodes.describe(NodeId(stuck - users.begin())));
+}
+
+/// Shared levels, instances and meshes multiply one another, so that a few of each can stand for billions of shapes.
+void refuseExplosions(const Scene& scene, std::span<const uint32_t> uses) {
+    const Nodes& nodes = scene.nodes;
+    const size_t mostInstances = limits::expansionOf(storedBytes(scene)) / sizeof(Mat4);
+    size_t instances = 0;
+    double expanded = 0;
+    for (const NodeId node : nodes.ids()) {
+        const size_t copies = copyCount(scene, node);
+        if (!nodes.traits(node).instances.empty() && (instances += copies) > mostInstances)
+            throw Error("node {}: its instances pass the limit of {} for a file of this size", nodes.describe(node),
+                        mostInstances);
+        const size_t parts = nodes.mesh(node) ? scene.meshes[nodes.mesh(node)].primitives.size() : 0;
+        expanded += uses[node.index] * std::max(1.0, static_cast<double>(copies) * static_cast<double>(parts));
+        if (expanded > limits::expandedNodes)
+            throw Error("node {}: shared detail levels, instances and meshes expand past the limit of {} nodes",
+                        nodes.describe(node), limits::expandedNodes);
+    }
 }
 
 void checkRoots(const Scene& scene) {
@@ -97,13 +130,21 @@ void checkAccessor(const Scene& scene, AccessorId id) {
         if (stride != 0 && stride < elementSize(accessor))
             throw Error("/accessors/{}: its elements are larger than its view's stride", id.index);
         checkRange(accessor.view, accessor.offset, extentInView(accessor, stride));
-    } else if (accessor.count * elementSize(accessor) > limits::decodedBytes) {
-        throw Error("/accessors/{}: expands past the limit of {} bytes", id.index, limits::decodedBytes);
     }
     if (const auto& sparse = accessor.sparse) {
         checkRange(sparse->indexView, sparse->indexOffset, sparse->count * componentSize(sparse->indexComponent));
         checkRange(sparse->valueView, sparse->valueOffset, sparse->count * elementSize(accessor));
     }
+}
+
+/// An accessor without a view holds zeros or Draco data, and its count is only a claim.
+void checkClaims(const Scene& scene) {
+    const size_t allowed = limits::expansionOf(storedBytes(scene));
+    size_t claimed = 0;
+    for (const AccessorId id : scene.accessors.ids())
+        if (const Accessor& accessor = scene.accessors[id];
+            !accessor.view && (claimed += accessor.count * elementSize(accessor)) > allowed)
+            throw Error("/accessors/{}: expands past the limit of {} bytes for a file of this size", id.index, allowed);
 }
 
 } // namespace
@@ -118,7 +159,7 @@ void linkHierarchy(Scene& scene, std::span<const std::vector<std::pair<NodeId, N
             nodes.link(child, parent);
         }
     }
-    refuseCycles(nodes);
+    refuseExplosions(scene, countUses(nodes));
     checkRoots(scene);
     if (scene.stages.empty())
         stageLooseNodes(nodes);
@@ -132,6 +173,7 @@ void checkLayout(const Scene& scene) {
         checkView(scene, view);
     for (const AccessorId accessor : scene.accessors.ids())
         checkAccessor(scene, accessor);
+    checkClaims(scene);
     for (const MeshId mesh : scene.meshes.ids())
         for (const Primitive& primitive : scene.meshes[mesh].primitives)
             if (primitive.mode > PrimitiveMode::triangleFan)

@@ -150,7 +150,7 @@ HeightGrid readEsriAscii(const Source& source, const ReadOptions& options, Notes
     header.try_emplace("nodata_value", -9999);
     const double columns = lookUp(header, "ncols");
     const double rows = lookUp(header, "nrows");
-    checkSize(columns, rows);
+    checkSize(columns, rows, source.file);
 
     HeightGrid grid{.heights = {static_cast<size_t>(columns), static_cast<size_t>(rows)}};
     grid.step = {lookUp(header, "cellsize", "dx"), lookUp(header, "cellsize", "dy")};

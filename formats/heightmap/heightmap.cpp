@@ -46,12 +46,19 @@ std::unique_ptr<std::FILE, CloseFile> openFile(const Path& path) {
     return file;
 }
 
-void checkSize(double columns, double rows) {
-    constexpr size_t mostSamples = limits::decodedBytes / sizeof(float);
+size_t mostBytes(const Path& file) {
+    if (!std::filesystem::is_regular_file(file))
+        return limits::decodedBytes;
+    return std::min(limits::decodedBytes, limits::expansionOf(std::filesystem::file_size(file)));
+}
+
+void checkSize(double columns, double rows, const Path& file) {
+    const size_t mostSamples = mostBytes(file) / sizeof(float);
     if (!(columns >= 2 && rows >= 2) || columns != std::floor(columns) || rows != std::floor(rows))
         throw Error("a grid needs a whole number of columns and rows, at least 2 by 2, not {} by {}", columns, rows);
-    if (columns * rows > mostSamples)
-        throw Error("the grid has {} by {} samples, and the limit is {} in all", columns, rows, mostSamples);
+    if (columns * rows > static_cast<double>(mostSamples))
+        throw Error("the grid has {} by {} samples, and the limit is {} in all for a file of this size", columns, rows,
+                    mostSamples);
 }
 
 void takeHeightsIn(double metresPerUnit, Heights& heights, const ReadOptions& options, Notes& notes) {

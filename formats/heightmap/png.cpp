@@ -30,7 +30,7 @@ HeightGrid readPng(const Source& source, const ReadOptions& options, Notes& note
     if (!options.cellSize || !options.heightScale)
         throw Error("a PNG of heights needs --cell-size (metres between pixels) and --height-scale (metres for each "
                     "step of grey)");
-    checkSize(header.width, header.height);
+    checkSize(header.width, header.height, source.file);
 
     HeightGrid grid{.heights = {header.width, header.height}, .georeferenced = false};
     const size_t count = grid.heights.columns * grid.heights.rows;

@@ -17,8 +17,11 @@ struct CloseFile {
 /// Throws Error with the system's reason.
 std::unique_ptr<std::FILE, CloseFile> openFile(const Path& path);
 
-/// Throws Error unless a grid of this size has a cell and is within the limits.
-void checkSize(double columns, double rows);
+/// What the samples in a file may expand to. The size of a pipe is not known, so only the absolute limit holds for it.
+size_t mostBytes(const Path& file);
+
+/// Throws Error unless a grid of this size has a cell and is within the limits for `file`.
+void checkSize(double columns, double rows, const Path& file);
 
 /// For a map in another unit than metres that states none for its heights: takes those to be in the same.
 void takeHeightsIn(double metresPerUnit, Heights& heights, const ReadOptions& options, Notes& notes);

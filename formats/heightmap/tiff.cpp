@@ -1,7 +1,5 @@
 #include "formats/heightmap/tiff.h"
 
-#include "libscene/core/limits.h"
-
 #include <xtiffio.h>
 
 #include <algorithm>
@@ -56,7 +54,7 @@ Array<Kept> readSamples(const Tiff& file, const Heights& heights, bool bottomUp)
                              ? field<uint16_t>(file, TIFFTAG_SAMPLESPERPIXEL)
                              : 1;
     const uint64_t blockBytes = tiled ? TIFFTileSize64(tiff) : TIFFScanlineSize64(tiff);
-    if (blockBytes == 0 || blockBytes > limits::decodedBytes / 4 ||
+    if (blockBytes == 0 || blockBytes > mostBytes(TIFFFileName(tiff)) / 4 ||
         blockBytes != width * height * bands * sizeof(Stored))
         throw Error("the TIFF's tiles or rows have an impossible size");
     std::vector<Stored> block(width * height * bands);
@@ -137,7 +135,7 @@ Heights Tiff::readHeights(bool bottomUp) const {
     if (field<uint16_t>(*this, TIFFTAG_PHOTOMETRIC) > PHOTOMETRIC_MINISBLACK)
         throw Error("the TIFF is a colour picture, not a grid of heights");
     Heights heights{field<uint32_t>(*this, TIFFTAG_IMAGEWIDTH), field<uint32_t>(*this, TIFFTAG_IMAGELENGTH)};
-    checkSize(static_cast<double>(heights.columns), static_cast<double>(heights.rows));
+    checkSize(static_cast<double>(heights.columns), static_cast<double>(heights.rows), TIFFFileName(handle_));
     heights.noData = numberAfter(textField(*this, TIFFTAG_GDAL_NODATA), "");
     const std::string_view metadata = textField(*this, TIFFTAG_GDAL_METADATA);
     heights.scale = numberAfter(metadata, R"(sample="0" role="scale">)").value_or(1);

@@ -3,6 +3,7 @@
 #include "formats/image/image.h"
 #include "formats/io/locator.h"
 #include "libscene/core/error.h"
+#include "libscene/core/limits.h"
 
 #include <algorithm>
 
@@ -68,6 +69,9 @@ PixelSize checkedImageSize(std::span<const std::byte> encoded) {
     if (!size)
         throw Error("the image's header is corrupt");
     checkPictureSize(*size);
+    if (size->area() * sizeof(Pixel) > limits::expansionOf(encoded.size()))
+        throw Error("the image claims {}x{} pixels, which is past the limit for {} bytes", size->width, size->height,
+                    encoded.size());
     return *size;
 }
 

@@ -17,7 +17,7 @@ constexpr size_t chunk = size_t{1} << 24U;
 } // namespace
 
 Package::Package(const Bytes& bytes)
-    : file_(helper::memoryFile({bytes})), archive_(unzOpen64(helper::pathOf(file_).c_str()), unzClose) {
+    : size_(bytes.size()), file_(helper::memoryFile({bytes})), archive_(unzOpen64(helper::pathOf(file_).c_str()), unzClose) {
     if (!archive_)
         throw Error("not a 3MF file, or cut short: it is no whole ZIP archive");
 }
@@ -30,8 +30,8 @@ std::string Package::part(std::string_view name) const {
         throw Error("the package has no part '{}'", name);
     unz_file_info64 info{};
     unzGetCurrentFileInfo64(archive_.get(), &info, nullptr, 0, nullptr, 0, nullptr, 0);
-    if (info.uncompressed_size > limits::decodedBytes)
-        throw Error("the part '{}' would expand past the limit of {} bytes", name, limits::decodedBytes);
+    if (info.uncompressed_size > std::min(limits::decodedBytes, limits::expansionOf(size_)))
+        throw Error("the part '{}' would expand past the limit for a file of this size", name);
 
     // It grows with what is really there, whatever size the archive states.
     std::string content;

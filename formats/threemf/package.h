@@ -16,6 +16,7 @@ public:
     std::string part(std::string_view name) const;
 
 private:
+    size_t size_;
     Descriptor file_;
     std::unique_ptr<void, int (*)(void*)> archive_;
 };

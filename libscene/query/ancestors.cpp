@@ -1,11 +1,15 @@
 #include "libscene/query/ancestors.h"
 
+#include "libscene/query/finite.h"
+
 #include <algorithm>
 
 namespace scene {
 
 Lineage<Mat4> restWorlds(const Nodes& nodes) {
-    return {nodes, Mat4(1), [&nodes](const Mat4& above, NodeId node) { return above * nodes.local(node).matrix(); }};
+    return {nodes, Mat4(1), [&nodes](const Mat4& above, NodeId node) {
+                return finiteWorld(nodes, node, above * nodes.local(node).matrix());
+            }};
 }
 
 NodeId commonAncestor(const Nodes& nodes, const Order& order, std::span<const NodeId> members) {

@@ -2,6 +2,7 @@
 
 #include "libscene/core/limits.h"
 #include "libscene/query/accessor.h"
+#include "libscene/query/finite.h"
 
 namespace scene {
 namespace {
@@ -131,6 +132,9 @@ std::vector<Mat4> instanceMatrices(const Scene& scene, const Attributes& instanc
         if (!scales.empty())
             parts.scale = scales[copy];
         matrices[copy] = parts.matrix();
+        if (!fitsFloats(matrices[copy]))
+            throw Error("/accessors/{}: the transform of instance {} is not finite", instances.front().accessor.index,
+                        copy);
     }
     return matrices;
 }

@@ -1,5 +1,7 @@
 #include "libscene/query/matrices.h"
 
+#include "libscene/query/finite.h"
+
 namespace scene {
 
 BranchMatrices::BranchMatrices(const Nodes& nodes, const Order& order, NodeId root, const MatrixOptions& options)
@@ -17,7 +19,7 @@ BranchMatrices::BranchMatrices(const Nodes& nodes, const Order& order, NodeId ro
             above = local(ancestor) * above;
     worlds_.reserve(order.branch(root).size());
     for (const NodeId node : order.branch(root))
-        worlds_.push_back((node == root ? above : world(nodes.parent(node))) * local(node));
+        worlds_.push_back(finiteWorld(nodes, node, (node == root ? above : world(nodes.parent(node))) * local(node)));
 }
 
 const Mat4& BranchMatrices::world(NodeId node) const {

@@ -1,6 +1,7 @@
 #include "libscene/query/pose.h"
 
 #include "libscene/query/animation.h"
+#include "libscene/query/finite.h"
 
 #include <unordered_set>
 
@@ -54,7 +55,7 @@ void Pose::place(NodeId root) {
     for (size_t next = 0; next < tops.size(); ++next) {
         for (const NodeId node : order_.branch(tops[next])) {
             const NodeId above = nodeAbove(node);
-            worlds_[node.index] = above ? worlds_[above.index] * local(node) : local(node);
+            worlds_[node.index] = finiteWorld(nodes, node, above ? worlds_[above.index] * local(node) : local(node));
             const Showing inherited = above ? showing_[above.index] : Showing();
             showing_[node.index] = {inherited.mask & nodes.traits(node).mask, inherited.visible && visible(node)};
             for (const NodeId level : nodes.traits(node).levels)

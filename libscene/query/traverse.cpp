@@ -1,6 +1,7 @@
 #include "libscene/query/traverse.h"
 
 #include "libscene/core/limits.h"
+#include "libscene/query/finite.h"
 
 #include <algorithm>
 
@@ -97,12 +98,12 @@ private:
     const Mat4& placeInLevel(NodeId node, NodeId inPlaceOf) {
         const Mat4 above = groups_.empty() ? pose_.worldAbove(inPlaceOf) : groupWorld();
         levelWorlds_.resize(std::max<size_t>(levelWorlds_.size(), depth() + 1));
-        return levelWorlds_[depth()] = above * pose_.local(node);
+        return levelWorlds_[depth()] = finiteWorld(nodes_, node, above * pose_.local(node));
     }
 
     bool enter(NodeId node) {
         if (++entered_ > limits::expandedNodes)
-            throw Error("shared detail levels expand to more than {} nodes", limits::expandedNodes);
+            throw Error("shared detail levels expand past the limit of {} nodes", limits::expandedNodes);
         bool inLevel = !groups_.empty() && groups_.back().inLevel;
         const Mat4* world = inLevel ? &placeInLevel(node, node) : &pose_.world(node);
         if (!nodes_.traits(node).levels.empty()) {

@@ -16,6 +16,25 @@ def working_directory(tmp_path, monkeypatch):
 
 
 @pytest.fixture(scope="session")
+def sanitizer_logs(tmp_path_factory):
+    """Reports go to files, since on stderr those of a helper, or of a run that is meant to fail, would pass unseen."""
+    folder = tmp_path_factory.mktemp("sanitizers")
+    for variable in ("ASAN_OPTIONS", "UBSAN_OPTIONS"):
+        os.environ[variable] = f"{os.environ.get(variable, '')}:log_path={folder}/report:handle_abort=1"
+    return folder
+
+
+@pytest.fixture(autouse=True)
+def no_sanitizer_reports(sanitizer_logs):
+    yield
+    reports = ""
+    for log in list(sanitizer_logs.iterdir()):
+        reports += log.read_text(errors="replace")
+        log.unlink()
+    assert not reports, reports
+
+
+@pytest.fixture(scope="session")
 def run():
     """`run("scene-branches", "stats", "--json", stdin=scene.glb()).report`; see harness/tools.py."""
     return run_tool

@@ -6,8 +6,8 @@ from .khronos import khronos_errors
 from .png import decode_png, encode_png
 from .pose import world_matrices
 from .reader import Gltf
-from .tools import BIN, CORPUS, ROOT, Result, run_tool, scene_files
+from .tools import BIN, CORPUS, ROOT, SANITIZED, Result, run_tool, scene_files
 
-__all__ = ["BIN", "CORPUS", "ROOT", "Builder", "Draw", "Gltf", "Result", "bounds", "box", "decode_png", "differences",
-           "draws", "encode_png", "grid", "khronos_errors", "run_tool", "scene_files", "triangles", "turn", "vertices",
-           "world_matrices"]
+__all__ = ["BIN", "CORPUS", "ROOT", "SANITIZED", "Builder", "Draw", "Gltf", "Result", "bounds", "box", "decode_png",
+           "differences", "draws", "encode_png", "grid", "khronos_errors", "run_tool", "scene_files", "triangles",
+           "turn", "vertices", "world_matrices"]

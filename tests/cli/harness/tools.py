@@ -10,6 +10,8 @@ from .reader import Gltf, Json
 
 ROOT = Path(__file__).resolve().parents[3]
 BIN = Path(os.environ.get("SCENE_TOOLS_BIN", ROOT / "build" / "bin")).resolve()
+# Whether those were built with the `sanitizers` preset.
+SANITIZED = "SCENE_TOOLS_SANITIZED" in os.environ
 # Real public files, which are not part of the project and may be absent.
 CORPUS = ROOT.parent / "shared" / "corpus"
 

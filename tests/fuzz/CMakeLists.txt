@@ -1,0 +1,33 @@
+# Parsing these headers again for each file would be half of this build's time.
+target_precompile_headers(scene PUBLIC
+    <algorithm> <array> <filesystem> <functional> <map> <memory> <optional> <span> <string> <unordered_map>
+    <variant> <vector> <fmt/core.h> <glm/glm.hpp> <glm/gtc/quaternion.hpp>)
+
+# Only the parsers guide the fuzzers: coverage would make the tests of rays and pictures several times slower.
+foreach(target scene-formats scene-assimp scene-3mf)
+    target_compile_options(${target} PRIVATE -fsanitize=fuzzer-no-link)
+endforeach()
+
+add_custom_target(fuzzers)
+foreach(name gltf imports data)
+    add_executable(fuzz-${name} ${name}.cpp fuzzer.cpp)
+    target_compile_options(fuzz-${name} PRIVATE -fsanitize=fuzzer-no-link)
+    target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
+    target_link_libraries(fuzz-${name} PRIVATE scene-formats)
+    set_target_properties(fuzz-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    add_dependencies(fuzzers fuzz-${name})
+    add_test(NAME fuzz/${name} COMMAND ${PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/run.py ${name} --seconds 0
+        --programs ${CMAKE_CURRENT_BINARY_DIR})
+    set_tests_properties(fuzz/${name} PROPERTIES ENVIRONMENT SCENE_TOOLS_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+endforeach()
+
+# These parsers are parts of executables, so they are compiled once more.
+file(GLOB parts CONFIGURE_DEPENDS ../../formats/assimp/source_*.cpp ../../formats/threemf/*.cpp)
+list(FILTER parts EXCLUDE REGEX "/(main|write)\\.cpp$")
+target_sources(fuzz-imports PRIVATE ${parts})
+find_package(pugixml REQUIRED)
+pkg_check_modules(minizip REQUIRED IMPORTED_TARGET minizip)
+target_link_libraries(fuzz-imports PRIVATE pugixml::pugixml PkgConfig::minizip)
+
+target_sources(fuzz-data PRIVATE ../../tools/scene-pick/ray_list.cpp ../../tools/scene-align-terrain/point_list.cpp)
+target_link_libraries(fuzz-data PRIVATE scene-common)

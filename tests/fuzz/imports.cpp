@@ -1,0 +1,47 @@
+// The other scene formats: our own readers, and what we read of a file before Assimp does.
+
+#include "formats/assimp/source.h"
+#include "formats/hoverware/hoverware.h"
+#include "formats/ply/ply.h"
+#include "formats/threemf/package.h"
+#include "formats/threemf/threemf.h"
+#include "tests/fuzz/fuzzer.h"
+
+namespace scene::fuzz {
+namespace {
+
+/// From the root model, a zero byte and one other part. In a real package, checksums would stop every change.
+Bytes packaged(const Bytes& parts) {
+    const auto [model, other] = splitAtZero(parts);
+    const std::string relationships = R"(<Relationships><Relationship Target="/m" Type="/3dmodel"/></Relationships>)";
+    return threemf::pack({{"_rels/.rels", Bytes::owning(relationships)}, {"m", model}, {"other", other}});
+}
+
+} // namespace
+
+void parse(std::string_view format, const Bytes& file) {
+    const auto import = [](auto read, const Bytes& bytes) {
+        Notes notes;
+        writeAndReread(read(bytes, inputPath(), confined(), notes));
+    };
+    if (format == "hw")
+        import(hoverware::read, file);
+    else if (format == "ply")
+        import(ply::read, file);
+    else if (format == "3mf")
+        import(threemf::read, file);
+    else if (format == "model")
+        import(threemf::read, packaged(file));
+    else if (format == "dae")
+        assimp::inspectCollada(file);
+    else if (format == "fbx")
+        assimp::inspectFbx(file);
+    else if (format == "obj")
+        assimp::inspectObj(file);
+    else if (format == "mtl")
+        assimp::cleanMaterialLibrary(file);
+    else if (format == "stl")
+        assimp::inspectStl(file);
+}
+
+} // namespace scene::fuzz
