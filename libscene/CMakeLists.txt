@@ -6,5 +6,5 @@ target_compile_features(scene PUBLIC cxx_std_20)
 
 target_link_libraries(scene PUBLIC glm::glm fmt::fmt)
 
-target_link_libraries(scene PRIVATE TBB::tbb meshoptimizer::meshoptimizer embree hwy::hwy PkgConfig::xxhash)
+target_link_libraries(scene PRIVATE TBB::tbb meshoptimizer::meshoptimizer embree PkgConfig::xxhash)
 set_source_files_properties(ray/bvh.cpp PROPERTIES COMPILE_DEFINITIONS SCENE_EMBREE_VERSION=${embree_VERSION_MAJOR})
