@@ -28,6 +28,9 @@ add_subdirectory(tools)
 include(cmake/package.cmake)
 
 if(PROJECT_IS_TOP_LEVEL)
+    add_executable(bench-library EXCLUDE_FROM_ALL scripts/benchmark/library.cpp)
+    target_link_libraries(bench-library PRIVATE scene-formats)
+
     include(CTest)
     if(BUILD_TESTING)
         add_subdirectory(tests)

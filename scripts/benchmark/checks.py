@@ -40,6 +40,14 @@ def unchanged(files: Files) -> bool:
     return not differences(Gltf(files.source), Gltf(files.ours))
 
 
+def each_unchanged(files: Files) -> bool:
+    return not any(differences(Gltf(file), Gltf(files.ours / file.name)) for file in files.source.iterdir())
+
+
+def as_many_triangles_as_the_peer(files: Files) -> bool:
+    return measured(Gltf(files.ours))[0] == measured(Gltf(files.peer))[0] > 0
+
+
 def moved(name: str, files: Files) -> bool:
     before, after = Gltf(files.source), Gltf(files.ours)
     node = before.index(name)

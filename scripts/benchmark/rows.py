@@ -1,10 +1,11 @@
 """The benchmark's table. In a command, {in} is the row's scene, {out} its output and {terrain} that scene."""
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
 import checks
 from harness import CORPUS, scene_files
+from measure import in_shell
 
 
 @dataclass
@@ -52,20 +53,47 @@ def linear(job: str, command: str, check: checks.Check, suffix: str = ".glb") ->
     return Row(job, "deep", command, peer, 0.5, check, suffix, memory=2, peer_factor=10)
 
 
+def also_in_library(row: Row, job: str = "") -> list[Row]:
+    return [row, replace(row, job=f"library {row.job}", ours=f"bench-library {job or row.job} {{in}} {{out}}")]
+
+
+def five_stages(scene: str, node: str, memory: float = 1) -> Row:
+    """The peer is one plain rewrite."""
+    stages = [f"scene-branches transform {{in}} --select {node} --translate 1,0,0",
+              f"scene-branches transform --select {node} --translate -1,0,0",
+              f"scene-branches set --select {node} --extra checked=true",
+              "scene-collect-materials dedupe", "scene-convert -o {out}"]
+    return Row("five stages", scene, in_shell(" | ".join(stages)), REWRITE, 1, checks.same_geometry, memory=memory)
+
+
+def imported(scene: str, options: str = "") -> Row:
+    ours = f"scene-convert {{in}} -o {{out}} {options}"
+    return Row("import", scene, ours, "assimp export {in} {out} -fglb2", 1, checks.as_many_triangles_as_the_peer)
+
+
+EACH_FILE = "mkdir {out} && ls {in} | xargs -P $(nproc) -I% " + REWRITE.replace("}", "}/%")
+
 GENERATED = [
-    move("city", "building_7", 5),
-    move("heavy", "rock_7", 10, memory=0.5),
-    Row("dedupe", "city", "scene-collect-materials dedupe {in} -o {out}", "gltf-transform dedup {in} {out}", 40,
-        checks.deduplicated),
+    *also_in_library(move("city", "building_7", 5), "move:building_7"),
+    *also_in_library(move("heavy", "rock_7", 10, memory=0.5), "move:rock_7"),
+    *also_in_library(Row("dedupe", "city", "scene-collect-materials dedupe {in} -o {out}",
+                         "gltf-transform dedup {in} {out}", 40, checks.deduplicated)),
     Row("place", "props", "scene-align-terrain {in} -o {out} --terrain {terrain} --select prop_*",
         "node scripts/benchmark/drop_peer.mjs {terrain} {in} {out}", 12, checks.placed_as_the_peer, memory=0.5),
-    Row("boxlod", "heavy", BOXLOD, REWRITE, 5, checks.boxed, memory=0.5),
-    Row("boxlod", "city", BOXLOD, REWRITE, 1.5, checks.boxed),
-    Row("compile", "city", COMPILE, "gltfpack -i {in} -o {out} -noq -mi", 2, checks.compiled_as_far_as_the_peer),
+    *also_in_library(Row("boxlod", "heavy", BOXLOD, REWRITE, 5, checks.boxed, memory=0.5)),
+    *also_in_library(Row("boxlod", "city", BOXLOD, REWRITE, 1.5, checks.boxed)),
+    *also_in_library(Row("compile", "city", COMPILE, "gltfpack -i {in} -o {out} -noq -mi", 2,
+                         checks.compiled_as_far_as_the_peer)),
     Row("render", "heavy", RENDER, F3D, 3, checks.pictured, ".png", memory=0.5),
     Row("render", "town", RENDER, F3D, 20, checks.pictured, ".png"),
     validate("city"),
     validate("heavy", memory=0.5),
+    five_stages("city", "building_7"),
+    five_stages("heavy", "rock_7", memory=0.5),
+    Row("batch", "kit", "scene-convert {in} --out-dir {out}", in_shell(EACH_FILE), 2, checks.each_unchanged, ""),
+    imported("draco", "--decompress"),
+    imported("fbx"),
+    imported("obj"),
     linear("convert", "scene-convert {in} -o {out}", checks.unchanged),
     linear("move", move("deep", "link_7", 0).ours, partial(checks.moved, "link_7")),
     linear("dedupe", "scene-collect-materials dedupe {in} -o {out}", checks.unchanged),

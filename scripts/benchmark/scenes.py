@@ -5,8 +5,12 @@
   terrain  a hilly square of SIZE triangles, 2 km wide, in one node named "terrain"
   props    SIZE boxes named prop_N, floating over that square
   deep     one chain of SIZE nested nodes with a mesh at its end
+  boulders the same as heavy, small enough for the text formats; also as `draco`, `fbx` and `obj`
+  kit      a folder of SIZE small files
+  sites    SIZE points over the terrain, as CSV; `rays` go down through them
 """
 import math
+import subprocess
 from pathlib import Path
 from typing import Callable
 
@@ -92,20 +96,62 @@ def deep(glb: Builder, size: int, rng: np.random.Generator) -> None:
 
 SCENES: dict[str, tuple[Callable[[Builder, int, np.random.Generator], None], int]] = {
     "city": (city, 200_000), "town": (city, 20_000), "heavy": (heavy, 5_000_000), "terrain": (terrain, 2_000_000),
-    "props": (props, 100_000), "deep": (deep, 1_000_000), "shallow": (deep, 100_000)}
+    "props": (props, 100_000), "deep": (deep, 1_000_000), "shallow": (deep, 100_000),
+    "boulders": (heavy, 500_000)}
+# How boulders becomes another format. Peers write these, so that the files do not suit our readers.
+CONVERSIONS = {"draco": ("draco.glb", "gltf-transform draco"), "fbx": ("boulders.fbx", "assimp export"),
+               "obj": ("boulders.obj", "assimp export")}
+# The columns of each list, and what follows the position in a row.
+LISTS = {"sites": ("x,y,z", ""), "rays": ("ox,oy,oz,dx,dy,dz", ",0,-1,0")}
+LIST_SIZE = 100_000
+KIT_SIZE = 1000
 
 
 class Scenes(dict[str, Path]):
     """The file of each scene by its name, written when it is first asked for."""
 
-    def __init__(self, folder: Path, seed: int, scale: float) -> None:
-        self.folder, self.seed, self.scale = folder / f"seed-{seed}-scale-{scale:g}", seed, scale
+    def __init__(self, root: Path, seed: int, scale: float) -> None:
+        self.root, self.seed, self.scale = root, seed, scale
+        self.folder = root / f"seed-{seed}-scale-{scale:g}"
+        self.folder.mkdir(exist_ok=True)
+
+    def scaled(self, factor: float) -> "Scenes":
+        return Scenes(self.root, self.seed, self.scale * factor)
+
+    def twice(self, name: str) -> Path:
+        """A folder with two copies of a scene."""
+        folder = self.folder / f"{name}-twice"
+        folder.mkdir(exist_ok=True)
+        for copy in (folder / "a.glb", folder / "b.glb"):
+            if not copy.exists():
+                copy.hardlink_to(self[name])
+        return folder
 
     def __missing__(self, name: str) -> Path:
-        path = self.folder / f"{name}.glb"
+        suffix = ".csv" if name in LISTS else ".glb" if name in SCENES else ""
+        path = self.folder / (CONVERSIONS[name][0] if name in CONVERSIONS else name + suffix)
         if not path.exists():
+            unfinished = path.with_stem(f"new-{path.stem}")
+            self.write(name, unfinished, np.random.default_rng(self.seed))
+            unfinished.rename(path)
+        return path
+
+    def write(self, name: str, path: Path, rng: np.random.Generator) -> None:
+        if name in CONVERSIONS:
+            subprocess.run([*CONVERSIONS[name][1].split(), self["boulders"], path], check=True, capture_output=True)
+        elif name in LISTS:
+            header, rest = LISTS[name]
+            spots = (spot(rng, TERRAIN_WIDTH * 0.49, 200.0) for _ in range(round(LIST_SIZE * self.scale)))
+            # The first is over the middle, where every scene has something.
+            path.write_text("".join([f"{header}\n0,200,0{rest}\n", *(f"{x},{y},{z}{rest}\n" for x, y, z in spots)]))
+        elif name == "kit":
+            for index in range(round(KIT_SIZE * self.scale)):
+                glb = Builder()
+                stone = mesh(glb, geometry(glb, *rock(rng.integers(200, 2000), rng)), glb.material("stone", [0.5] * 3))
+                glb.node("rock", glb.node(f"part_{index}"), mesh=stone)
+                glb.write(path / f"part_{index}.glb")
+        else:
             make, size = SCENES[name]
             glb = Builder()
-            make(glb, round(size * self.scale), np.random.default_rng(self.seed))
-            glb.write(path.with_suffix(".part")).rename(path)
-        return path
+            make(glb, round(size * self.scale), rng)
+            glb.write(path)

@@ -15,6 +15,7 @@ LAYERS = {
     "formats/": ("libscene/", "formats/"),
     "tools/": ("libscene/", "formats/", "tools/common/"),
     "examples/": ("libscene/", "formats/"),
+    "scripts/": ("libscene/", "formats/"),
     "tests/": ("libscene/", "formats/", "tools/", "tests/"),
 }
 
