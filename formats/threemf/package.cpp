@@ -17,7 +17,8 @@ constexpr size_t chunk = size_t{1} << 24U;
 } // namespace
 
 Package::Package(const Bytes& bytes)
-    : size_(bytes.size()), file_(helper::memoryFile({bytes})), archive_(unzOpen64(helper::pathOf(file_).c_str()), unzClose) {
+    : size_(bytes.size()), file_(helper::memoryFile({bytes})),
+      archive_(unzOpen64(helper::pathOf(file_).c_str()), unzClose) {
     if (!archive_)
         throw Error("not a 3MF file, or cut short: it is no whole ZIP archive");
 }

@@ -142,8 +142,7 @@ class Scenes(dict[str, Path]):
         elif name in LISTS:
             header, rest = LISTS[name]
             spots = (spot(rng, TERRAIN_WIDTH * 0.49, 200.0) for _ in range(round(LIST_SIZE * self.scale)))
-            # The first is over the middle, where every scene has something.
-            path.write_text("".join([f"{header}\n0,200,0{rest}\n", *(f"{x},{y},{z}{rest}\n" for x, y, z in spots)]))
+            path.write_text("".join([f"{header}\n", *(f"{x},{y},{z}{rest}\n" for x, y, z in spots)]))
         elif name == "kit":
             for index in range(round(KIT_SIZE * self.scale)):
                 glb = Builder()

@@ -61,7 +61,7 @@ SUBCOMMANDS = [
     Subcommand("scene-align-terrain drape", f"{GROUND} --select '#2'"),
     Subcommand("scene-align-terrain shadow", f"{GROUND} --select '#2' --direction 1,-2,1"),
     Subcommand("scene-align-terrain points", GROUND, batch=False, scenes=("sites",)),
-    report("scene-pick", "--rays {rays}"),
+    Subcommand("scene-pick", "--rays {rays} --json", scenes=("city", "terrain")),
     Subcommand("scene-boxlod"),
     Subcommand("scene-compile"),
     Subcommand("scene-render-offscreen", "--format png"),

@@ -86,8 +86,10 @@ def test_stdout_holds_only_the_result(command):
 
 @every
 def test_gltf_is_known_by_its_content(command):
-    Path("YARD.DAT").write_bytes(b"\xef\xbb\xbf" + json.dumps(json.loads(yard().gltf()), indent=1).encode()
-                                 .replace(b"\n", b"\r\n"))
+    # The specification forbids a BOM, and the validator repairs nothing.
+    mark = b"" if command.name == "scene-validate" else b"\xef\xbb\xbf"
+    text = json.dumps(json.loads(yard().gltf()), indent=1).replace("\n", "\r\n")
+    Path("YARD.DAT").write_bytes(mark + text.encode())
     assert command("YARD.DAT").stdout and command(stdin=yard().gltf()).stdout
 
 

@@ -83,7 +83,8 @@ BILLION = b"\x80\x94\xeb\xdc\x03"  # As a variable-length integer.
 
 
 @pytest.mark.parametrize("header", [b"\2\2\1\0\0\0\1" + BILLION, b"\2\2\1\1\0\0\0" + BILLION * 2,
-                                    b"\2\2\1\1\0\x80\0\0\0\0" + BILLION * 2, b"\2\3\0\0\0\0" + struct.pack("<I", 10**9)],
+                                    b"\2\2\1\1\0\x80\0\0\0\0" + BILLION * 2,
+                                    b"\2\3\0\0\0\0" + struct.pack("<I", 10**9)],
                          ids=["sequential", "edgebreaker", "metadata", "points"])
 def test_a_draco_header_cannot_claim_a_billion_points(header):
     scene = Builder()
@@ -124,7 +125,8 @@ def test_sharing_cannot_multiply_a_scene_without_bound(make):
 
 
 # These never work out where the node stands.
-UNPLACING = ("scene-convert", "scene-collect-materials", "scene-sound add", "scene-branches transform")
+UNPLACING = ("scene-convert", "scene-collect-materials", "scene-sound add", "scene-branches transform",
+             "scene-validate")
 
 
 @pytest.mark.parametrize("scale", [1e30, 1e300])
@@ -273,7 +275,8 @@ def test_merging_has_a_limit_of_bytes():
 def test_rays_have_a_limit_of_size():
     scene = Builder()
     scene.node(mesh=scene.mesh(*grid(1e18, 8)))
-    assert "too large for rays" in refusal("scene-pick", "--origin", "0,9,0", "--direction", "0,-1,0", stdin=scene.glb())
+    error = refusal("scene-pick", "--origin", "0,9,0", "--direction", "0,-1,0", stdin=scene.glb())
+    assert "too large for rays" in error
 
 
 def speakers(count):

@@ -25,7 +25,8 @@ def deformed() -> Builder:
               "values": {"bufferView": scene.view(struct.pack("<3f", 1, 2, 3))}}
     target = scene.add("accessors", count=8, type="VEC3", componentType=5126, sparse=sparse)
     mesh = scene.mesh(points, faces, NORMAL=points, TANGENT=np.ones((8, 4)), targets=[{"POSITION": target}], mode=5)
-    top = scene.node("top", rotation=turn([0, 1, 0], 30), scale=[1, 2, 3], extras={"libscene": {"version": 1, "mask": 5}})
+    top = scene.node("top", rotation=turn([0, 1, 0], 30), scale=[1, 2, 3],
+                     extras={"libscene": {"version": 1, "mask": 5}})
     node = scene.node("face", top, mesh=mesh, weights=[0.5], extensions={"ACME_unknown": {"mesh": 0}})
     scene.node("far", top, matrix=np.eye(4).ravel(), extras={"libscene": {"version": 1, "coverage": {"min": 0.1}}})
     scene.animate(node, "weights", [0, 1], [0, 1], "STEP")
