@@ -1,6 +1,7 @@
 """Whether our output is right, as the tests' independent reader sees it."""
 import json
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Callable
 
@@ -29,6 +30,11 @@ def measured(gltf: Gltf, level: int = 0) -> tuple[int, np.ndarray]:
         count += len(draw.indices) // 3
         low, high = np.minimum(low, draw.positions.min(0)), np.maximum(high, draw.positions.max(0))
     return count, np.array([low, high])
+
+
+@cache
+def measured_source(path: Path) -> tuple[int, np.ndarray]:
+    return measured(Gltf(path))
 
 
 def draw_calls(gltf: Gltf) -> int:
@@ -73,19 +79,19 @@ def placed_as_the_peer(files: Files) -> bool:
 
 
 def same_shape(files: Files) -> bool:
-    (count, box), (our_count, our_box) = measured(Gltf(files.source)), measured(Gltf(files.ours))
+    (count, box), (our_count, our_box) = measured_source(files.source), measured(Gltf(files.ours))
     return our_count == count and np.allclose(np.ptp(our_box, 0), np.ptp(box, 0), 0, 1e-3)
 
 
 def same_geometry(files: Files) -> bool:
-    (count, box), (our_count, our_box) = measured(Gltf(files.source)), measured(Gltf(files.ours))
+    (count, box), (our_count, our_box) = measured_source(files.source), measured(Gltf(files.ours))
     return our_count == count and np.allclose(our_box, box, 0, 1e-3)
 
 
 def boxed(files: Files) -> bool:
     """The finest level is the original, and the coarsest one box that is tight around it."""
     count, box = measured(Gltf(files.ours), level=1000)
-    return count == 12 and np.allclose(box, measured(Gltf(files.source))[1], 0, 1e-2) and same_geometry(files)
+    return count == 12 and np.allclose(box, measured_source(files.source)[1], 0, 1e-2) and same_geometry(files)
 
 
 def compiled_as_far_as_the_peer(files: Files) -> bool:

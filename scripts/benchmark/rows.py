@@ -1,4 +1,5 @@
 """The benchmark's table. In a command, {in} is the row's scene, {out} its output and {terrain} that scene."""
+import os
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -90,7 +91,9 @@ GENERATED = [
     validate("heavy", memory=0.5),
     five_stages("city", "building_7"),
     five_stages("heavy", "rock_7", memory=0.5),
-    Row("batch", "kit", "scene-convert {in} --out-dir {out}", in_shell(EACH_FILE), 2, checks.each_unchanged, ""),
+    # The peer runs once on each core, and its memory is that of one process.
+    Row("batch", "kit", "scene-convert {in} --out-dir {out}", in_shell(EACH_FILE), 2, checks.each_unchanged, "",
+        memory=len(os.sched_getaffinity(0))),
     imported("draco", "--decompress"),
     imported("fbx"),
     imported("obj"),

@@ -98,9 +98,9 @@ SCENES: dict[str, tuple[Callable[[Builder, int, np.random.Generator], None], int
     "city": (city, 200_000), "town": (city, 20_000), "heavy": (heavy, 5_000_000), "terrain": (terrain, 2_000_000),
     "props": (props, 100_000), "deep": (deep, 1_000_000), "shallow": (deep, 100_000),
     "boulders": (heavy, 500_000)}
-# How boulders becomes another format. Peers write these, so that the files do not suit our readers.
-CONVERSIONS = {"draco": ("draco.glb", "gltf-transform draco"), "fbx": ("boulders.fbx", "assimp export"),
-               "obj": ("boulders.obj", "assimp export")}
+# How boulders becomes another format. `assimp export` cannot read the FBX that it writes from it.
+CONVERSIONS = {"draco": ("draco.glb", "gltf-transform draco {} {}"), "fbx": ("boulders.fbx", "scene-convert {} -o {}"),
+               "obj": ("boulders.obj", "assimp export {} {}")}
 # The columns of each list, and what follows the position in a row.
 LISTS = {"sites": ("x,y,z", ""), "rays": ("ox,oy,oz,dx,dy,dz", ",0,-1,0")}
 LIST_SIZE = 100_000
@@ -138,7 +138,7 @@ class Scenes(dict[str, Path]):
 
     def write(self, name: str, path: Path, rng: np.random.Generator) -> None:
         if name in CONVERSIONS:
-            subprocess.run([*CONVERSIONS[name][1].split(), self["boulders"], path], check=True, capture_output=True)
+            subprocess.run(CONVERSIONS[name][1].format(self["boulders"], path).split(), check=True, capture_output=True)
         elif name in LISTS:
             header, rest = LISTS[name]
             spots = (spot(rng, TERRAIN_WIDTH * 0.49, 200.0) for _ in range(round(LIST_SIZE * self.scale)))
