@@ -4,7 +4,7 @@ target_precompile_headers(scene PUBLIC
     <variant> <vector> <fmt/core.h> <glm/glm.hpp> <glm/gtc/quaternion.hpp>)
 
 # Only the parsers guide the fuzzers: coverage would make the tests of rays and pictures several times slower.
-foreach(target scene-formats scene-assimp scene-3mf)
+foreach(target scene-formats scene-common scene-assimp scene-3mf)
     target_compile_options(${target} PRIVATE -fsanitize=fuzzer-no-link)
 endforeach()
 

@@ -1,4 +1,4 @@
-// What the tools read beside scenes: elevation grids, tables of points and rays, and pictures.
+// What the tools read beside scenes: elevation grids, tables of points and rays, pictures and selectors.
 
 #include "formats/heightmap/heightmap.h"
 #include "formats/helper/process.h"
@@ -6,6 +6,7 @@
 #include "formats/image/image.h"
 #include "libscene/terrain/grid_terrain.h"
 #include "tests/fuzz/fuzzer.h"
+#include "tools/common/selector.h"
 #include "tools/scene-align-terrain/point_list.h"
 #include "tools/scene-pick/ray_list.h"
 
@@ -38,6 +39,14 @@ void readPoints(const Bytes& file) {
     list.json(landings, up, "points");
 }
 
+void select(const std::string& selector) {
+    static const Scene parts = [] {
+        Notes notes;
+        return readScene("part.glb", confined(), notes);
+    }();
+    cli::matchNodes(parts, std::array{selector}, {});
+}
+
 } // namespace
 
 void parse(std::string_view format, const Bytes& file) {
@@ -49,6 +58,8 @@ void parse(std::string_view format, const Bytes& file) {
         readPoints(file);
     else if (format == "rays")
         cli::readRays(helper::pathOf(Descriptor(helper::memoryFile({file}))));
+    else if (format == "selector")
+        select(std::string(asText(file)));
     else if (format == "hdr")
         decodeHdr(exact);
     else if (format == "image" && imageSize(exact))

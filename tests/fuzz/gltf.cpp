@@ -1,10 +1,11 @@
-// glTF and GLB: reading, then what the tools do with a scene, then writing.
+// glTF and GLB: validating, reading, then what the tools do with a scene, then writing.
 
 #include "formats/gltf/gltf.h"
 
 #include "formats/gltf/compress.h"
 #include "formats/gltf/container.h"
 #include "formats/gltf/dedupe.h"
+#include "formats/gltf/validate/validate.h"
 #include "libscene/edit/extract.h"
 #include "libscene/edit/move.h"
 #include "libscene/edit/remove.h"
@@ -56,6 +57,7 @@ Bytes assembled(const Bytes& chunks) {
 
 void parse(std::string_view format, const Bytes& file) {
     const Bytes bytes = format == "chunks" ? assembled(file) : file;
+    attempt([&] { gltf::validate(bytes, inputPath(), confined().access); });
     Notes notes;
     Scene scene = gltf::read(bytes, inputPath(), confined(), notes);
     attempt([&] { look(scene, file.size() % 3 == 0 ? std::nullopt : std::optional(Moment{0.5})); });

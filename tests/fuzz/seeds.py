@@ -102,6 +102,8 @@ def data() -> Seeds:
     yield "rays", b"0 9 0  0 -1 0\n# A comment.\n1e1\t2\t3\t4\t5\t6"
     yield "rays", b'[{"origin": [0, 9, 0], "direction": [0, -1, 0]}]'
     yield "rays", b"[[0, 9, 0, 0, -1, 0]]"
+    for selector in (b"p[a-z]r?*", b"/**/*", b"#1", b"material:*", b"type:mesh", b"extra:key=1"):
+        yield "selector", selector
     yield "hdr", encode_hdr(np.ones((2, 3, 3)))
     yield "hdr", b"#?RGBE\n\n+Y 1 +X 8\n\2\2\0\x08" + b"\x86\x80\2ab" * 4
     yield "image", encode_png(np.zeros((2, 3, 3)))
