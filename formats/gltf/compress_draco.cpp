@@ -126,8 +126,7 @@ void compressWithDraco(Scene& scene, std::span<const NodeId> branches) {
     const Pose pose(scene);
     const Geometry geometry(pose);
     std::vector<bool> seen(scene.meshes.size());
-    std::map<std::vector<uint32_t>, size_t> sourceOf;
-    std::vector<const Part*> sources;
+    DistinctParts sources;
     std::vector<Use> uses;
     for (const NodeId node : collectNodes(scene.nodes, branches)) {
         const MeshId mesh = scene.nodes.mesh(node);
@@ -136,18 +135,14 @@ void compressWithDraco(Scene& scene, std::span<const NodeId> branches) {
         seen[mesh.index] = true;
         for (const Part& part : geometry.drawn(node).parts) {
             const Primitive& primitive = *part.primitive;
-            if (part.shape->triangleCount() == 0 || primitive.foreign || primitive.draco || !primitive.targets.empty())
-                continue;
-            const auto [found, isNew] = sourceOf.try_emplace(geometryKey(primitive), sources.size());
-            if (isNew)
-                sources.push_back(&part);
-            uses.push_back({mesh, part.primitiveIndex, found->second});
+            if (part.shape->triangleCount() > 0 && !primitive.foreign && !primitive.draco && primitive.targets.empty())
+                uses.push_back({mesh, part.primitiveIndex, sources.add(part)});
         }
     }
 
     VertexReader reader(scene);
     std::vector<Encoded> encoded(sources.size());
-    parallelFor(sources.size(), 1, [&](size_t source) { encoded[source] = encode(reader.read(*sources[source])); });
+    parallelFor(sources.size(), 1, [&](size_t source) { encoded[source] = encode(reader.read(sources[source])); });
     std::vector<Primitive> stored;
     stored.reserve(encoded.size());
     for (const Encoded& one : encoded)

@@ -35,7 +35,7 @@ public:
     Placer(const Scene& scene, const Terrain& terrain, const PlaceOptions& options)
         : pose_(scene), terrain_(terrain), options_(options), up_(-glm::normalize(options.align.down)) {}
 
-    std::vector<std::optional<Mat4>> motionsOf(const Objects& objects) const {
+    std::vector<std::optional<Mat4>> motionsOf(const TerrainObjects& objects) const {
         constexpr size_t grain = 256;
         std::vector<Body> bodies(objects.size());
         std::vector<Vec3> feet(objects.size());
@@ -112,7 +112,7 @@ std::vector<NodeId> handlesOf(Scene& scene, std::span<const NodeId> object, cons
 
 } // namespace
 
-TerrainReport placeOnTerrain(Scene& scene, const Terrain& terrain, const Objects& objects,
+TerrainReport placeOnTerrain(Scene& scene, const Terrain& terrain, const TerrainObjects& objects,
                              const PlaceOptions& options) {
     checkOptions(options.align);
     const std::vector<std::optional<Mat4>> motions = Placer(scene, terrain, options).motionsOf(objects);

@@ -23,6 +23,7 @@ struct PlaceOptions {
 /// at rest and at its finest level; one that draws nothing is a point at its origin. Siblings that are one object get a
 /// parent if its origin or axes count, so that a second run finds those. Throws as `checkOptions`, `checkMisses` and
 /// `moveBranches` do.
-TerrainReport placeOnTerrain(Scene& scene, const Terrain& terrain, const Objects& objects, const PlaceOptions& options);
+TerrainReport placeOnTerrain(Scene& scene, const Terrain& terrain, const TerrainObjects& objects,
+                             const PlaceOptions& options);
 
 } // namespace scene

@@ -119,7 +119,7 @@ void addShadowNode(Scene& scene, const std::string& name, Shadow shadow, Materia
     scene.nodes.link(node, {});
 }
 
-std::vector<Shadow> shadowsOf(const Scene& scene, const Terrain& terrain, const Objects& objects,
+std::vector<Shadow> shadowsOf(const Scene& scene, const Terrain& terrain, const TerrainObjects& objects,
                               ShadowOptions options) {
     options.down = unitDirection(options.down, "the direction down");
     const Pose pose(scene);
@@ -133,7 +133,8 @@ std::vector<Shadow> shadowsOf(const Scene& scene, const Terrain& terrain, const 
 
 } // namespace
 
-TerrainReport addShadows(Scene& scene, const Terrain& terrain, const Objects& objects, const ShadowOptions& options) {
+TerrainReport addShadows(Scene& scene, const Terrain& terrain, const TerrainObjects& objects,
+                         const ShadowOptions& options) {
     std::vector<Shadow> shadows = shadowsOf(scene, terrain, objects, options);
     std::vector<size_t> missed;
     std::unordered_set<std::string> names;

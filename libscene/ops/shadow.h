@@ -19,6 +19,7 @@ struct ShadowOptions {
 /// Adds the shadow of what each object draws at rest as a root node `shadow_NAME`, in place of an earlier shadow of
 /// that name. It is a translucent mesh on the first surface that the light would reach behind the object, and no two
 /// of its triangles overlap. What is buried casts none. Throws as `checkMisses` does.
-TerrainReport addShadows(Scene& scene, const Terrain& terrain, const Objects& objects, const ShadowOptions& options);
+TerrainReport addShadows(Scene& scene, const Terrain& terrain, const TerrainObjects& objects,
+                         const ShadowOptions& options);
 
 } // namespace scene

@@ -93,6 +93,13 @@ std::vector<uint32_t> geometryKey(const Primitive& primitive) {
     return key;
 }
 
+size_t DistinctParts::add(const Part& part) {
+    const auto [place, isNew] = placeOf_.try_emplace(geometryKey(*part.primitive), parts_.size());
+    if (isNew)
+        parts_.push_back(&part);
+    return place->second;
+}
+
 VertexData VertexReader::read(const Part& part) {
     const Shape& shape = *part.shape;
     VertexData data{shape.topology, shape.positions.size(), {}, {shape.indices.begin(), shape.indices.end()}};
@@ -154,10 +161,14 @@ void optimizeOrder(VertexData& data) {
     applyRemap(data, remap, count);
 }
 
+PrimitiveMode listMode(Topology topology) {
+    if (topology == Topology::triangles)
+        return PrimitiveMode::triangles;
+    return topology == Topology::lines ? PrimitiveMode::lines : PrimitiveMode::points;
+}
+
 Primitive addGeometry(Scene& scene, VertexData data) {
-    Primitive primitive{.mode = data.topology == Topology::points  ? PrimitiveMode::points
-                                : data.topology == Topology::lines ? PrimitiveMode::lines
-                                                                   : PrimitiveMode::triangles};
+    Primitive primitive{.mode = listMode(data.topology)};
     for (Stream& stream : data.streams) {
         const Usage usage = stream.semantic == "POSITION" ? Usage::positions : Usage::attribute;
         if (stream.target)

@@ -4,6 +4,8 @@
 #include "libscene/edit/build.h"
 #include "libscene/query/geometry.h"
 
+#include <map>
+
 // A primitive's vertices and elements, taken out of their accessors to be reordered, thinned or joined.
 namespace scene {
 
@@ -39,6 +41,19 @@ struct VertexData {
 /// Equal for the primitives that draw the same elements from the same accessors.
 std::vector<uint32_t> geometryKey(const Primitive& primitive);
 
+/// The first part with each such key.
+class DistinctParts {
+public:
+    /// Returns the place of the part's geometry. The part must outlive this.
+    size_t add(const Part& part);
+    size_t size() const { return parts_.size(); }
+    const Part& operator[](size_t place) const { return *parts_[place]; }
+
+private:
+    std::map<std::vector<uint32_t>, size_t> placeOf_;
+    std::vector<const Part*> parts_;
+};
+
 /// Decodes each accessor once. Safe to use from several threads.
 class VertexReader {
 public:
@@ -58,6 +73,9 @@ void weld(VertexData& data);
 
 /// Orders triangles for the vertex cache, and the used vertices by first use.
 void optimizeOrder(VertexData& data);
+
+/// The mode of a plain list of such elements.
+PrimitiveMode listMode(Topology topology);
 
 /// Stores the data, and returns a primitive that holds nothing else.
 Primitive addGeometry(Scene& scene, VertexData data);

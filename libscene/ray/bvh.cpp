@@ -122,8 +122,7 @@ BvhDevice::BvhDevice() {
     device_.reset(device, rtcReleaseDevice);
 }
 
-Bvh::Bvh(const BvhDevice& device, const Array<Vec3f>& vertices, const Array<uint32_t>& indices, const Box& bounds,
-         bool thorough)
+Bvh::Bvh(const BvhDevice& device, const Array<Vec3f>& vertices, const Array<uint32_t>& indices, const Box& bounds)
     : indices_(indices) {
     frame(bounds);
     vertices_ = center_ == Vec3(0) && canReadPast(vertices) ? vertices : paddedCopy(vertices, center_);
@@ -135,8 +134,7 @@ Bvh::Bvh(const BvhDevice& device, const Array<Vec3f>& vertices, const Array<uint
     rtcSetGeometryIntersectFilterFunction(geometry, visitTriangle);
     // The quick builder has a fixed cost that small shapes do not repay.
     constexpr size_t fewIndices = size_t{3} * 4096;
-    const bool quick = !thorough && indices.size() > fewIndices;
-    scene_ = build(device, geometry, quick ? RTC_BUILD_QUALITY_LOW : RTC_BUILD_QUALITY_MEDIUM);
+    scene_ = build(device, geometry, indices.size() > fewIndices ? RTC_BUILD_QUALITY_LOW : RTC_BUILD_QUALITY_MEDIUM);
 }
 
 Bvh::Bvh(const BvhDevice& device, std::span<const Box> boxes) {

@@ -42,8 +42,7 @@ public:
 
     Bvh() = default;
     /// `bounds` hold the vertices that `indices` use. The arrays are shared where that is safe and precise.
-    Bvh(const BvhDevice& device, const Array<Vec3f>& vertices, const Array<uint32_t>& indices, const Box& bounds,
-        bool thorough);
+    Bvh(const BvhDevice& device, const Array<Vec3f>& vertices, const Array<uint32_t>& indices, const Box& bounds);
     Bvh(const BvhDevice& device, std::span<const Box> boxes);
 
     /// How far the rounding to floats may move a point.

@@ -10,13 +10,13 @@ namespace scene {
 namespace {
 
 /// More than the rounding to floats can move a surface or a ray, in metres.
-double marginOf(const Surface& surface) {
+double marginOf(const RaySurface& surface) {
     return 1e-5 * glm::length(surface.bounds().size());
 }
 
-std::vector<Surface> reachedBy(const Bundle* bundle, std::vector<Surface> surfaces) {
+std::vector<RaySurface> reachedBy(const Bundle* bundle, std::vector<RaySurface> surfaces) {
     if (bundle)
-        std::erase_if(surfaces, [&](const Surface& surface) {
+        std::erase_if(surfaces, [&](const RaySurface& surface) {
             const Box box = surface.bounds();
             const double margin = marginOf(surface);
             return !bundle->reaches({box.min - margin, box.max + margin});
@@ -31,7 +31,7 @@ struct ShapeIndex {
     std::vector<uint32_t> triangles;
 };
 
-ShapeIndex indexNear(const BvhDevice& device, const Surface& surface, const Bundle& bundle) {
+ShapeIndex indexNear(const BvhDevice& device, const RaySurface& surface, const Bundle& bundle) {
     const Shape& shape = *surface.part.shape;
     std::vector<uint32_t> near =
         bundle.trianglesNear(shape.positions, shape.indices, surface.worldFromShape, marginOf(surface));
@@ -42,8 +42,7 @@ ShapeIndex indexNear(const BvhDevice& device, const Surface& surface, const Bund
     for (const size_t triangle : near)
         for (size_t corner = 0; corner < 3; ++corner)
             indices.push_back(shape.indices[3 * triangle + corner]);
-    return {Bvh(device, shape.positions, Array<uint32_t>::owning(std::move(indices)), shape.bounds, false),
-            std::move(near)};
+    return {Bvh(device, shape.positions, Array<uint32_t>::owning(std::move(indices)), shape.bounds), std::move(near)};
 }
 
 /// Whether a matrix squeezes space so far that rays cannot be taken back through it.
@@ -53,14 +52,13 @@ bool flattens(const Mat3& matrix) {
 }
 
 /// For a surface that is drawn flattened: its shape, with all of its transform but the translation applied.
-Bvh bakedBvh(const BvhDevice& device, const Surface& surface) {
+Bvh bakedBvh(const BvhDevice& device, const RaySurface& surface) {
     const Shape& shape = *surface.part.shape;
     const Mat4 linear{Mat3(surface.worldFromShape)};
     std::vector<Vec3f> vertices;
     for (const Vec3f& position : shape.positions)
         vertices.emplace_back(transformVector(linear, position));
-    return {device, Array<Vec3f>::owning(std::move(vertices)), shape.indices, transformBox(linear, shape.bounds),
-            false};
+    return {device, Array<Vec3f>::owning(std::move(vertices)), shape.indices, transformBox(linear, shape.bounds)};
 }
 
 bool before(const Hit& a, const Hit& b) {
@@ -68,7 +66,7 @@ bool before(const Hit& a, const Hit& b) {
 }
 
 /// A hit that was found in floats, worked out again in doubles.
-std::optional<Hit> refine(const Ray& ray, const Surface& surface, uint32_t triangle) {
+std::optional<Hit> refine(const Ray& ray, const RaySurface& surface, uint32_t triangle) {
     const Triangle corners = surface.corners(triangle);
     const std::optional<Crossing> crossing = crossPlane(ray, corners);
     if (!crossing)
@@ -87,8 +85,17 @@ std::optional<Hit> refine(const Ray& ray, const Surface& surface, uint32_t trian
 
 } // namespace
 
-std::vector<Surface> surfacesOf(const Geometry& geometry, std::span<const NodeId> branches, const RayOptions& options) {
-    std::vector<Surface> surfaces;
+std::function<Solidity(NodeId, const Part&)> solidBut(const Pose& pose, std::span<const NodeId> absent) {
+    std::vector<bool> isAbsent(pose.scene().nodes.size());
+    for (const NodeId branch : independentBranches(pose.order(), absent))
+        for (const NodeId node : pose.order().branch(branch))
+            isAbsent[node.index] = true;
+    return [isAbsent](NodeId node, const Part&) { return isAbsent[node.index] ? Solidity::absent : Solidity::solid; };
+}
+
+std::vector<RaySurface> surfacesOf(const Geometry& geometry, std::span<const NodeId> branches,
+                                   const RayOptions& options) {
+    std::vector<RaySurface> surfaces;
     traverse(geometry.pose(), branches, options.display, [&](const Visit& visit) {
         const Drawn drawn = geometry.drawn(visit.node, visit.world);
         for (const Part& part : drawn.parts) {
@@ -103,7 +110,7 @@ std::vector<Surface> surfacesOf(const Geometry& geometry, std::span<const NodeId
     return surfaces;
 }
 
-Triangle Surface::corners(size_t triangle) const {
+Triangle RaySurface::corners(size_t triangle) const {
     const Shape& shape = *part.shape;
     const auto corner = [&](size_t which) {
         return transformPoint(worldFromShape, shape.positions[shape.indices[3 * triangle + which]]);
@@ -118,7 +125,7 @@ Vec3 Hit::normal() const {
 
 Vec3 localPoint(const Geometry& geometry, const Hit& hit) {
     const Pose& pose = geometry.pose();
-    Surface local = *hit.surface;
+    RaySurface local = *hit.surface;
     const NodeTraits& traits = pose.scene().nodes.traits(local.node);
     if (traits.skin)
         return transformPoint(glm::inverse(pose.world(local.node)), hit.point);
@@ -131,11 +138,11 @@ Vec3 localPoint(const Geometry& geometry, const Hit& hit) {
 /// positions to floats on the way between them.
 class RayScene::Index {
 public:
-    Index(std::vector<Surface> drawn, const RayOptions& options)
+    Index(std::vector<RaySurface> drawn, const RayOptions& options)
         : surfaces(reachedBy(options.bundle, std::move(drawn))), instances_(surfaces.size()) {
         std::vector<Box> boxes(surfaces.size());
         parallelFor(surfaces.size(), 4096, [&](size_t index) {
-            const Surface& surface = surfaces[index];
+            const RaySurface& surface = surfaces[index];
             const Mat3 linear(surface.worldFromShape);
             Instance& instance = instances_[index];
             instance.baked = flattens(linear);
@@ -177,12 +184,12 @@ public:
     }
 
     /// The distance along `ray` within which hits on one surface cannot be told apart.
-    double resolution(const Ray& ray, const Surface& surface) const {
+    double resolution(const Ray& ray, const RaySurface& surface) const {
         const Instance& instance = instances_[static_cast<size_t>(&surface - surfaces.data())];
         return shapes_[instance.shape].bvh.slack() / glm::length(instance.toShape(ray).direction);
     }
 
-    std::vector<Surface> surfaces;
+    std::vector<RaySurface> surfaces;
     Box bounds;
 
 private:
@@ -215,14 +222,14 @@ private:
         }
         shapes_.resize(uses.size());
         parallelFor(shapes_.size(), 1, [&](size_t index) {
-            const Surface& surface = surfaces[uses[index].first];
+            const RaySurface& surface = surfaces[uses[index].first];
             const Shape& shape = *surface.part.shape;
             if (instances_[uses[index].first].baked)
                 shapes_[index].bvh = bakedBvh(device_, surface);
             else if (options.bundle && uses[index].count == 1)
                 shapes_[index] = indexNear(device_, surface, *options.bundle);
             else
-                shapes_[index].bvh = Bvh(device_, shape.positions, shape.indices, shape.bounds, options.manyRays);
+                shapes_[index].bvh = Bvh(device_, shape.positions, shape.indices, shape.bounds);
         });
     }
 
@@ -249,12 +256,12 @@ private:
 RayScene::RayScene(const Geometry& geometry, std::span<const NodeId> branches, const RayOptions& options)
     : RayScene(surfacesOf(geometry, branches, options), options) {}
 
-RayScene::RayScene(std::vector<Surface> surfaces, const RayOptions& options)
+RayScene::RayScene(std::vector<RaySurface> surfaces, const RayOptions& options)
     : index_(std::make_unique<Index>(std::move(surfaces), options)) {}
 
 RayScene::~RayScene() = default;
 
-std::span<const Surface> RayScene::surfaces() const {
+std::span<const RaySurface> RayScene::surfaces() const {
     return index_->surfaces;
 }
 

@@ -16,7 +16,7 @@ enum class Solidity : uint8_t {
 };
 
 /// One drawn copy of a triangle primitive.
-struct Surface {
+struct RaySurface {
     NodeId node;
     /// Which of an instanced node's copies.
     uint32_t copy = 0;
@@ -31,7 +31,7 @@ struct Surface {
 
 struct Hit {
     /// One of `RayScene::surfaces`.
-    const Surface* surface = nullptr;
+    const RaySurface* surface = nullptr;
     /// Its corners are the shape's `indices[3 * triangle]` and the next two.
     uint32_t triangle = 0;
     /// The shares of those corners, for interpolating attributes. They add up to 1.
@@ -55,12 +55,14 @@ struct RayOptions {
     std::function<Solidity(NodeId, const Part&)> solidity;
     /// If set, only rays that this holds will be cast, and what is clear of it is left out. It is not kept.
     const Bundle* bundle = nullptr;
-    /// Builds about three times slower for somewhat faster rays. It pays at several rays for each triangle.
-    bool manyRays = false;
 };
 
+/// A `RayOptions::solidity` that leaves out the branches `absent`.
+std::function<Solidity(NodeId, const Part&)> solidBut(const Pose& pose, std::span<const NodeId> absent);
+
 /// What `branches` draw, in the order of the traversal.
-std::vector<Surface> surfacesOf(const Geometry& geometry, std::span<const NodeId> branches, const RayOptions& options);
+std::vector<RaySurface> surfacesOf(const Geometry& geometry, std::span<const NodeId> branches,
+                                   const RayOptions& options);
 
 /// The triangles that some branches draw, indexed for rays. Both sides of a triangle are hit; points and lines never
 /// are. No ray slips between the triangles of a shape. Each shape is indexed once, however often it is drawn, and rays
@@ -71,13 +73,13 @@ public:
     /// `geometry` must outlive this. Builds on all cores.
     RayScene(const Geometry& geometry, std::span<const NodeId> branches, const RayOptions& options = {});
     /// The same for surfaces that have been collected already. Of the options, `display` and `solidity` do not count.
-    RayScene(std::vector<Surface> surfaces, const RayOptions& options);
+    RayScene(std::vector<RaySurface> surfaces, const RayOptions& options);
     RayScene(const RayScene&) = delete;
     RayScene& operator=(const RayScene&) = delete;
     ~RayScene();
 
     /// In the order of the traversal.
-    std::span<const Surface> surfaces() const;
+    std::span<const RaySurface> surfaces() const;
     /// A world box around all of them, not necessarily tight.
     const Box& bounds() const;
 

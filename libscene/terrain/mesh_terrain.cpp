@@ -6,14 +6,8 @@ namespace scene {
 
 MeshTerrain::MeshTerrain(Scene scene, std::span<const NodeId> branches, std::span<const NodeId> except)
     : scene_(std::move(scene)) {
-    std::vector<bool> absent(scene_.nodes.size());
-    for (const NodeId branch : except)
-        for (const NodeId node : pose_.order().branch(branch))
-            absent[node.index] = true;
     RayOptions options;
-    options.solidity = [&](NodeId node, const Part&) {
-        return absent[node.index] ? Solidity::absent : Solidity::solid;
-    };
+    options.solidity = solidBut(pose_, except);
     for (const bool hidden : {false, true}) {
         options.display.showHidden = hidden;
         surfaces_ = surfacesOf(geometry_, branches, options);
@@ -25,7 +19,7 @@ MeshTerrain::MeshTerrain(Scene scene, std::span<const NodeId> branches, std::spa
 
 Box MeshTerrain::bounds() const {
     Box box;
-    for (const Surface& surface : surfaces_)
+    for (const RaySurface& surface : surfaces_)
         box.add(surface.bounds());
     return box;
 }
@@ -55,7 +49,7 @@ void MeshTerrain::indexFacets() const {
     constexpr size_t mostFacets = 200'000'000;
     size_t count = 0;
     firstFacets_.clear();
-    for (const Surface& surface : surfaces_)
+    for (const RaySurface& surface : surfaces_)
         firstFacets_.push_back(std::exchange(count, count + surface.part.shape->triangleCount()));
     if (count > mostFacets)
         throw Error("the terrain draws {} triangles; cutting along it is limited to {}", count, mostFacets);

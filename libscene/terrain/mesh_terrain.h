@@ -24,7 +24,7 @@ public:
 
 private:
     struct Expected {
-        Expected(const std::vector<Surface>& surfaces, Bundle lines)
+        Expected(const std::vector<RaySurface>& surfaces, Bundle lines)
             : bundle(std::move(lines)), rays(surfaces, {.bundle = &bundle}) {}
         Bundle bundle;
         RayScene rays;
@@ -37,7 +37,7 @@ private:
     Scene scene_;
     Pose pose_{scene_};
     Geometry geometry_{pose_};
-    std::vector<Surface> surfaces_;
+    std::vector<RaySurface> surfaces_;
 
     // Three indexes, each built on first use: for the first rays that were announced, for any ray, and for regions.
     mutable std::once_flag announced_;

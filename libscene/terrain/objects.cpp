@@ -49,7 +49,7 @@ std::vector<NodeId> nodesMadeAs(const Scene& scene, std::string_view mark) {
     return nodes;
 }
 
-Objects apartFromTerrain(const Scene& scene, Objects objects, std::span<const NodeId> terrain) {
+TerrainObjects apartFromTerrain(const Scene& scene, TerrainObjects objects, std::span<const NodeId> terrain) {
     std::vector<NodeId> fixed = nodesMadeAs(scene, madeAsTerrain);
     for (const NodeId shadow : nodesMadeAs(scene, madeAsShadow))
         fixed.push_back(shadow);
@@ -92,7 +92,7 @@ void checkMisses(const Terrain& terrain, std::span<const std::string> missed, On
                       names, box.min.x, box.max.x, box.min.z, box.max.z, box.min.y, box.max.y);
 }
 
-std::vector<NodeId> recordMisses(const Scene& scene, const Terrain& terrain, const Objects& objects,
+std::vector<NodeId> recordMisses(const Scene& scene, const Terrain& terrain, const TerrainObjects& objects,
                                  std::span<const size_t> missed, OnMiss onMiss, TerrainReport& report) {
     std::vector<NodeId> branches;
     for (const size_t object : missed)

@@ -14,7 +14,7 @@ inline constexpr std::string_view madeAsShadow = "shadow";
 /// The nodes of the current stage that bear such a mark.
 std::vector<NodeId> nodesMadeAs(const Scene& scene, std::string_view mark);
 
-struct Objects {
+struct TerrainObjects {
     /// Independent of each other.
     std::vector<NodeId> branches;
     /// Whether they are all one object, as the roots of a model are.
@@ -28,7 +28,7 @@ struct Objects {
 
 /// `objects` without the branches `terrain` and the marked ones. An object above one of those gives way to its other
 /// children. Objects below a terrain stay objects, unless they are all that the terrain draws.
-Objects apartFromTerrain(const Scene& scene, Objects objects, std::span<const NodeId> terrain);
+TerrainObjects apartFromTerrain(const Scene& scene, TerrainObjects objects, std::span<const NodeId> terrain);
 
 enum class OnMiss : uint8_t { fail, keep, remove };
 
@@ -44,7 +44,7 @@ struct TerrainReport {
 void checkMisses(const Terrain& terrain, std::span<const std::string> missed, OnMiss onMiss);
 
 /// Fills `report.missed` with objects, by their places in `objects`, and checks them. Returns the branches to remove.
-std::vector<NodeId> recordMisses(const Scene& scene, const Terrain& terrain, const Objects& objects,
+std::vector<NodeId> recordMisses(const Scene& scene, const Terrain& terrain, const TerrainObjects& objects,
                                  std::span<const size_t> missed, OnMiss onMiss, TerrainReport& report);
 
 } // namespace scene

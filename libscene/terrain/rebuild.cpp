@@ -1,6 +1,6 @@
 #include "libscene/terrain/rebuild.h"
 
-#include "libscene/edit/build.h"
+#include "libscene/ops/vertex_data.h"
 #include "libscene/query/accessor.h"
 #include "libscene/terrain/normals.h"
 
@@ -84,12 +84,6 @@ std::vector<Vec4f> tangentsAcross(const std::vector<Vec3f>& normals, const Array
         tangents.emplace_back(glm::normalize(glm::cross(side, normal)), old[vertex].w < 0 ? -1 : 1);
     }
     return tangents;
-}
-
-PrimitiveMode listMode(Topology topology) {
-    if (topology == Topology::triangles)
-        return PrimitiveMode::triangles;
-    return topology == Topology::lines ? PrimitiveMode::lines : PrimitiveMode::points;
 }
 
 } // namespace

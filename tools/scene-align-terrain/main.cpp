@@ -57,11 +57,11 @@ void checkAlignOptions(const AlignOptions& align) {
 
 /// Makes `command` run an operation on each input, and report it as "`verb` 3 of 4 `noun`s".
 void editWith(Command& command, TerrainSource& source, std::string_view verb, std::string_view noun,
-              std::function<TerrainReport(Scene&, const Terrain&, const Objects&)> operation) {
+              std::function<TerrainReport(Scene&, const Terrain&, const TerrainObjects&)> operation) {
     if (!command.prepare)
         command.prepares([&source](const Run& run) { source.load(run); });
     command.edits([&source, verb, noun, operation = std::move(operation)](Job& job) {
-        const TerrainReport report = source.apply(job, [&](const Terrain& terrain, const Objects& objects) {
+        const TerrainReport report = source.apply(job, [&](const Terrain& terrain, const TerrainObjects& objects) {
             return operation(job.scene, terrain, objects);
         });
         job.notes.insert(job.notes.end(), report.notes.begin(), report.notes.end());
@@ -90,9 +90,10 @@ void addPlace(Tool& tool, TerrainSource& source, PlaceOptions& options) {
         checkAlignOptions(options.align);
         source.load(run);
     });
-    editWith(command, source, "moved", "object", [&](Scene& scene, const Terrain& terrain, const Objects& objects) {
-        return placeOnTerrain(scene, terrain, objects, options);
-    });
+    editWith(command, source, "moved", "object",
+             [&](Scene& scene, const Terrain& terrain, const TerrainObjects& objects) {
+                 return placeOnTerrain(scene, terrain, objects, options);
+             });
 }
 
 void addProject(Tool& tool, TerrainSource& source, ProjectOptions& options) {
@@ -105,7 +106,7 @@ void addProject(Tool& tool, TerrainSource& source, ProjectOptions& options) {
     command.option("--offset", "METRES", options.offset, parseNumber, "The height above the surface (default 0)");
     addGroundOptions(command, options.down, options.onMiss);
     editWith(command, source, "projected", "mesh node",
-             [&](Scene& scene, const Terrain& terrain, const Objects& objects) {
+             [&](Scene& scene, const Terrain& terrain, const TerrainObjects& objects) {
                  return projectOnTerrain(scene, terrain, objects.branches, options);
              });
 }
@@ -118,9 +119,10 @@ void addDrape(Tool& tool, TerrainSource& source, DrapeOptions& options) {
     command.option("--lift,--offset", "METRES", options.lift, parseNumber,
                    "The height above the surface (default 0.02)");
     addGroundOptions(command, options.down, options.onMiss);
-    editWith(command, source, "draped", "mesh node", [&](Scene& scene, const Terrain& terrain, const Objects& objects) {
-        return drapeOnTerrain(scene, terrain, objects.branches, options);
-    });
+    editWith(command, source, "draped", "mesh node",
+             [&](Scene& scene, const Terrain& terrain, const TerrainObjects& objects) {
+                 return drapeOnTerrain(scene, terrain, objects.branches, options);
+             });
 }
 
 void addShadow(Tool& tool, TerrainSource& source, ShadowOptions& options) {
@@ -135,7 +137,7 @@ void addShadow(Tool& tool, TerrainSource& source, ShadowOptions& options) {
                    "The height above the surface (default 0.04)");
     addGroundOptions(command, options.down, options.onMiss);
     editWith(command, source, "added the shadows of", "object",
-             [&](Scene& scene, const Terrain& terrain, const Objects& objects) {
+             [&](Scene& scene, const Terrain& terrain, const TerrainObjects& objects) {
                  return addShadows(scene, terrain, objects, options);
              });
 }

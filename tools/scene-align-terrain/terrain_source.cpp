@@ -7,8 +7,8 @@
 namespace scene::cli {
 namespace {
 
-Objects objectsOf(const Job& job, std::span<const NodeId> terrain) {
-    Objects objects = apartFromTerrain(job.scene, {job.branches(), job.run.select.empty()}, terrain);
+TerrainObjects objectsOf(const Job& job, std::span<const NodeId> terrain) {
+    TerrainObjects objects = apartFromTerrain(job.scene, {job.branches(), job.run.select.empty()}, terrain);
     if (objects.branches.empty() && !terrain.empty())
         throw Error("nothing is selected but the terrain itself");
     return objects;
@@ -109,7 +109,7 @@ TerrainReport TerrainSource::apply(Job& job, const Operation& operation) {
     for (const std::string& selector : selectors_)
         for (const NodeId node : job.find(selector))
             nodes.push_back(node);
-    const Objects objects = objectsOf(job, nodes);
+    const TerrainObjects objects = objectsOf(job, nodes);
     const MeshTerrain ground(job.scene, independentBranches(Order(job.scene.nodes), nodes), objects.branches);
     return operation(ground, objects);
 }

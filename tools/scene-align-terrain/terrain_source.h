@@ -12,7 +12,7 @@ namespace scene::cli {
 /// `--terrain`, `--terrain-node` and `--include-terrain`. A file is read once for all the inputs of a run.
 class TerrainSource {
 public:
-    using Operation = std::function<TerrainReport(const Terrain&, const Objects&)>;
+    using Operation = std::function<TerrainReport(const Terrain&, const TerrainObjects&)>;
 
     /// This must outlive `command`'s run. Only a command that takes scenes has `--terrain-node`.
     void addTo(Command& command, bool takesScenes = true);

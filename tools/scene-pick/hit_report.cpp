@@ -30,7 +30,7 @@ std::string picksAsJson(const Geometry& geometry, std::span<const Pick> picks) {
     std::string text;
     JsonWriter json(text);
     for (const auto& [ray, hit] : picks) {
-        const Surface& surface = *hit.surface;
+        const RaySurface& surface = *hit.surface;
         json.beginObject().member("ray", ray).member("node", surface.node.index);
         json.member("path", std::string_view(pathOf(scene.nodes, surface.node)));
         if (!scene.nodes.traits(surface.node).instances.empty())
@@ -55,7 +55,7 @@ std::string picksAsCsv(const Geometry& geometry, std::span<const Pick> picks) {
     const Scene& scene = geometry.pose().scene();
     std::string text;
     for (const auto& [ray, hit] : picks) {
-        const Surface& surface = *hit.surface;
+        const RaySurface& surface = *hit.surface;
         appendCell(text, ray);
         appendCell(text, hit.distance);
         for (const Vec3& vector : {hit.point, hit.normal(), localPoint(geometry, hit)})

@@ -1,23 +1,22 @@
 #include "libscene/ops/boxlod/deviation.h"
 
+#include "libscene/ray/ray.h"
+
 #include <meshoptimizer.h>
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <vector>
 
 namespace scene::boxlod {
 namespace {
 
-using Triangle = std::array<Vec3, 3>;
-
 Triangle triangleAt(std::span<const Vec3f> positions, std::span<const uint32_t> indices, size_t index) {
     return {positions[indices[3 * index]], positions[indices[3 * index + 1]], positions[indices[3 * index + 2]]};
 }
 
 double distanceTo(const Triangle& corners, const Vec3& point) {
-    const Vec3 normal = glm::cross(corners[1] - corners[0], corners[2] - corners[0]);
+    const Vec3 normal = areaNormal(corners);
     bool above = true;
     double toEdges = infinity;
     for (size_t corner = 0; corner < 3; ++corner) {

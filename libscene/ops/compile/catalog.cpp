@@ -100,25 +100,20 @@ Catalog::Catalog(const Geometry& geometry, std::span<const NodeId> users) {
 
 /// Returns the geometry of each part.
 std::vector<size_t> Catalog::addGeometries(const Scene& scene, std::span<const Part* const> parts) {
-    std::map<std::vector<uint32_t>, size_t> sourceOf;
-    std::vector<const Part*> sources;
+    DistinctParts sources;
     std::vector<size_t> geometryOf;
+    for (const Part* part : parts)
+        geometryOf.push_back(sources.add(*part));
     size_t indices = 0;
-    for (const Part* part : parts) {
-        const auto found = sourceOf.try_emplace(geometryKey(*part->primitive), sources.size());
-        if (found.second) {
-            sources.push_back(part);
-            indices += part->shape->indices.size();
-        }
-        geometryOf.push_back(found.first->second);
-    }
+    for (size_t source = 0; source < sources.size(); ++source)
+        indices += sources[source].shape->indices.size();
 
     constexpr size_t indicesPerTask = 20'000;
     VertexReader reader(scene);
     std::vector<VertexData> read(sources.size());
     std::vector<uint64_t> hashes(sources.size());
     parallelFor(sources.size(), 1 + sources.size() * indicesPerTask / (indices + 1), [&](size_t source) {
-        read[source] = reader.read(*sources[source]);
+        read[source] = reader.read(sources[source]);
         weld(read[source]);
         optimizeOrder(read[source]);
         hashes[source] = hashOf(read[source]);
