@@ -45,7 +45,7 @@ const Json& listIn(const Json& document) {
 bool isVector(const Json& member) {
     const std::string_view key = member.key();
     return member.isArray() && member.size() == 3 &&
-           (key == "point" || key == "position" || key == "origin" || key == "direction");
+           (key == "point" || key == "position" || key == "origin" || key == "direction" || key == "normal");
 }
 
 } // namespace

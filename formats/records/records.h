@@ -22,8 +22,8 @@ struct RecordSchema {
 ///
 /// - CSV as spreadsheets save it: with commas, semicolons, tabs, bars or spaces, decimal commas, a byte order mark,
 ///   titles above the headings and empty rows.
-/// - A JSON array, alone or as an object's only one, of arrays or of objects. A member `point`, `position`, `origin` or
-///   `direction` that holds three numbers becomes the columns `point_x` and so on.
+/// - A JSON array, alone or as an object's only one, of arrays or of objects. A member `point`, `position`, `origin`,
+///   `direction` or `normal` that holds three numbers becomes the columns `point_x` and so on.
 ///
 /// All throw Error, naming the line or the element. Safe to use from several threads.
 class Records {

@@ -83,6 +83,32 @@ def test_a_point_that_misses_fails_or_is_kept_or_removed(points):
     assert len(rows(points(text, terrain(), "--on-miss", "remove"))) == 1
 
 
+def test_no_height_is_made_up_for_a_point_without_one(points):
+    text, ground = "x,z\n1,2\n99,0\n", terrain(lambda x, z: x)
+    kept = points(text, ground, "--on-miss", "keep", "--direction", "1,-1,0")
+    assert [(row["x"], row["y"]) for row in rows(kept)] == [("1", "1"), ("99", "")]
+    assert points(text, ground, "--on-miss", "keep", "--json").report["points"][1]["y"] is None
+    assert [row["y"] for row in rows(points(text, ground, "--base", "3,9,0"))] == ["3", "3"]
+    Path("model.glb").write_bytes(prop())
+    assert bounds(points(text, ground, "--on-miss", "keep", "--instance", "model.glb").gltf, "point_2")[0, 1] == 0
+
+
+def test_a_second_run_replaces_the_normals_of_the_first(points):
+    first = points("[[1, 2]]", terrain(lambda x, z: x)).text
+    (row,) = rows(points(first, terrain(), "--format", "csv"))
+    assert row == {"x": "1", "y": "0", "z": "2", "normal_x": "0", "normal_y": "1", "normal_z": "0", "slope": "0"}
+
+
+def test_map_positions_under_the_headings_x_and_y_are_pointed_out(points):
+    assert "easting and northing" in points("X,Y,Z\n1012,1985,50\n", ascii_grid(), status=1).stderr
+    assert points("x,y,z\n1,1985,2\n", ascii_grid()).stderr == ""
+
+
+@pytest.mark.parametrize("options, cause", [(["-o", "out.glb"], "--instance"), (["--select", "tree"], "extract")])
+def test_options_for_scenes_are_refused_for_points(points, options, cause):
+    assert cause in points("x,z\n1,2\n", terrain(), *options, status=2).error
+
+
 def test_a_model_stands_at_each_point_with_one_mesh_and_its_own_animation(points):
     model = Builder()
     model.animate(model.node("part", mesh=model.mesh(*box((-2, 3, -1), (2, 4, 1)))), "translation", [0, 1],
@@ -197,10 +223,23 @@ def test_a_png_needs_its_scales(run):
     assert "--cell-size" in run("scene-convert", png_grid()[0], status=2).error
 
 
-@pytest.mark.parametrize("name", ["etopo1_1deg.tif", "pre_runout_DEM_metres.asc", "srtm_colorado_degrees.asc",
-                                  "srtm_utm32n_N00E010.tif"])
+REAL_GRIDS = ["etopo1_1deg.tif", "pre_runout_DEM_metres.asc", "srtm_colorado_degrees.asc", "srtm_utm32n_N00E010.tif"]
+
+
+@pytest.mark.parametrize("name", REAL_GRIDS)
 def test_a_real_truck_stands_on_each_real_grid(run, corpus, heights, name):
     ground = corpus / "terrain" / name
     placed = run("scene-align-terrain", corpus / "props/racing/vehicle-truck-red.glb", "--terrain", ground)
     low, high = bounds(placed.gltf)
     assert heights(ground, [((low + high) / 2)[::2].tolist()]) == approx([low[1]], abs=1e-4)
+
+
+@pytest.mark.parametrize("name", REAL_GRIDS)
+def test_a_road_and_the_shadow_of_a_real_house_lie_on_each_real_grid(run, corpus, examples, heights, name):
+    ground = corpus / "terrain" / name
+    house = run("scene-align-terrain", corpus / "props/city/building-small-a.glb", "--terrain", ground).stdout
+    shaded = run("scene-align-terrain", "shadow", "--terrain", ground, "--direction", "1,-2,1", stdin=house).gltf
+    draped = run("scene-align-terrain", "drape", examples / "road.glb", "--terrain", ground).gltf
+    for corners, lift in ((triangles(shaded, shaded.names()[-1]), 0.04), (triangles(draped), 0.02)):
+        centres = corners.mean(1)
+        assert heights(ground, centres[:, ::2].tolist()) == approx(centres[:, 1] - lift, abs=1e-3, rel=0)

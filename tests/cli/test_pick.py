@@ -1,5 +1,6 @@
 """scene-pick."""
 import csv
+import json
 from pathlib import Path
 
 import numpy as np
@@ -125,6 +126,14 @@ def test_no_ray_slips_through_a_corner_and_threads_change_nothing(run):
     one, four = (cast(run, scene, corners - 20 * directions, directions, "--all", "-j", n).text for n in (1, 4))
     assert [int(row["ray"]) for row in csv.DictReader(one.splitlines())] == list(range(len(corners)))
     assert one == four
+
+
+def test_the_format_follows_its_option_or_the_name_of_the_output(run):
+    (row,) = csv.DictReader(run("scene-pick", *DOWN, "--format", "csv", stdin=cube().glb()).text.splitlines())
+    cast(run, cube(), [[0, 10, 0]], [[0, -1, 0]], "-o", "hits.json")
+    (hit,) = json.loads(Path("hits.json").read_text())["hits"]
+    assert float(row["distance"]) == hit["distance"] == 9.5
+    assert "csv or json" in run("scene-pick", *DOWN, "--format", "xml", stdin=cube().glb(), status=2).error
 
 
 def test_rays_may_be_json(pick):

@@ -1,6 +1,7 @@
 #include "tools/scene-align-terrain/point_list.h"
 
 #include "formats/json/writer.h"
+#include "libscene/terrain/terrain.h"
 #include "tools/common/text.h"
 
 #include <glm/ext/quaternion_trigonometric.hpp>
@@ -19,9 +20,9 @@ RecordSchema schema() {
     return {{{"x", "pointx", "positionx", "posx"},
              {"y", "pointy", "positiony", "posy"},
              {"z", "pointz", "positionz", "posz"},
-             {"nx"},
-             {"ny"},
-             {"nz"},
+             {"nx", "normalx"},
+             {"ny", "normaly"},
+             {"nz", "normalz"},
              {"slope"},
              {"easting", "east"},
              {"northing", "north"},
@@ -48,7 +49,8 @@ double slopeOf(const Vec3& normal, const Vec3& up) {
 std::array<std::string, resultCount> resultCells(const Landing& landing, const Vec3& up) {
     std::array<std::string, resultCount> cells;
     for (int axis = 0; axis < 3; ++axis) {
-        cells[x + axis] = fmt::format("{}", tidy(landing.point[axis]));
+        if (!std::isnan(landing.point[axis]))
+            cells[x + axis] = fmt::format("{}", tidy(landing.point[axis]));
         if (landing.normal)
             cells[nx + axis] = fmt::format("{}", tidy((*landing.normal)[axis]));
     }
@@ -59,12 +61,16 @@ std::array<std::string, resultCount> resultCells(const Landing& landing, const V
 
 } // namespace
 
+Vec3 withHeight(const Vec3& point, double height) {
+    return {point.x, std::isnan(point.y) ? height : point.y, point.z};
+}
+
 PointList::PointList(Bytes file) : records_(std::move(file), schema()) {
     for (const auto& names : schema().columns)
         columns_.push_back(records_.find(names));
 }
 
-std::vector<Vec3> PointList::positions(const Terrain& terrain, const HeightGrid* grid) const {
+std::vector<Vec3> PointList::positions(const HeightGrid* grid) const {
     const bool inWorld = columns_[x] && columns_[z];
     const bool inDegrees = grid && grid->origin.degrees;
     const std::optional<size_t> first = columns_[inWorld ? x : inDegrees ? longitude : easting];
@@ -73,7 +79,7 @@ std::vector<Vec3> PointList::positions(const Terrain& terrain, const HeightGrid*
         throw Error("the points need the columns x and z (y is up){}", !grid       ? ""
                                                                        : inDegrees ? ", or longitude and latitude"
                                                                                    : ", or easting and northing");
-    const double sky = terrain.bounds().max.y + 1;
+    constexpr double none = std::numeric_limits<double>::quiet_NaN();
     std::vector<Vec3> points;
     points.reserve(records_.size());
     Records::Cells cells;
@@ -82,7 +88,8 @@ std::vector<Vec3> PointList::positions(const Terrain& terrain, const HeightGrid*
         const Vec2 given{records_.number(row, cells, *first), records_.number(row, cells, *second)};
         const Vec2 flat = inWorld ? given : grid->worldFromMap(given);
         const std::optional<size_t> height = inWorld ? columns_[y] : std::nullopt;
-        points.emplace_back(flat.x, height ? records_.optionalNumber(row, cells, *height).value_or(sky) : sky, flat.y);
+        points.emplace_back(flat.x, height ? records_.optionalNumber(row, cells, *height).value_or(none) : none,
+                            flat.y);
     }
     return points;
 }
@@ -96,7 +103,7 @@ Site PointList::site(const Landing& landing, const Vec3& up) const {
     const std::optional<size_t> nameColumn = records_.find({"name"});
     const std::string name = nameColumn ? records_.text(cells[*nameColumn]) : "";
     return {name.empty() ? fmt::format("point_{}", landing.row + 1) : name,
-            {landing.point, glm::angleAxis(-glm::radians(valueOf(heading).value_or(0)), up),
+            {withHeight(landing.point, 0), glm::angleAxis(-glm::radians(valueOf(heading).value_or(0)), up),
              Vec3(valueOf(scale).value_or(1))}};
 }
 
@@ -136,7 +143,8 @@ std::string PointList::json(std::span<const Landing> landings, const Vec3& up, s
     Records::Cells cells;
     for (const Landing& landing : landings) {
         const Vec3 point = tidy(landing.point);
-        out.beginObject().member("x", point.x).member("y", point.y).member("z", point.z);
+        out.beginObject().member("x", point.x).key("y");
+        (std::isnan(point.y) ? out.null() : out.value(point.y)).member("z", point.z);
         if (landing.normal)
             out.member("normal", tidy(*landing.normal)).member("slope", slopeOf(*landing.normal, up));
         else

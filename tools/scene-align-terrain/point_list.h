@@ -3,17 +3,20 @@
 #include "formats/records/records.h"
 #include "libscene/ops/scatter.h"
 #include "libscene/terrain/height_grid.h"
-#include "libscene/terrain/terrain.h"
 
 namespace scene::cli {
 
 /// What became of one point.
 struct Landing {
     size_t row = 0;
+    /// Its y is not a number if it had none and missed the terrain.
     Vec3 point{0};
     /// Nothing if it missed the terrain.
     std::optional<Vec3> normal;
 };
+
+/// `point`, with `height` for a missing y.
+Vec3 withHeight(const Vec3& point, double height);
 
 /// A CSV or JSON list of points: x, y and z in the world, or else a grid's easting and northing or longitude and
 /// latitude. All throw Error, naming the row.
@@ -23,8 +26,8 @@ public:
 
     const Records& records() const { return records_; }
 
-    /// Points without a y start above the terrain. `grid` may be null.
-    std::vector<Vec3> positions(const Terrain& terrain, const HeightGrid* grid) const;
+    /// A missing y is not a number. `grid` may be null.
+    std::vector<Vec3> positions(const HeightGrid* grid) const;
     /// With the row's name, heading and scale, if it has them.
     Site site(const Landing& landing, const Vec3& up) const;
 

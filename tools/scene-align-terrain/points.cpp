@@ -4,12 +4,19 @@
 #include "libscene/ops/place.h"
 #include "tools/scene-align-terrain/point_list.h"
 
+#include <algorithm>
+
 namespace scene::cli {
 namespace {
 
 void check(const Run& run, const TerrainSource& source, const PointsOptions& options) {
     if (run.inputs.size() != 1 || !run.outDir.empty() || run.inPlace)
         throw Error("points takes one list of points, and writes to -o or stdout");
+    if (!run.select.empty() || !run.exclude.empty())
+        throw Error("points has no nodes to select; cut the model for --instance with scene-branches extract");
+    if (options.instance.empty() && run.format.empty() && isSceneFile(run.output))
+        throw Error("-o {} names a scene, which needs a model to put at the points; give --instance FILE",
+                    run.output.string());
     if (options.base && options.direction)
         throw Error("--base aligns the points and --direction projects them; pipe one run into another for both");
     if (options.instance.empty() && source.included())
@@ -23,18 +30,42 @@ void check(const Run& run, const TerrainSource& source, const PointsOptions& opt
         throw Error("a list of points is written as csv or json, not as {}", run.format);
 }
 
+/// Map programs write east, north and height as X, Y and Z.
+bool seemOnMap(std::span<const Vec3> points, const HeightGrid& grid) {
+    const auto isOnMap = [&](const Vec3& point) {
+        const Vec2 fromCenter = glm::abs(Vec2(point) - grid.mapCenter());
+        const Vec2 reach = glm::abs(grid.northWest - grid.mapCenter());
+        return fromCenter.x <= reach.x && fromCenter.y <= reach.y;
+    };
+    return grid.georeferenced && !isOnMap(Vec3(0)) && std::ranges::any_of(points, isOnMap);
+}
+
+std::vector<Landing> landAsOneBody(const Terrain& terrain, std::vector<Vec3> points, const Vec3& base,
+                                   const AlignOptions& options) {
+    for (Vec3& point : points)
+        point = withHeight(point, 0);
+    terrain.expect({&base, 1}, glm::normalize(options.down));
+    const std::optional<Ground> ground = alignPoints(terrain, points, base, options, points);
+    std::vector<Landing> landings(points.size());
+    for (size_t row = 0; row < points.size(); ++row)
+        landings[row] = {row, points[row], ground ? std::optional(ground->normal) : std::nullopt};
+    return landings;
+}
+
 std::vector<Landing> land(const Terrain& terrain, std::vector<Vec3> points, const PointsOptions& options) {
+    if (options.base)
+        return landAsOneBody(terrain, std::move(points), *options.base, options.align);
     const Vec3 down = glm::normalize(options.align.down);
     const Vec3 direction = options.direction ? unitDirection(*options.direction, "the direction") : down;
-    terrain.expect(options.base ? std::span(&*options.base, 1) : std::span<const Vec3>(points), down);
-    const std::optional<Ground> base =
-        options.base ? alignPoints(terrain, points, *options.base, options.align, points) : std::nullopt;
+    const double sky = terrain.bounds().max.y + 1;
     std::vector<Landing> landings(points.size());
+    for (size_t row = 0; row < points.size(); ++row)
+        landings[row] = {row, std::exchange(points[row], withHeight(points[row], sky))};
+    terrain.expect(points, down);
     parallelFor(points.size(), 1024, [&](size_t row) {
-        landings[row] = {row, points[row]};
-        if (base)
-            landings[row].normal = base->normal;
-        else if (const auto ground = options.base ? std::nullopt : projectPoint(terrain, points[row], direction, down))
+        // A point without a height is on the surface already, so there is nothing to project.
+        const Vec3& along = std::isnan(landings[row].point.y) ? down : direction;
+        if (const std::optional<Ground> ground = projectPoint(terrain, points[row], along, down))
             landings[row] = {row, ground->point - down * options.align.offset, ground->normal};
     });
     return landings;
@@ -51,7 +82,7 @@ void handleMisses(std::vector<Landing>& landings, const Terrain& terrain, OnMiss
 }
 
 Scene instancesAt(Scene scene, std::span<const Site> sites, const Terrain& terrain, const PointsOptions& options) {
-    const Objects copies{scatter(scene, sites)};
+    const TerrainObjects copies{scatter(scene, sites)};
     placeOnTerrain(scene, terrain, copies, {options.align, ObjectUp::y, OnMiss::keep});
     return scene;
 }
@@ -75,7 +106,12 @@ int runPoints(const Run& run, TerrainSource& source, const PointsOptions& option
     Notes notes;
     try {
         const PointList list(readFile(run.inputs.front().path));
-        std::vector<Landing> landings = land(terrain, list.positions(terrain, source.grid()), options);
+        std::vector<Vec3> points = list.positions(source.grid());
+        if (source.grid() && seemOnMap(points, *source.grid()))
+            warn(fmt::format("{}: x and y would lie on the grid's map, but y is taken as the height; if they are map "
+                             "positions, call them {}",
+                             input, source.grid()->origin.degrees ? "longitude and latitude" : "easting and northing"));
+        std::vector<Landing> landings = land(terrain, std::move(points), options);
         handleMisses(landings, terrain, options.onMiss);
         if (model) {
             refuseTerminal(run.output);

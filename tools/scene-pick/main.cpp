@@ -20,6 +20,7 @@ struct Arguments {
     DisplayArguments display;
     /// The rays that do not depend on the scene.
     std::vector<Ray> rays;
+    bool csv = false;
 };
 
 double parseDistance(std::string_view text) {
@@ -29,12 +30,25 @@ double parseDistance(std::string_view text) {
     return distance;
 }
 
+void chooseFormat(Run& run, Arguments& arguments) {
+    if (!run.format.empty() && run.format != "csv" && run.format != "json")
+        throw Error("hits are written as csv or json, not as {}", run.format);
+    const std::string format = run.format.empty() ? lowerExtension(run.output) : "." + run.format;
+    run.json = run.json || format == ".json";
+    arguments.csv = !run.json && (format == ".csv" || !arguments.rayFile.empty());
+    if (arguments.csv && run.inputs.size() > 1)
+        throw Error("CSV cannot tell the hits of several scenes apart; give --json");
+    if (arguments.csv)
+        run.heading = csvHeading();
+}
+
 void prepare(Run& run, Arguments& arguments) {
     const std::array ways{arguments.origin || arguments.direction, arguments.pixel.has_value(),
                           !arguments.rayFile.empty()};
     if (std::count(ways.begin(), ways.end(), true) != 1 ||
         arguments.origin.has_value() != arguments.direction.has_value())
         throw Error("give --origin with --direction, or --pixel, or --rays");
+    chooseFormat(run, arguments);
     if (arguments.origin && arguments.direction)
         arguments.rays = {{*arguments.origin, unitDirection(*arguments.direction, "--direction")}};
     if (arguments.rayFile.empty())
@@ -42,10 +56,6 @@ void prepare(Run& run, Arguments& arguments) {
     if (arguments.rayFile == "-" && run.inputs.front().path == "-")
         throw Error("the rays and the scene cannot both come from stdin");
     arguments.rays = readRays(arguments.rayFile);
-    if (!run.json && run.inputs.size() > 1)
-        throw Error("--rays with several scenes needs --json, which tells their hits apart");
-    if (!run.json)
-        run.heading = csvHeading();
 }
 
 Ray rayThrough(const View& view, const Vec2& pixel) {
@@ -53,16 +63,6 @@ Ray rayThrough(const View& view, const Vec2& pixel) {
         throw Error("the pixel is outside the picture of {}x{}; give its --size", view.size.width, view.size.height);
     const SightLine line = sightLine(view, pixel + 0.5);
     return {line.origin, line.direction, line.start, line.end};
-}
-
-/// Leaves out the branches that `--exclude` names, also below selected ones.
-auto solidityFor(const Job& job, const Order& order) {
-    std::vector<bool> excluded(job.scene.nodes.size());
-    if (!job.run.exclude.empty())
-        for (const NodeId branch : independentBranches(order, matchNodes(job.scene, job.run.exclude).nodes))
-            for (const NodeId node : order.branch(branch))
-                excluded[node.index] = true;
-    return [excluded](NodeId node, const Part&) { return excluded[node.index] ? Solidity::absent : Solidity::solid; };
 }
 
 std::vector<Pick> cast(const RayScene& target, std::span<const Ray> rays, size_t first, const Arguments& arguments) {
@@ -82,7 +82,7 @@ std::vector<Pick> cast(const RayScene& target, std::span<const Ray> rays, size_t
 void report(Job& job, const Geometry& geometry, const RayScene& target, std::span<const Ray> rays,
             const Arguments& arguments) {
     constexpr size_t grain = 2048;
-    const auto format = job.run.json ? picksAsJson : arguments.rayFile.empty() ? picksAsTable : picksAsCsv;
+    const auto format = job.run.json ? picksAsJson : arguments.csv ? picksAsCsv : picksAsTable;
     std::vector<std::string> pieces((rays.size() + grain - 1) / grain);
     parallelRanges(rays.size(), grain, [&](size_t begin, size_t end) {
         if (const std::vector<Pick> picks = cast(target, rays.subspan(begin, end - begin), begin, arguments);
@@ -111,7 +111,11 @@ void report(Job& job, const Geometry& geometry, const RayScene& target, std::spa
 void pick(Job& job, const Arguments& arguments) {
     const Pose pose(job.scene, arguments.display.moment(job.scene));
     const Geometry geometry(pose);
-    RayOptions options{.display = arguments.display.display(), .solidity = solidityFor(job, pose.order())};
+    RayOptions options;
+    options.display = arguments.display.display();
+    // `--exclude` counts below selected branches too.
+    if (!job.run.exclude.empty())
+        options.solidity = solidBut(pose, matchNodes(job.scene, job.run.exclude).nodes);
     std::span<const Ray> rays = arguments.rays;
     Ray sight;
     if (arguments.pixel || arguments.camera.given()) {
