@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from harness import (CORPUS, Builder, Gltf, bounds, box, decode_png, differences, draws, grid, khronos_errors, run_tool,
-                     scene_files, triangles, turn, vertices)
+from harness import (CORPUS, ROOT, Builder, Gltf, bounds, box, decode_png, differences, draws, grid, khronos_errors,
+                     run_tool, scene_files, triangles, turn, vertices)
 from harness.reader import extension
 
 LAST = 99
@@ -311,6 +311,36 @@ def test_simplifying_crosses_flat_faces_and_spares_a_plain_floor():
     assert len(ball.triangles()) <= len(corners) / 4 and len(floor.triangles()) == 2
 
 
+def test_simplifying_crosses_hard_edges_and_keeps_the_normals_that_a_normal_map_needs():
+    scene, (points, faces) = Builder(), grid(2, 12, lambda x, z: abs(x))
+    corners = points[faces]
+    normals = (face_normals(corners) / np.linalg.norm(face_normals(corners), axis=1)[:, None]).repeat(3, 0)
+    # Each face has a tangent of its own, so that every edge is hard.
+    leans = np.linspace(0, 0.1, len(faces)).repeat(3)[:, None]
+    tangents = np.hstack([np.cos(leans) * [0, 0, 1] + np.sin(leans) * np.cross(normals, [0, 0, 1]), leans ** 0])
+    material = scene.material(normalTexture={"index": scene.texture(np.full((1, 1, 4), 255, np.uint8))})
+    scene.node(mesh=scene.mesh(corners.reshape(-1, 3), material=material, NORMAL=normals, TANGENT=tangents,
+                               TEXCOORD_0=corners.reshape(-1, 3)[:, ::2]))
+    boxlod(scene, "--simplify", 0.1, "-o", "out.glb")
+    gltf = Gltf(Path("out.glb"))
+    (draw,) = draws(gltf, level=1)
+    stored = {name: gltf.accessor(index)[draw.indices] for name, index in draw.primitive["attributes"].items()}
+    # meshoptimizer may fold a triangle over within a plane, where others cover it.
+    upwards = face_normals(draw.triangles())[:, 1].repeat(3) > 0
+    expected = np.array([[-np.sign(corners[:, 0].mean()), 1, 0] for corners in draw.triangles()])
+    assert 12 < len(draw.triangles()) <= 28 and khronos_errors(Path("out.glb")) == {}
+    assert stored["NORMAL"][upwards] == pytest.approx(expected.repeat(3, 0)[upwards] / math.sqrt(2), abs=1e-5)
+    assert stored["TEXCOORD_0"] == pytest.approx(stored["POSITION"][:, ::2])
+
+
+def test_simplifying_spares_a_label_with_two_sides():
+    scene, (points, faces) = Builder(), grid(1)
+    scene.node("ball", mesh=scene.mesh(*lump(cells=24)))
+    strip = points * [4, 1, 0.2]
+    scene.node("label", mesh=scene.mesh(np.vstack([strip[faces], strip[faces[:, ::-1]] - [0, 0.01, 0]]).reshape(-1, 3)))
+    assert len(draws(boxlod(scene, "--simplify", 0.3).gltf, level=1)[1].triangles()) == 4
+
+
 def test_the_error_of_a_simplified_level_counts_parts_that_vanish():
     (points, faces), scene = grid(10, 16), Builder()
     specks = [[[x, 3, 0], [x, 3, 0.01], [x + 0.01, 3, 0]] for x in range(4)]
@@ -331,12 +361,37 @@ def test_the_renderer_switches_at_each_threshold_and_the_silhouette_moves_less_t
     scene.json["meshes"][0]["primitives"] = [scene.primitive(*lump(cells=24))]
     (levels,) = ladders(scene, "--simplify", 0.1, "--pixel-error", 6, "--screen-height", 200, "-o", "out.glb")
     for level in range(1, len(levels)):
-        distance = math.hypot(21, 4, 1) / 2 / math.sin(math.atan(math.tan(math.radians(20)) * levels[level]["threshold"]))
+        angle = math.atan(math.tan(math.radians(20)) * levels[level]["threshold"])
+        distance = math.hypot(21, 4, 1) / 2 / math.sin(angle)
         finer, coarser = silhouette("out.glb", distance * 0.97), silhouette("out.glb", distance * 1.03)
         assert np.array_equal(finer, silhouette("out.glb", distance * 0.97, "--lod", level - 1))
         assert np.array_equal(coarser, silhouette("out.glb", distance * 1.03, "--lod", level))
         apart = np.linalg.norm(finer[:, None] - silhouette("out.glb", distance * 0.97, "--lod", level), axis=2)
         assert max(apart.min(0).max(), apart.min(1).max()) <= 6
+
+
+def reach(mask, other):
+    """How far, in pixels, one silhouette stands out from another."""
+    around = np.pad(other, 1)
+    rim = np.argwhere(other & ~(around[:-2, 1:-1] & around[2:, 1:-1] & around[1:-1, :-2] & around[1:-1, 2:]))
+    return max((np.linalg.norm(rim - pixel, axis=1).min() for pixel in np.argwhere(mask & ~other)), default=0)
+
+
+@pytest.mark.parametrize("file", [ROOT / "examples/town.glb", *scene_files(CORPUS / "props")],
+                         ids=lambda file: file.name)
+def test_silhouettes_differ_by_two_pixels_of_1080_at_most_at_the_default_thresholds(run, file):
+    (levels,), side = ladders(run("scene-convert", file).stdout, "--simplify", 0.3, "-o", "out.glb"), 160
+    low, high = bounds(Gltf(Path("out.glb")), level=LAST)
+    for level in levels[1:]:
+        # From where a view of 35 degrees switches, magnified so that the object fills the picture.
+        angle = math.atan(math.tan(math.radians(17.5)) * level["threshold"])
+        eye = (low + high) / 2 + np.linalg.norm(high - low) / 2 / math.sin(angle) * np.array([2, 3, 6]) / 7
+        finer, coarser = (decode_png(run(
+            "scene-render-offscreen", "out.glb", "--size", side, "--fov", math.degrees(2 * angle), "--pass", "id",
+            "--eye", ",".join(map(str, eye)), "--target", ",".join(map(str, (low + high) / 2)),
+            "--lod", index).stdout)[..., :3].any(2) for index in (level["level"] - 1, level["level"]))
+        rounding = math.sqrt(2)
+        assert (max(reach(finer, coarser), reach(coarser, finer)) - rounding) * level["threshold"] * 1080 / side <= 2
 
 
 def test_names_puts_the_levels_beside_the_original():

@@ -2,53 +2,78 @@
 
 #include "libscene/core/parallel.h"
 #include "libscene/ops/boxlod/deviation.h"
+#include "libscene/ray/ray.h"
 
 #include <meshoptimizer.h>
+
+#include <algorithm>
 
 namespace scene::boxlod {
 namespace {
 
-/// As a share of a primitive's size. Past it, a floor of two triangles would lose one.
+/// As a share of a primitive's size.
 constexpr float mostError = 0.1F;
+/// A label or a floor would lose its shape to save next to nothing.
+constexpr size_t fewestTriangles = 16;
 
-/// Where every face has a normal of its own, each edge is a seam that the simplifier cannot cross. Without normals the
-/// faces join up, and readers shade them flat just the same.
-void dropFaceNormals(VertexData& data) {
-    const Stream* stream = data.find("NORMAL");
-    if (stream == nullptr || stream->layout.type != ElementType::vec3)
-        return;
-    const Array<Vec3f> normals = stream->floats().as<Vec3f>();
+struct Thinned {
+    /// Empty if nothing would be left.
+    std::vector<uint32_t> indices;
+    /// meshoptimizer's figure, as a share of the size.
+    float error = 0;
+};
+
+Thinned thin(const VertexData& data, size_t target, bool keepBorder) {
     const Array<Vec3f> positions = data.positions();
-    bool bends = false;
-    for (size_t first = 0; first < data.indices.size(); first += 3) {
-        const std::span<const uint32_t> corners(&data.indices[first], 3);
-        const Vec3f face =
-            glm::cross(positions[corners[1]] - positions[corners[0]], positions[corners[2]] - positions[corners[0]]);
-        for (const uint32_t corner : corners) {
-            if (glm::dot(face, normals[corner]) < 0.99999F * glm::length(face) * glm::length(normals[corner]))
-                return;
-            bends = bends || normals[corner] != normals[data.indices.front()];
-        }
-    }
-    if (bends)
-        std::erase_if(data.streams, [](const Stream& one) { return one.isSpatial() && one.semantic != "POSITION"; });
+    Thinned result{data.indices};
+    result.indices.resize(meshopt_simplify(result.indices.data(), data.indices.data(), data.indices.size(),
+                                           &positions[0].x, positions.size(), sizeof(Vec3f), target, mostError,
+                                           keepBorder ? unsigned{meshopt_SimplifyLockBorder} : 0U, &result.error));
+    return result;
 }
 
-/// Returns the error, as a share of the size. Data that would vanish stays as it is.
+/// To the simplifier a hard edge is a seam, which it cannot cross. So this thins the surface without its normals, and
+/// gives each corner that is left the vertex there whose normal suits its new face best.
+Thinned thinAcrossCreases(const VertexData& data, const Array<Vec3f>& normals, size_t target, bool keepBorder) {
+    VertexData joined = data;
+    std::erase_if(joined.streams, [](const Stream& one) { return one.isSpatial() && one.semantic != "POSITION"; });
+    weld(joined);
+    std::vector<std::pair<uint32_t, uint32_t>> vertices(data.vertexCount);
+    for (size_t corner = 0; corner < data.indices.size(); ++corner)
+        vertices[data.indices[corner]] = {joined.indices[corner], data.indices[corner]};
+    std::ranges::sort(vertices);
+
+    Thinned result = thin(joined, target, keepBorder);
+    const Array<Vec3f> positions = joined.positions();
+    for (size_t first = 0; first < result.indices.size(); first += 3) {
+        const std::span<uint32_t> corners(&result.indices[first], 3);
+        const Vec3f face(areaNormal({positions[corners[0]], positions[corners[1]], positions[corners[2]]}));
+        const auto suits = [&](const auto& vertex) { return glm::dot(normals[vertex.second], face); };
+        for (uint32_t& corner : corners) {
+            const auto there = std::ranges::equal_range(vertices, corner, {}, &std::pair<uint32_t, uint32_t>::first);
+            corner = std::ranges::max_element(there, {}, suits)->second;
+        }
+    }
+    return result;
+}
+
+/// Takes welded data, and returns the error as a share of the size. Data that would vanish stays as it is.
 double simplify(VertexData& data, double ratio, bool keepBorder) {
-    const Array<Vec3f> positions = data.positions();
-    std::vector<uint32_t> kept(data.indices.size());
     const size_t target = 3 * std::max<size_t>(1, static_cast<size_t>(ratio * data.indices.size() / 3));
-    float error = 0;
-    kept.resize(meshopt_simplify(kept.data(), data.indices.data(), data.indices.size(), &positions[0].x,
-                                 positions.size(), sizeof(Vec3f), target, mostError,
-                                 keepBorder ? unsigned{meshopt_SimplifyLockBorder} : 0U, &error));
-    if (kept.empty())
+    Thinned kept = thin(data, target, keepBorder);
+    if (const Stream* normals = data.find("NORMAL");
+        kept.indices.size() > target && normals != nullptr && normals->layout.type == ElementType::vec3) {
+        Thinned further = thinAcrossCreases(data, normals->floats().as<Vec3f>(), target, keepBorder);
+        if (!further.indices.empty() && further.indices.size() < kept.indices.size())
+            kept = std::move(further);
+    }
+    if (kept.indices.empty())
         return 0;
     // meshoptimizer's own figure is a mean, and overlooks small flat parts that vanish.
+    const Array<Vec3f> positions = data.positions();
     const double size = meshopt_simplifyScale(&positions[0].x, positions.size(), sizeof(Vec3f));
-    const double worst = deviation(positions, data.indices, kept, error * size);
-    data.indices = std::move(kept);
+    const double worst = deviation(positions, data.indices, kept.indices, kept.error * size);
+    data.indices = std::move(kept.indices);
     return size > 0 ? worst / size : 0;
 }
 
@@ -90,7 +115,8 @@ SimplifiedMeshes::SimplifiedMeshes(const Geometry& geometry, std::span<const Obj
             for (const Part& part : parts) {
                 const std::pair place(scene.nodes.mesh(leaf.node), part.primitiveIndex);
                 // Unknown extensions may refer to vertices by number.
-                if (part.shape->triangleCount() == 0 || part.primitive->foreign || geometryOf_.contains(place))
+                if (part.shape->triangleCount() < fewestTriangles || part.primitive->foreign ||
+                    geometryOf_.contains(place))
                     continue;
                 const auto found =
                     distinct.try_emplace({geometryKey(*part.primitive), parts.size() > 1}, sources.size());
@@ -105,7 +131,6 @@ SimplifiedMeshes::SimplifiedMeshes(const Geometry& geometry, std::span<const Obj
     versions_.resize(sources.size());
     parallelFor(sources.size(), 1, [&](size_t index) {
         VertexData original = reader.read(*sources[index].first);
-        dropFaceNormals(original);
         weld(original);
         for (const double ratio : ratios) {
             Version& version = versions_[index].emplace_back(Version{original});
