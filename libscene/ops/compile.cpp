@@ -55,7 +55,7 @@ Work makeMeshes(Scene& scene, std::span<const NodeId> branches, bool rootsStay, 
     const Pose pose(scene);
     const Geometry geometry(pose);
     geometry.prepare(branches);
-    Work work{.flattening = flatten(geometry, branches, rootsStay, options.keep), .active = activeNodes(pose)};
+    Work work{.flattening = flatten(geometry, branches, rootsStay, options), .active = activeNodes(pose)};
     const Catalog catalog(geometry, work.flattening.meshUsers);
     work.outputs = addOutputs(scene, catalog, work.flattening.groups, options);
     // The largest thing here, and no longer needed when the nodes grow.

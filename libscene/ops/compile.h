@@ -12,6 +12,8 @@ namespace scene {
 
 struct CompileOptions {
     std::vector<NodeId> keep;
+    /// These stay too, and their own meshes are left as they are.
+    std::vector<NodeId> pinned;
     /// False bakes every copy. Mirrored and sheared copies are always baked.
     bool instancing = true;
     /// Stores vertices in 8 and 16 bits, as KHR_mesh_quantization allows.

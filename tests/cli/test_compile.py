@@ -5,8 +5,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from harness import (CORPUS, Builder, Gltf, bounds, box, decode_png, draws, grid, khronos_errors, run_tool, scene_files,
-                     triangles, turn, vertices, world_matrices)
+from harness import (CORPUS, Builder, Gltf, bounds, box, decode_png, draws, encode_png, grid, khronos_errors, run_tool,
+                     scene_files, triangles, turn, vertices, world_matrices)
 from harness.builder import smooth_normals
 from harness.pose import walk
 from harness.reader import extension
@@ -72,6 +72,15 @@ def test_the_report_gives_costs_before_and_after(run):
     report = run("scene-compile", source, "-o", "out.glb", "--json").report
     assert report["before"] == {"drawCalls": 6, "triangles": 1176, "bytes": source.stat().st_size}
     assert report["after"] == {"drawCalls": 3, "triangles": 1176, "bytes": Path("out.glb").stat().st_size}
+
+
+def test_the_size_before_counts_the_files_that_a_glb_refers_to(run):
+    scene, picture = Builder(), encode_png(np.random.default_rng(1).integers(0, 256, (64, 64, 4), np.uint8))
+    Path("noise.png").write_bytes(picture)
+    material = scene.material(texture=scene.add("textures", source=scene.add("images", uri="noise.png")))
+    scene.node(mesh=scene.mesh(TRIANGLE, material=material, TEXCOORD_0=np.eye(3, 2)))
+    assert run("scene-compile", scene.write(Path("in.glb")), "-o", "out.glb", "--json").report["before"]["bytes"] > len(
+        picture)
 
 
 def test_shear_is_baked():
@@ -179,6 +188,13 @@ def test_a_node_that_an_unknown_extension_may_mean_stays():
     assert gltf.names()[2] == "left_crate" and len(triangles(gltf, 2)) == 12 and "right_crate" not in gltf.names()
 
 
+def test_such_a_node_keeps_its_mesh_which_is_not_stored_twice():
+    scene = Builder()
+    scene.node("hill", mesh=scene.mesh(*hill()), extensions={"ACME_collider": {"mesh": 0}})
+    gltf = compiled(scene).gltf
+    assert (gltf.node("hill")["mesh"], len(gltf["meshes"])) == (0, 1)
+
+
 def test_kept_and_selected_nodes_take_in_what_is_below_them():
     original = Gltf(yard().glb())
     kept, selected = compiled(yard(), "--keep", "left").gltf, compiled(yard(), "--select", "left").gltf
@@ -267,7 +283,21 @@ def test_real_assets_render_the_same_at_several_times(run, file):
         assert (abs(pictures[0] - pictures[1]).max(2) > 8).mean() < 0.002
 
 
-@pytest.mark.parametrize("options", [[], ["--quantize", "--compress", "meshopt"], ["--quantize", "--compress", "draco"]])
+@pytest.mark.parametrize("file", scene_files(CORPUS / "gltf"), ids=lambda file: file.name)
+def test_real_assets_with_nothing_to_keep_need_no_more_draw_calls_than_gltfpack_gives(run, file):
+    # gltfpack reads neither compression nor instances.
+    run("scene-convert", file, "--decompress", "-o", "plain.glb")
+    source = Gltf(Path("plain.glb"))
+    primitives = [primitive for mesh in source["meshes"] for primitive in mesh["primitives"]]
+    dropped = {"MSFT_lod", "KHR_interactivity", "KHR_animation_pointer", INSTANCING} & {*source["extensionsUsed"]}
+    if dropped or len(source["scenes"]) > 1 or any(primitive.get("mode") == 0 for primitive in primitives):
+        pytest.skip("gltfpack drops some of this file")
+    subprocess.run("gltfpack -i plain.glb -o packed.glb -mm -noq".split(), check=True, capture_output=True)
+    assert draw_calls(run("scene-compile", file).gltf) <= draw_calls(Gltf(Path("packed.glb")))
+
+
+@pytest.mark.parametrize("options", [[], ["--quantize", "--compress", "meshopt"],
+                                     ["--quantize", "--compress", "draco"]])
 def test_real_assets_get_no_new_validator_error(run, corpus, options):
     run("scene-compile", corpus / "gltf", "--out-dir", "out/small", *options)
     run("scene-convert", "out/small", "--decompress", "--out-dir", "out/plain")

@@ -39,9 +39,19 @@ Size glbSize(const Scene& scene) {
     }
 }
 
+bool refersToFiles(const Scene& scene) {
+    const auto anyIn = [](const auto& table) {
+        for (const auto id : table.ids())
+            if (!table[id].data.uri.empty())
+                return true;
+        return false;
+    };
+    return anyIn(scene.images) || anyIn(scene.buffers) || anyIn(scene.audio);
+}
+
 Size inputSize(const Job& job) {
     const bool isGlbFile = lowerExtension(job.file) == ".glb" && std::filesystem::is_regular_file(job.file);
-    return isGlbFile ? std::filesystem::file_size(job.file) : glbSize(job.scene);
+    return isGlbFile && !refersToFiles(job.scene) ? std::filesystem::file_size(job.file) : glbSize(job.scene);
 }
 
 /// The materials that nothing outside `branches` uses.
@@ -59,12 +69,12 @@ std::vector<MaterialId> ownMaterials(const Scene& scene, std::span<const NodeId>
 
 CompileOptions optionsFor(Job& job, const Settings& settings) {
     // Draco quantises by itself, and does it better from floats.
-    CompileOptions options{.keep = gltf::pinnedNodes(job.scene),
+    CompileOptions options{.pinned = gltf::pinnedNodes(job.scene),
                            .instancing = !settings.noInstancing,
                            .quantize = settings.quantize && settings.codec != Codec::draco};
-    if (!options.keep.empty())
+    if (!options.pinned.empty())
         job.notes.push_back(fmt::format("kept {} that {} may refer to; --drop-extension frees them",
-                                        counted(options.keep.size(), "node"), job.scene.pinningExtensions.front()));
+                                        counted(options.pinned.size(), "node"), job.scene.pinningExtensions.front()));
     for (const std::string& selector : settings.keep)
         std::ranges::copy(job.find(selector), std::back_inserter(options.keep));
     return options;

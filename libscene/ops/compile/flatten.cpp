@@ -79,10 +79,13 @@ bool keepsLengths(const Mat4& matrix) {
 
 class Flattener {
 public:
-    Flattener(const Geometry& geometry, std::span<const NodeId> keep)
+    Flattener(const Geometry& geometry, const CompileOptions& options)
         : geometry_(geometry), nodes_(geometry.pose().scene().nodes), freedoms_(meshFreedoms(geometry.pose().scene())),
-          needed_(neededNodes(geometry.pose().scene(), keep)), meshSeen_(freedoms_.size()), levelSeen_(nodes_.size()) {
+          needed_(neededNodes(geometry.pose().scene(), options.keep)), pinned_(nodes_.size()),
+          meshSeen_(freedoms_.size()), levelSeen_(nodes_.size()) {
         result_.groups.emplace_back();
+        for (const NodeId node : options.pinned)
+            needed_[node.index] = pinned_[node.index] = true;
     }
 
     Flattening run(std::span<const NodeId> branches, bool rootsStay) && {
@@ -143,7 +146,7 @@ private:
 
     size_t addGroup(NodeId anchor) {
         Group& group = result_.groups.emplace_back(Group{anchor});
-        const MeshId mesh = nodes_.mesh(anchor);
+        const MeshId mesh = pinned_[anchor.index] ? MeshId() : nodes_.mesh(anchor);
         if (mesh && canMove(anchor, Mat4(1))) {
             group.takesOwnMesh = true;
             addUses(group, anchor, Mat4(1));
@@ -181,6 +184,7 @@ private:
     const Nodes& nodes_;
     std::vector<Freedom> freedoms_;
     std::vector<bool> needed_;
+    std::vector<bool> pinned_;
     std::vector<bool> meshSeen_;
     std::vector<bool> levelSeen_;
     std::vector<NodeId> levels_;
@@ -197,8 +201,8 @@ bool drawsVolume(const Scene& scene, const Primitive& primitive) {
 }
 
 Flattening flatten(const Geometry& geometry, std::span<const NodeId> branches, bool rootsStay,
-                   std::span<const NodeId> keep) {
-    return Flattener(geometry, keep).run(branches, rootsStay);
+                   const CompileOptions& options) {
+    return Flattener(geometry, options).run(branches, rootsStay);
 }
 
 } // namespace scene::compile

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "libscene/ops/compile.h"
 #include "libscene/query/geometry.h"
 
 namespace scene::compile {
@@ -48,6 +49,6 @@ bool drawsVolume(const Scene& scene, const Primitive& primitive);
 /// Decides what stays in independent branches and in their detail levels. Unless `rootsStay`, they are the stage's
 /// roots.
 Flattening flatten(const Geometry& geometry, std::span<const NodeId> branches, bool rootsStay,
-                   std::span<const NodeId> keep);
+                   const CompileOptions& options);
 
 } // namespace scene::compile
