@@ -12,12 +12,13 @@ namespace {
 
 template <class Integer>
 Array<float> asFloats(const Stream& stream) {
+    constexpr auto most = static_cast<float>(std::numeric_limits<Integer>::max());
     std::vector<float> values(stream.elements.size() / sizeof(Integer));
     for (size_t index = 0; index < values.size(); ++index) {
         Integer stored;
         std::memcpy(&stored, &stream.elements[index * sizeof(Integer)], sizeof(Integer));
         const auto value = static_cast<float>(stored);
-        values[index] = stream.layout.normalized ? std::max(value / std::numeric_limits<Integer>::max(), -1.0F) : value;
+        values[index] = stream.layout.normalized ? std::max(value / most, -1.0F) : value;
     }
     return Array<float>::owning(std::move(values));
 }

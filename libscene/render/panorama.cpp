@@ -75,7 +75,7 @@ Vec3f bilinear(const Panorama& panorama, const Vec2f& at) {
     const Vec2f shifted = at * Vec2f(width, height) + 0.5F;
     const auto right = static_cast<uint32_t>(shifted.x);
     const auto below = static_cast<uint32_t>(shifted.y);
-    const auto row = [&, width = width](size_t y) {
+    const auto row = [&](size_t y) {
         const Vec3f* texels = &panorama.radiance[y * width];
         return glm::mix(texels[(right + width - 1) % width], texels[right % width],
                         shifted.x - static_cast<float>(right));
