@@ -1,10 +1,13 @@
 #include "formats/audio/clip.h"
 
+#include "formats/audio/muted_stderr.h"
 #include "formats/io/locator.h"
 #include "libscene/core/error.h"
 
 #include <algorithm>
 #include <cmath>
+#include <cstdio>
+#include <memory>
 #include <numeric>
 #include <sndfile.hh>
 
@@ -46,12 +49,6 @@ private:
     sf_count_t position_ = 0;
 };
 
-MemoryFile soundFile(const Bytes& file) {
-    if (!mediaTypeOf(file).starts_with("audio/"))
-        throw Error("not a WAV, Ogg or MP3 file");
-    return MemoryFile(asText(file));
-}
-
 SndfileHandle openToRead(MemoryFile& file) {
     SndfileHandle handle = file.open(SFM_READ);
     if (handle.error() != 0 || handle.frames() <= 0 || handle.frames() == SF_COUNT_MAX)
@@ -61,10 +58,8 @@ SndfileHandle openToRead(MemoryFile& file) {
     return handle;
 }
 
-} // namespace
-
-Clip decode(const Bytes& file) {
-    MemoryFile memory = soundFile(file);
+Clip readSamples(const Bytes& file) {
+    MemoryFile memory(asText(file));
     SndfileHandle handle = openToRead(memory);
     Clip clip{handle.samplerate(), handle.channels()};
     // The header's length is only a claim, so memory grows with what is really there.
@@ -75,16 +70,27 @@ Clip decode(const Bytes& file) {
         const std::span samples = std::span(block).first(count);
         if (handle.error() != 0 ||
             !std::all_of(samples.begin(), samples.end(), [](float x) { return std::isfinite(x); }))
-            throw Error("the audio is damaged after {:.1f} s", static_cast<double>(clip.frames()) / clip.rate);
+            throw Error("the audio is damaged after {:.1f} s", clip.seconds());
         clip.samples.insert(clip.samples.end(), samples.begin(), samples.end());
     } while (count > 0);
+    if (clip.samples.empty())
+        throw Error("the audio ends before its first sample");
     return clip;
 }
 
-double secondsOf(const Bytes& file) {
-    MemoryFile memory = soundFile(file);
-    const SndfileHandle handle = openToRead(memory);
-    return static_cast<double>(handle.frames()) / handle.samplerate();
+} // namespace
+
+Clip decode(const Bytes& file) {
+    const std::string_view type = mediaTypeOf(file);
+    if (!type.starts_with("audio/"))
+        throw Error("not a WAV, Ogg or MP3 file");
+    if (type != "audio/mpeg")
+        return readSamples(file);
+    // libmpg123 remarks on every flaw. Holding the stream's lock makes other threads' messages wait, so none is lost.
+    ::flockfile(stderr);
+    const std::unique_ptr<FILE, void (*)(FILE*)> locked(stderr, ::funlockfile);
+    const MutedStderr muted;
+    return readSamples(file);
 }
 
 Clip toMono(Clip clip) {

@@ -19,11 +19,12 @@ struct Clip {
     std::vector<float> samples;
 
     size_t frames() const { return samples.size() / channels; }
+    double seconds() const { return static_cast<double>(frames()) / rate; }
 };
 
-/// Reads WAV, Ogg or MP3. Both throw Error if the bytes are none of these, or hold no sound.
+/// Reads WAV, Ogg or MP3. Throws Error if the bytes are none of these, are damaged or hold no sound. A file that is
+/// cut short gives what it has.
 Clip decode(const Bytes& file);
-double secondsOf(const Bytes& file);
 
 /// The mean of the channels.
 Clip toMono(Clip clip);

@@ -1,5 +1,6 @@
 #include "formats/audio/device.h"
 
+#include "formats/audio/muted_stderr.h"
 #include "libscene/core/error.h"
 
 #define AL_ALEXT_PROTOTYPES
@@ -8,9 +9,6 @@
 #include <chrono>
 #include <cstdlib>
 #include <thread>
-
-#include <fcntl.h>
-#include <unistd.h>
 
 namespace scene::audio {
 
@@ -69,14 +67,8 @@ namespace {
 
 /// The sound systems that OpenAL tries print a page of complaints where there is no card.
 ALCdevice* openCardQuietly() {
-    const int kept = dup(STDERR_FILENO);
-    const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
-    dup2(nowhere, STDERR_FILENO);
-    ALCdevice* device = alcOpenDevice(nullptr);
-    dup2(kept, STDERR_FILENO);
-    close(nowhere);
-    close(kept);
-    return device;
+    const MutedStderr muted;
+    return alcOpenDevice(nullptr);
 }
 
 } // namespace

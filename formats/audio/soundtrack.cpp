@@ -13,28 +13,29 @@ namespace {
 /// The scene is posed 60 times a second. OpenAL fades from each gain to the next.
 constexpr size_t framesPerPose = Mixer::rate / 60;
 
-/// Calls `read` on the audio's bytes, and names the audio in its errors.
-template <class Read>
-auto readAudio(const Scene& scene, AudioId id, const Read& read) {
-    try {
-        return read(bytesOf(scene, id));
-    } catch (const Error& error) {
-        throw Error("audio {}: {}", id.index, error.what());
-    }
-}
-
-/// Where each sound is in its audio at a time. A file is opened once, and only if the answer depends on its length.
+/// Where each sound is in its audio at a time. A file is read only if the answer depends on its length, which
+/// only decoding tells: a header may promise more than there is.
 class Timeline {
 public:
     explicit Timeline(const Scene& scene) : scene_(scene) {}
 
+    /// Names the audio in its errors.
+    Clip read(AudioId id) {
+        try {
+            Clip clip = decode(bytesOf(scene_, id));
+            lengths_[id] = clip.seconds();
+            return clip;
+        } catch (const Error& error) {
+            throw Error("audio {}: {}", id.index, error.what());
+        }
+    }
     /// The time that one pass takes.
     double length(SoundId id) {
         const Sound& sound = scene_.sounds[id];
         if (!(sound.playbackRate > 0))
             throw Error("audio source {} has the playback rate {}, which is not above 0", id.index, sound.playbackRate);
         if (!lengths_.contains(sound.audio))
-            lengths_[sound.audio] = readAudio(scene_, sound.audio, secondsOf);
+            read(sound.audio);
         return lengths_[sound.audio] / sound.playbackRate;
     }
     bool playing(SoundId id, double time) {
@@ -78,7 +79,7 @@ private:
 
     Mixer::Buffer buffer(AudioId audio, bool placed) {
         if (!buffers_.contains({audio, placed})) {
-            Clip clip = readAudio(scene_, audio, decode);
+            Clip clip = timeline_.read(audio);
             if (placed || clip.channels > 2)
                 clip = toMono(std::move(clip));
             buffers_[{audio, placed}] = mixer_.load(clip);
@@ -88,8 +89,8 @@ private:
 
     Mixer::Voice start(const ActiveSound& active, double time) {
         const Sound& sound = scene_.sounds[active.sound];
-        return mixer_.start(buffer(sound.audio, active.position.has_value()), timeline_.offset(active.sound, time),
-                            sound.playbackRate, sound.loop);
+        const Mixer::Buffer loaded = buffer(sound.audio, active.position.has_value());
+        return mixer_.start(loaded, timeline_.offset(active.sound, time), sound.playbackRate, sound.loop);
     }
 
     const Scene& scene_;

@@ -98,7 +98,17 @@ def test_audio_that_breaks_off_in_garbage_is_refused(run):
     compress("a.mp3", MP3)
     whole = Path("a.mp3").read_bytes()
     Path("a.mp3").write_bytes(whole[:len(whole) // 2] + b"x" * 4000 + whole[len(whole) // 2:])
-    assert "damaged after" in run("scene-sound", "add", "--audio", "a.mp3", stdin=speaker().glb(), status=2).stderr
+    assert "damaged after" in run("scene-sound", "add", "--audio", "a.mp3", stdin=speaker().glb(), status=2).error
+
+
+def test_an_mp3_that_is_cut_short_lasts_as_long_as_it_sounds(run):
+    compress("a.mp3", MP3)
+    whole = Path("a.mp3").read_bytes()
+    Path("a.mp3").write_bytes(whole[:len(whole) * 2 // 3])
+    result = run("scene-sound", "render", stdin=add(speaker(), audio="a.mp3"))
+    samples, rate = decode_wav(result.stdout)
+    assert len(samples) < 0.8 * rate and level(samples[-1000:]).min() > 0.1
+    assert result.stderr == ""
 
 
 def test_a_second_sound_joins_the_first_and_shares_its_audio(run):
@@ -192,6 +202,14 @@ def test_selectors_choose_what_is_heard():
     scene = speaker()
     scene.node("speaker_2")
     assert [sound["path"] for sound in heard(add(scene), "--exclude", "speaker")] == ["/speaker_2"]
+
+
+def test_exclude_silences_nothing_but_its_branches(run):
+    scene = speaker()
+    scene.node("speaker_2", parent=0)
+    glb = run("scene-sound", "add", "--audio", "beep.wav", "--global", stdin=add(scene)).stdout
+    assert [sound["path"] for sound in heard(glb, "--exclude", "speaker_2")] == [None, "/speaker"]
+    assert [sound["path"] for sound in heard(glb, "--select", "speaker", "--exclude", "speaker_2")] == ["/speaker"]
 
 
 def test_only_a_loop_outlasts_its_audio():

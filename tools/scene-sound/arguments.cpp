@@ -1,6 +1,7 @@
 #include "tools/scene-sound/arguments.h"
 
 #include "libscene/sound/gain.h"
+#include "tools/common/shown_branches.h"
 #include "tools/common/text.h"
 
 namespace scene::cli {
@@ -107,8 +108,7 @@ ListenOptions ListenerArguments::resolve(Job& job) const {
     options.microphone.facing = facing.value_or(options.microphone.facing);
     if (!camera.empty())
         options.microphone.camera = findCamera(job.scene, camera);
-    if (job.hasSelection())
-        options.branches = job.branches();
+    options.branches = shownBranches(job);
     if (const size_t waiting = waitingSounds(job.scene); waiting > 0 && !startAll)
         job.notes.push_back(fmt::format("left out {} without autoplay; see --start-all", counted(waiting, "sound")));
     return options;

@@ -49,7 +49,7 @@ void list(Job& job, const ListenerArguments& listener) {
 audio::Clip soundtrack(Job& job, const ListenerArguments& listener) {
     const Moment start = listener.display.moment(job.scene).value_or(Moment());
     audio::Clip mix = audio::renderSoundtrack(job.scene, start, listener.duration, listener.resolve(job), job.notes);
-    job.json.member("duration", static_cast<double>(mix.frames()) / mix.rate);
+    job.json.member("duration", mix.seconds());
     return mix;
 }
 
