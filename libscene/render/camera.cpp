@@ -43,6 +43,15 @@ Box measured(const Subject& subject, const Mat4& spaceFromWorld) {
     return box;
 }
 
+/// Where an eye at `eyeZ` sees equal room on both sides. Along the axis that has room to spare, that is not the middle
+/// of the fit, which would push a flat subject's far edge to one side. Two shears of the subject, `upper` and `lower`,
+/// tell the depth of its outermost points, so this needs no further pass over the vertices.
+Vec2 seenMiddle(const Box& upper, const Box& lower, const Vec2& slope, double eyeZ) {
+    const Vec2 toHigh = eyeZ - Vec2(upper.max - lower.max) / (2.0 * slope);
+    const Vec2 toLow = eyeZ - Vec2(upper.min - lower.min) / (2.0 * slope);
+    return glm::mix(Vec2(upper.min + lower.min), Vec2(upper.max + lower.max), toLow / (toLow + toHigh)) * 0.5;
+}
+
 /// The eye's position, along the view's own axes, from which the subject just fits. The picture's edges are four planes
 /// of known slope, and each is pushed until it touches the subject; shearing makes that a question about a box.
 Vec3 perspectiveFit(const View& view, const Subject& subject, const std::optional<Vec3>& target) {
@@ -53,12 +62,14 @@ Vec3 perspectiveFit(const View& view, const Subject& subject, const std::optiona
         return measured(subject, shear * view.eyeFromWorld());
     };
     const Box upper = sheared(1);
+    const Box lower = sheared(-1);
     const Vec2 high = upper.max;
-    const Vec2 low = sheared(-1).min;
+    const Vec2 low = lower.min;
     const Vec2 centre = target ? Vec2(transformPoint(view.eyeFromWorld(), *target)) : (high + low) * 0.5;
     const Vec2 distance = glm::max(high - centre, centre - low) / slope;
     const double size = glm::length(upper.size());
-    return {centre, std::max({distance.x, distance.y, upper.max.z + (size > 0 ? size * 0.01 : 1)})};
+    const double eyeZ = std::max({distance.x, distance.y, upper.max.z + (size > 0 ? size * 0.01 : 1)});
+    return {target ? centre : seenMiddle(upper, lower, slope, eyeZ), eyeZ};
 }
 
 /// Sets the extent, and returns the eye's position along the view's own axes.

@@ -1,6 +1,5 @@
 #include "libscene/render/compare.h"
 
-#include "libscene/core/error.h"
 #include "libscene/core/parallel.h"
 #include "libscene/render/color.h"
 
@@ -10,6 +9,8 @@ namespace scene {
 namespace {
 
 using render::Srgb;
+
+constexpr Pixel red(UINT8_MAX, 0, 0, UINT8_MAX);
 
 /// Oklab and alpha. A colour counts as much as it shows.
 Vec4f perceived(const Pixel& pixel) {
@@ -51,8 +52,7 @@ Pixel faded(const Pixel& pixel) {
 Comparison comparePictures(const Picture& picture, const Picture& reference, double threshold) {
     const PixelSize size = picture.size;
     if (reference.size != size)
-        throw CheckFailed("the picture is {}x{}, but the reference is {}x{}", size.width, size.height,
-                          reference.size.width, reference.size.height);
+        return {1, size.area(), Picture(size, red)};
     constexpr size_t grain = 65536;
     std::vector<Vec4f> changes(size.area());
     parallelFor(size.area(), grain, [&](size_t index) {
@@ -66,8 +66,7 @@ Comparison comparePictures(const Picture& picture, const Picture& reference, dou
             const double difference = differenceAround(changes, size, x, y);
             result.difference = std::max(result.difference, difference);
             result.differingPixels += difference > threshold ? 1 : 0;
-            result.marked.at(x, y) =
-                difference > threshold ? Pixel(UINT8_MAX, 0, 0, UINT8_MAX) : faded(reference.at(x, y));
+            result.marked.at(x, y) = difference > threshold ? red : faded(reference.at(x, y));
         }
     }
     return result;

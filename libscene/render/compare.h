@@ -18,7 +18,7 @@ struct Comparison {
 
 /// Compares two pictures as the eye does: by distance in the Oklab colour space, with alpha as a fourth axis, after
 /// each pixel is averaged with its eight neighbours. So a small missing part counts in full, and a stray pixel for a
-/// ninth. Throws CheckFailed if their sizes differ.
+/// ninth. Against a reference of another size, every pixel differs in full.
 Comparison comparePictures(const Picture& picture, const Picture& reference, double threshold);
 
 } // namespace scene

@@ -36,6 +36,8 @@ void drawDepth(Rendering& rendering, std::span<const Draw> draws, const View& vi
     for (const std::optional<float>& depth : depths)
         if (depth)
             range = {std::min(range.x, *depth), std::max(range.y, *depth)};
+    if (range.x > range.y)
+        return;
     // A wall that faces the eye is all at one depth, but for rounding.
     range.y = std::max(range.y, range.x + std::abs(range.x) * 1e-3F);
     rendering.depthRange = range;

@@ -40,14 +40,4 @@ std::vector<Lamp> collectLamps(const Shot& shot) {
     return lamps;
 }
 
-float typicalLux(std::span<const Lamp> lamps, const Box& bounds, const View& view) {
-    std::array<float, 8> lux{};
-    for (unsigned corner = 0; corner < lux.size(); ++corner)
-        for (const Lamp& lamp : lamps)
-            lux[corner] +=
-                largest(lamp.beamsAt(splat(Vec3f(transformPoint(view.eyeFromWorld(), bounds.corner(corner))))).lux)[0];
-    std::sort(lux.begin(), lux.end());
-    return lux[lux.size() / 2];
-}
-
 } // namespace scene::render

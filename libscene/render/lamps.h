@@ -36,7 +36,4 @@ private:
 /// Every active light of the stage, whether or not it is in view or among the shot's branches.
 std::vector<Lamp> collectLamps(const Shot& shot);
 
-/// The median, over the corners of a world box, of the lux that the lamps send there.
-float typicalLux(std::span<const Lamp> lamps, const Box& bounds, const View& view);
-
 } // namespace scene::render

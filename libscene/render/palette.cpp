@@ -70,7 +70,9 @@ const Look& Palette::look(MaterialId id) {
         const Material& material = id ? scene_.materials[id] : defaultMaterial_;
         entry->second = lookOf(material, [this](TextureId used, Encoding encoding) { return texture(used, encoding); });
         for (const std::string& extension : material.extensions)
-            if (!drawsExtension(extension))
+            if (extension == "MSFT_lod")
+                note("materials are drawn at their finest detail level; only nodes' levels (MSFT_lod) are switched");
+            else if (!drawsExtension(extension))
                 note(fmt::format("the material extension {} is not drawn", extension));
     }
     return entry->second;

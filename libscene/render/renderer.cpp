@@ -2,6 +2,7 @@
 
 #include "libscene/render/compose.h"
 #include "libscene/render/data_pass.h"
+#include "libscene/render/meter.h"
 
 #include <algorithm>
 
@@ -13,8 +14,7 @@ namespace {
 
 /// sRGB #d5dae0: light, and tinted so that white, grey and black things all stand out.
 constexpr Vec3f defaultBackground(0.6654F, 0.7011F, 0.7454F);
-/// Lights that give more than this would leave nothing but white, and are dimmed to about the studio's strength.
-constexpr float blindingLux = 100;
+/// What blinding lights are dimmed to: about the studio's strength.
 constexpr float pleasantLux = 2;
 
 Vec4f backgroundOf(const RenderOptions& options) {
@@ -62,7 +62,7 @@ private:
     Rendering drawPass(const Shot& shot, std::span<const Draw> draws, std::span<const Box> branchBounds) {
         const Vec4f background = backgroundOf(options_);
         if (options_.pass == Pass::color)
-            return drawColor(shot, draws, lampsOf(shot, branchBounds));
+            return drawColor(shot, draws, lampsOf(shot, draws, branchBounds));
         if (options_.pass == Pass::wireframe) {
             const float lineWidth = pointRadius(shot.view.size);
             const Shader shader = [&](const Spots& spots) { return wireframeShade(spots, lineWidth); };
@@ -90,26 +90,26 @@ private:
         return compose(draws, shading.projection, options_.samples, shader, background);
     }
 
-    std::vector<Lamp> lampsOf(const Shot& shot, std::span<const Box> branchBounds) {
+    std::vector<Lamp> lampsOf(const Shot& shot, std::span<const Draw> draws, std::span<const Box> branchBounds) {
         std::vector<Lamp> lamps = options_.sceneLights ? collectLamps(shot) : std::vector<Lamp>();
-        if (!dimming_ && !lamps.empty()) {
+        if (!dimming_ && !options_.exposure && !lamps.empty()) {
             Box bounds;
             for (const NodeId branch : shot.branches)
                 bounds.add(branchBounds[branch.index]);
-            dimming_ = dimmingFor(bounds.empty() ? 0 : typicalLux(lamps, bounds, shot.view));
+            dimming_ = dimmingFor(blindingLux(lamps, bounds, draws, shot.view));
         }
         for (Lamp& lamp : lamps)
             lamp.dim(dimming_.value_or(1));
         return lamps;
     }
 
-    float dimmingFor(float lux) {
-        if (options_.exposure || lux <= blindingLux)
+    float dimmingFor(std::optional<float> lux) {
+        if (!lux)
             return 1;
         palette.note(fmt::format("the scene's lights give about {:.0f} lux and are dimmed to {:.0f}; set an exposure "
                                  "to draw them as they are",
-                                 lux, pleasantLux));
-        return pleasantLux / lux;
+                                 *lux, pleasantLux));
+        return pleasantLux / *lux;
     }
 
     RenderOptions options_;

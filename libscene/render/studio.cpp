@@ -17,10 +17,10 @@ struct SoftBox {
 };
 
 const std::array<SoftBox, 4> softBoxes{{
-    {{-0.58F, 0.60F, 0.55F}, 0.46F, 0.66F},  // Key.
-    {{0.88F, 0.12F, 0.46F}, 0.58F, 0.20F},   // Fill.
+    {{-0.60F, 0.45F, 0.66F}, 0.46F, 0.82F},  // Key.
+    {{0.88F, 0.12F, 0.46F}, 0.58F, 0.17F},   // Fill.
     {{0.62F, 0.42F, -0.66F}, 0.36F, 0.26F},  // Rim.
-    {{-0.15F, 0.92F, -0.36F}, 0.52F, 0.16F}, // Top.
+    {{-0.15F, 0.92F, -0.36F}, 0.52F, 0.10F}, // Top.
 }};
 constexpr float floorLight = 0.16F;
 constexpr float wallLight = 0.52F;

@@ -45,6 +45,15 @@ def lit_floor():
     return scene.glb()
 
 
+def coloured_modes():
+    """Triangles, lines and points with vertex colours."""
+    scene = Builder()
+    for x, mode in enumerate([4, 2, 0]):
+        mesh = scene.mesh([[0, 0, 0], [1, 0, 0], [0.5, 1, 0]], mode=mode, COLOR_0=np.eye(3))
+        scene.node(mesh=mesh, translation=[1.2 * x, 0, 0])
+    return scene.glb()
+
+
 def town():
     return (ROOT / "examples" / "town.glb").read_bytes()
 
@@ -57,6 +66,11 @@ CASES = {
                                         BLUE | khr("sheen", sheenColorFactor=[1, 0.6, 0.8], sheenRoughnessFactor=0.5),
                                         BLUE | khr("specular", specularColorFactor=[9, 3, 0]) | {"roughness": 0.3}]),
                FRONT),
+    "factors": (lambda: balls(lambda _: [
+        khr("pbrSpecularGlossiness", diffuseFactor=[0.4, 0, 0, 1], specularFactor=[0, 0.3, 0.3], glossinessFactor=0.8),
+        BLUE | khr("ior", ior=3) | {"roughness": 0.2},
+        BLUE | khr("emissive_strength", emissiveStrength=8) | {"emissiveFactor": [0.1, 0.05, 0]}]), FRONT),
+    "modes": (coloured_modes, FRONT),
     "textures": (lambda: balls(lambda scene: [{"texture": scene.texture(CHECKER)},
                                               {"normalTexture": {"index": scene.texture(BUMPS)}, "roughness": 0.3},
                                               BLUE | {"emissiveTexture": {"index": 0}, "emissiveFactor": [1, 1, 0]}]),
@@ -82,3 +96,9 @@ def test_the_picture_matches_its_baseline(run, name):
     update = ["--update"] if os.environ.get("UPDATE_BASELINES") else []
     run(RENDER, *options, "--size", "160x96", "--compare", BASELINES / f"{name}.png", "--diff", "diff.png", *update,
         stdin=scene())
+
+
+def test_the_readme_shows_what_the_demo_draws(shell):
+    script = (ROOT / "scripts" / "demo").read_text()
+    pipeline = script[script.index("scene-branches"):script.rindex(" -o ")]
+    shell(f"{pipeline} --compare '{ROOT}/docs/town.png'".replace("examples/", "").replace("build/demo/", "demo-"))

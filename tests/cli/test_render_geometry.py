@@ -65,6 +65,14 @@ def test_the_subject_fills_nine_tenths_of_the_picture(options, size):
     assert max(covered.any(0).mean(), covered.any(1).mean()) == approx(0.9, abs=0.021)
 
 
+@pytest.mark.parametrize("size", [[20, 0.1, 20], [20, 2, 1], [1, 20, 4]])
+def test_a_flat_or_long_subject_has_equal_room_on_opposite_sides(size):
+    scene = Builder()
+    scene.node(mesh=scene.mesh(*box([0, 0, 0], size)))
+    covered = np.argwhere(cover(scene, size=200))
+    assert (covered.min(0) + covered.max(0)) / 2 == approx([99.5, 99.5], abs=1.5)
+
+
 @pytest.mark.parametrize("node", [{"scale": [0.002] * 3}, {"scale": [5000] * 3},
                                   {"translation": [12958095.25, 10, 4865499.75]}])
 def test_a_ring_a_city_and_a_place_on_a_map_look_alike(node):
@@ -175,6 +183,24 @@ def test_select_draws_and_frames_only_its_branches():
     assert (render(scene, "--select", "it") == render(alone)).all()
 
 
+@pytest.mark.parametrize("select", [(), ("--select", "wall")])
+def test_exclude_takes_a_branch_away_and_leaves_its_parent(select):
+    scene, alone = Builder(), Builder()
+    door = card(scene, [0, 1, 0], name="door", parent=card(scene, [1, 0, 0], name="wall"), translation=[0, 0, 1])
+    card(scene, [0, 0, 1], parent=door, translation=[0, 0, 1])
+    card(alone, [1, 0, 0])
+    assert (render(scene, *select, "--exclude", "door") == render(alone)).all()
+
+
+def test_animations_that_compete_for_a_node_are_mentioned(run):
+    scene = Builder()
+    node = card(scene, [1, 0, 0])
+    for name in ("walk", "run"):
+        scene.animate(node, "translation", [0, 1], [[0, 0, 0], [1, 0, 0]], name=name)
+    assert "--animation" in run(RENDER, "--size", 8, "--time", 0.5, stdin=scene.glb()).stderr
+    assert run(RENDER, "--size", 8, "--time", 0.5, "--animation", "run", stdin=scene.glb()).stderr == ""
+
+
 def test_invisible_and_masked_nodes_are_not_drawn(run):
     scene = Builder()
     card(scene, [1, 0, 0], translation=[-3, 0, 0], extensions={"KHR_node_visibility": {"visible": False}})
@@ -213,6 +239,14 @@ def test_depth_is_linear_between_the_reported_ends(run, tmp_path):
     result = run(RENDER, *SQUARE_ON, "--size", 32, "--pass", "depth", "--json", "-o", "depth.png", stdin=scene.glb())
     assert result.report["depthRange"] == approx([1, 3])
     assert decode_png(tmp_path / "depth.png")[16, [16, 19, 24, 31], 0].tolist() == [255, 128, 1, 0]
+
+
+def test_each_frame_reports_its_own_depth_range(run):
+    scene = Builder()
+    scene.animate(card(scene, [1, 1, 1]), "translation", [0, 2], [[0, 0, 0], [0, 0, -4]])
+    report = run(RENDER, *SQUARE_ON, "--size", 32, "--pass", "depth", "--frames", 2, "--json", "-o", "depth.png",
+                 stdin=scene.glb()).report
+    assert [nearest for nearest, _ in report["depthRanges"]] == approx([1, 3])
 
 
 def test_ids_name_their_nodes(run, tmp_path):

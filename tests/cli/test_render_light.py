@@ -9,8 +9,9 @@ from pytest import approx
 from harness import Builder, box, grid, turn
 from harness.pictures import (RAW, RENDER, SQUARE_ON, UNLIT, card, encode_hdr, lamp, linear, render, sphere, square,
                               srgb)
+from harness.reader import Json
 
-MATT = {"KHR_materials_specular": {"specularFactor": 0}}
+MATT: Json = {"KHR_materials_specular": {"specularFactor": 0}}
 GLASS = {**MATT, "KHR_materials_transmission": {"transmissionFactor": 1}}
 DARK = ("--environment", "none", *RAW)
 # An odd size has a pixel on the axis.
@@ -117,6 +118,20 @@ def test_blinding_lights_are_dimmed_unless_an_exposure_is_given(run):
     assert middle(scene, "--environment", "none").max() < 250
     assert middle(scene, "--environment", "none", "--tone-map", "none", "--exposure", 0.001)[0] == approx(
         srgb(0.683 / math.pi), abs=0.6)
+
+
+@pytest.mark.parametrize("grey, dimmed", [(1, True), (0.01, False)])
+def test_strong_lights_are_dimmed_only_if_they_bleach_the_picture(run, grey, dimmed):
+    scene = wall([grey] * 3)
+    lamp(scene, {"type": "directional", "intensity": 90})
+    assert ("90 lux" in run(RENDER, "--size", 8, stdin=scene.glb()).stderr) == dimmed
+    assert middle(scene, "--environment", "none", "--tone-map", "none")[0] == approx(
+        srgb(grey * (2 if dimmed else 90) / math.pi), abs=0.6)
+
+
+def test_the_studio_shows_a_surface_that_faces_the_camera_in_its_own_colour():
+    colour = [200, 160, 130]
+    assert middle(wall(linear(colour), extensions={})) == approx(colour, abs=6)
 
 
 def test_a_panorama_has_x_in_its_middle_and_z_to_the_right():

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from harness import Builder, box, decode_png, encode_png, turn
-from harness.pictures import RENDER, SQUARE_ON, card, linear, render
+from harness.pictures import RENDER, SQUARE_ON, card, linear, render, square
 
 
 def plank(**node):
@@ -132,7 +132,43 @@ def test_the_threshold_runs_from_equal_to_black_against_white(run, reference, th
 def test_a_reference_of_another_size_fails(run):
     plain([0, 0, 0])
     Path("ref.png").write_bytes(encode_png(np.zeros((16, 32, 3))))
-    assert "32x16" in compare(run, status=1).stderr
+    assert "32x16" in compare(run, "--threshold", 1, status=1).stderr
+
+
+def test_without_a_reference_the_picture_and_the_report_still_come(run):
+    plain([90, 120, 200])
+    assert compare(run, "-o", "out.png", "--json", status=1).report["matches"] is False
+    assert (decode_png(Path("out.png")) == [90, 120, 200]).all()
+
+
+def test_a_batch_keeps_diffs_only_of_pictures_that_differ(run):
+    batch = ("assets", "--size", 16, "--out-dir", "out", "--compare", "refs", "--diff", "diffs")
+    for name in "ab":
+        plain([255, 0, 0], f"assets/{name}.glb")
+    run(RENDER, *batch, "--update")
+    plain([0, 0, 255], "assets/b.glb")
+    run(RENDER, *batch, status=1)
+    assert written("diffs/*") == ["diffs/b.png"]
+    plain([255, 0, 0], "assets/b.glb")
+    run(RENDER, *batch)
+    assert written("diffs/*") == []
+
+
+@pytest.mark.parametrize("options", [("-o", "crate.png"), ("--out-dir", "."), ("--sheet", "-o", "crate.png"),
+                                     ("--compare", "crate.png", "--update"),
+                                     ("--compare", "ref.png", "--diff", "crate.png")])
+@pytest.mark.parametrize("model", ["crate.gltf", "crate.obj"])
+def test_a_picture_never_replaces_a_texture_of_its_model(run, model, options):
+    texture = encode_png(np.full((2, 2, 3), 200))
+    Path("crate.png").write_bytes(texture)
+    scene = Builder()
+    material = scene.material(texture=scene.add("textures", source=scene.add("images", uri="crate.png")))
+    scene.node(mesh=square(scene, material))
+    scene.write(Path("crate.gltf"))
+    Path("crate.mtl").write_text("newmtl wood\nmap_Kd crate.png\n")
+    Path("crate.obj").write_text("mtllib crate.mtl\nusemtl wood\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n")
+    assert "part of the scene" in run(RENDER, model, "--view", "front", *options, status=2).error
+    assert Path("crate.png").read_bytes() == texture
 
 
 def test_a_batch_is_compared_with_a_folder_of_references(run):

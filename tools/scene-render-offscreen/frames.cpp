@@ -4,17 +4,23 @@
 #include "formats/json/json.h"
 #include "libscene/query/animation.h"
 #include "libscene/render/sequence.h"
+#include "tools/common/shown_branches.h"
 #include "tools/common/text.h"
 #include "tools/scene-render-offscreen/report.h"
+
+#include <map>
+#include <mutex>
 
 namespace scene::cli {
 namespace {
 
 constexpr double secondsPerTurn = 4;
 
-Sequence sequenceFor(const Job& job, const RenderSettings& settings) {
+Sequence sequenceFor(Job& job, const RenderSettings& settings) {
     const double secondsApart = settings.frames > 0 ? secondsPerFrame(job.scene, settings) : 0;
-    return {job.branches(), settings.camera.resolve(job), settings.display.display(), !settings.display.level,
+    const CameraOptions camera = settings.camera.resolve(job);
+    return {shownBranches(job).value_or(job.scene.nodes.roots().toVector()), camera, settings.display.display(),
+            !settings.display.level,
             evenCues(std::max(settings.frameCount(), 1U), settings.display.moment(job.scene), secondsApart,
                      settings.turntable > 0)};
 }
@@ -43,6 +49,17 @@ bool animatesMoreThanNodes(const Scene& scene, const std::optional<Moment>& mome
     return false;
 }
 
+/// Whether two animations drive the same thing, as a character's walk and run do.
+bool animationsCompete(const Scene& scene) {
+    std::map<std::pair<NodeId, Property>, AnimationId> drivers;
+    for (const AnimationId id : scene.animations.ids())
+        for (const Channel& channel : scene.animations[id].channels)
+            if (channel.property != Property::other &&
+                drivers.try_emplace({channel.node, channel.property}, id).first->second != id)
+                return true;
+    return false;
+}
+
 /// What the file holds outside its materials that the pictures lack.
 void noteOmissions(const Scene& scene, const std::optional<Moment>& moment, Notes& notes) {
     constexpr std::array<std::string_view, 4> visible{"CESIUM_primitive_outline", "EXT_lights_ies",
@@ -58,6 +75,8 @@ void noteOmissions(const Scene& scene, const std::optional<Moment>& moment, Note
     }
     if (animatesMoreThanNodes(scene, moment))
         notes.emplace_back("animation of materials, lights and cameras (KHR_animation_pointer) is not played");
+    if (moment && !moment->animation && animationsCompete(scene))
+        notes.emplace_back("several animations move the same nodes, and the last one wins; choose with --animation");
 }
 
 void checkNotBlank(const FrameReport& report, Notes& notes) {
@@ -72,6 +91,21 @@ void checkNotBlank(const FrameReport& report, Notes& notes) {
 }
 
 } // namespace
+
+std::vector<Path> readInput(Job& job) {
+    // Shared, since the scene may keep its options.
+    const auto sources = std::make_shared<std::pair<std::mutex, std::vector<Path>>>();
+    sources->second.emplace_back(job.file);
+    ReadOptions options = job.run.readFor(job.index);
+    options.access.noteFile = [sources, forDepfile = options.access.noteFile](const Path& file) {
+        if (forDepfile)
+            forDepfile(file);
+        const std::scoped_lock lock(sources->first);
+        sources->second.push_back(file);
+    };
+    job.take(readScene(job.file, options, job.notes));
+    return sources->second;
+}
 
 double secondsPerFrame(const Scene& scene, const RenderSettings& settings) {
     const Moment start = settings.display.moment(scene).value_or(Moment());

@@ -16,6 +16,9 @@ struct Frame {
     std::string label;
 };
 
+/// Reads the job's scene, and returns the files that it is made of.
+std::vector<Path> readInput(Job& job);
+
 /// How long each frame of a turntable or an animation lasts. Throws Error if there is nothing to play.
 double secondsPerFrame(const Scene& scene, const RenderSettings& settings);
 

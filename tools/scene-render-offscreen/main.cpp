@@ -9,9 +9,9 @@ namespace {
 
 void renderInput(Job& job, const RenderSettings& settings) {
     Output output(job.run, settings, job.output, job.files);
+    output.spare(readInput(job));
     drawFrames(job, settings, [&](const Frame& frame) { output.add(frame); });
-    if (output.animated())
-        output.finishAnimation(secondsPerFrame(job.scene, settings));
+    output.finish(settings.frameCount() > 0 ? secondsPerFrame(job.scene, settings) : 0);
     output.write(job.json);
     for (const std::string& difference : output.differences())
         logError(fmt::format("{}: {}", job.file, difference));

@@ -47,8 +47,6 @@ Path besideOutput(const Path& given, const Path& output, const Run& run) {
 }
 
 Picture readReference(const Path& path) {
-    if (!std::filesystem::exists(path))
-        throw CheckFailed("the reference {} is missing; --update writes it", path.string());
     try {
         return decodeImage(readFile(path));
     } catch (const Error& error) {
@@ -68,7 +66,8 @@ Output::Output(const Run& run, const RenderSettings& settings, Path path, Transa
       reference_(besideOutput(settings.reference, path_, run)), diff_(besideOutput(settings.diff, path_, run)),
       format_(run.format.empty() ? formatOf(path_) : imageFormatNamed(run.format)),
       animated_(format_ == ImageFormat::webp && settings.frameCount() > 0 && !settings.sheet &&
-                !numberPattern(path_.stem().string())) {
+                !numberPattern(path_.stem().string())),
+      inBatch_(!run.outDir.empty()) {
     if (path_ == "-" && !reference_.empty())
         path_.clear();
     refuseTerminal(path_);
@@ -85,34 +84,69 @@ Output::Output(const Run& run, const RenderSettings& settings, Path path, Transa
         throw Error("JPEG cannot hold a transparent background; use PNG or WebP");
 }
 
+void Output::checkNotSpared(const Path& path) const {
+    std::error_code ignored;
+    if (std::filesystem::is_regular_file(path, ignored))
+        for (const Path& source : spared_)
+            if (std::filesystem::equivalent(path, source, ignored))
+                throw Error("{} is part of the scene, and would be overwritten; choose another name", path.string());
+}
+
+void Output::save(const Path& path, const Bytes& content) {
+    checkNotSpared(path);
+    files_.add(path, {content});
+}
+
 void Output::add(const Frame& frame) {
     if (animated_ && !path_.empty())
         animation_.push_back(encodeImage(frame.rendering.picture, format_));
     else if (!path_.empty())
-        files_.add(pathFor(path_, frame), {encodeImage(frame.rendering.picture, format_)});
+        save(pathFor(path_, frame), encodeImage(frame.rendering.picture, format_));
     if (settings_.update)
-        files_.add(pathFor(reference_, frame), {encodeImage(frame.rendering.picture, formatOf(reference_))});
+        save(pathFor(reference_, frame), encodeImage(frame.rendering.picture, formatOf(reference_)));
     else if (!reference_.empty())
         compare(frame);
 }
 
 void Output::compare(const Frame& frame) {
-    const Path reference = pathFor(reference_, frame);
+    const Picture& picture = frame.rendering.picture;
+    const Path path = pathFor(reference_, frame);
+    const bool exists = std::filesystem::exists(path);
+    const Picture reference = exists ? readReference(path) : Picture();
     const double threshold = settings_.threshold.value_or(noticeableDifference);
-    const Comparison result = comparePictures(frame.rendering.picture, readReference(reference), threshold);
+    const Comparison result = comparePictures(picture, reference, threshold);
     greatestDifference_ = std::max(greatestDifference_, result.difference);
     differingPixels_ += result.differingPixels;
-    if (result.differingPixels > 0)
+    if (!exists)
+        differences_.push_back(fmt::format("the reference {} is missing; --update writes it", path.string()));
+    else if (reference.size != picture.size)
+        differences_.push_back(fmt::format("the picture is {}x{}, but the reference {} is {}x{}", picture.size.width,
+                                           picture.size.height, path.string(), reference.size.width,
+                                           reference.size.height));
+    else if (result.differingPixels > 0)
         differences_.push_back(fmt::format("differs from {} in {}, by up to {:.3g} where the threshold is {}",
-                                           reference.string(), counted(result.differingPixels, "pixel"),
-                                           result.difference, threshold));
+                                           path.string(), counted(result.differingPixels, "pixel"), result.difference,
+                                           threshold));
     if (!diff_.empty())
-        files_.add(pathFor(diff_, frame), {encodeImage(result.marked, formatOf(diff_))});
+        saveDiff(frame, result);
 }
 
-void Output::finishAnimation(double secondsPerFrame) {
+/// In a batch, the folder of diffs lists just the pictures that need a look.
+void Output::saveDiff(const Frame& frame, const Comparison& comparison) {
+    const Path path = pathFor(diff_, frame);
+    if (!inBatch_ || comparison.differingPixels > 0) {
+        save(path, encodeImage(comparison.marked, formatOf(diff_)));
+    } else if (std::filesystem::is_regular_file(path)) {
+        checkNotSpared(path);
+        stale_.push_back(path);
+    }
+}
+
+void Output::finish(double secondsPerFrame) {
     if (!animation_.empty())
-        files_.add(path_, {animatedWebp(animation_, secondsPerFrame)});
+        save(path_, animatedWebp(animation_, secondsPerFrame));
+    for (const Path& path : stale_)
+        std::filesystem::remove(path);
 }
 
 void Output::write(JsonWriter& json) const {

@@ -11,18 +11,21 @@ public:
     /// `path` is the output as `-o` or `--out-dir` gives it. Throws Error if it cannot hold what the settings ask for.
     Output(const Run& run, const RenderSettings& settings, Path path, Transaction& files);
 
-    /// Throws CheckFailed if its reference is missing or has another size.
+    /// Nothing will be written over these files. A model's texture often has the name that its picture would get.
+    void spare(std::span<const Path> sources) { spared_.insert(spared_.end(), sources.begin(), sources.end()); }
     void add(const Frame& frame);
-    /// Writes an animation whose frames have all been added.
-    void finishAnimation(double secondsPerFrame);
+    /// Call it after the last frame. `secondsPerFrame` is for an animation.
+    void finish(double secondsPerFrame);
 
-    bool animated() const { return animated_; }
-    /// A line for each picture that differs from its reference.
+    /// A line for each picture that differs from its reference, or has none.
     const Notes& differences() const { return differences_; }
     void write(JsonWriter& json) const;
 
 private:
+    void checkNotSpared(const Path& path) const;
+    void save(const Path& path, const Bytes& content);
     void compare(const Frame& frame);
+    void saveDiff(const Frame& frame, const Comparison& comparison);
 
     const RenderSettings& settings_;
     Transaction& files_;
@@ -32,6 +35,10 @@ private:
     Path diff_;
     ImageFormat format_;
     bool animated_;
+    bool inBatch_;
+    std::vector<Path> spared_;
+    /// Diffs of an earlier run, for pictures that now match.
+    std::vector<Path> stale_;
     std::vector<Bytes> animation_;
     Notes differences_;
     double greatestDifference_ = 0;

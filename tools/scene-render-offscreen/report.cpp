@@ -28,10 +28,9 @@ constexpr std::array<Count, 9> counts{{
 
 void FrameReport::add(const Frame& frame) {
     const Rendering& rendering = frame.rendering;
-    if (frames_++ == 0) {
+    if (frames() == 0)
         view_ = frame.view;
-        depthRange_ = rendering.depthRange;
-    }
+    depthRanges_.push_back(rendering.depthRange);
     blankFrames_ += rendering.stats.coveredPixels == 0 ? 1 : 0;
     for (const Count& count : counts)
         totals_.*count.value += rendering.stats.*count.value;
@@ -44,12 +43,13 @@ std::string FrameReport::text() const {
         rows.push_back({fmt::format("{} {}", count.group, count.words), grouped(totals_.*count.value)});
     std::string text = alignedTable(rows);
     if (pass_ == Pass::depth)
-        text += fmt::format("depth runs from {:.6g} m at 255 to {:.6g} m at 1\n", depthRange_.x, depthRange_.y);
+        for (const Vec2& range : depthRanges_)
+            text += fmt::format("depth runs from {:.6g} m at 255 to {:.6g} m at 1\n", range.x, range.y);
     return text;
 }
 
 void FrameReport::write(JsonWriter& json) const {
-    json.member("width", view_.size.width).member("height", view_.size.height).member("frames", frames_);
+    json.member("width", view_.size.width).member("height", view_.size.height).member("frames", frames());
     json.key("camera").beginObject();
     json.member("eye", view_.eye()).member("forward", view_.forward()).member("up", view_.up()).endObject();
     for (const std::string_view group : {"drawn", "culled"}) {
@@ -59,8 +59,12 @@ void FrameReport::write(JsonWriter& json) const {
                 json.member(count.key, totals_.*count.value);
         json.endObject();
     }
-    if (pass_ == Pass::depth)
-        json.member("depthRange", depthRange_);
+    if (pass_ == Pass::depth) {
+        json.member("depthRange", depthRanges_.front()).key("depthRanges").beginArray();
+        for (const Vec2& range : depthRanges_)
+            json.value(range);
+        json.endArray();
+    }
     if (pass_ == Pass::id)
         writeIds(json);
 }

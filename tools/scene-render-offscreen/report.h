@@ -6,7 +6,7 @@
 
 namespace scene::cli {
 
-/// What one scene's frames drew. Counts add up over the frames; the camera and the depth range are the first one's.
+/// What one scene's frames drew. Counts add up over the frames; the camera is the first one's.
 class FrameReport {
 public:
     /// `scene` must outlive this.
@@ -14,7 +14,7 @@ public:
 
     void add(const Frame& frame);
 
-    size_t frames() const { return frames_; }
+    size_t frames() const { return depthRanges_.size(); }
     size_t blankFrames() const { return blankFrames_; }
     const DrawStats& totals() const { return totals_; }
 
@@ -26,11 +26,11 @@ private:
 
     const Scene& scene_;
     Pass pass_;
-    size_t frames_ = 0;
     size_t blankFrames_ = 0;
     DrawStats totals_;
     View view_;
-    Vec2 depthRange_{0};
+    /// One for each frame.
+    std::vector<Vec2> depthRanges_;
     std::set<NodeId> nodes_;
 };
 

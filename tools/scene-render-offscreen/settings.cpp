@@ -94,7 +94,8 @@ void RenderSettings::addTo(Command& command) {
     addRegressionOptions(command, *this);
 }
 
-void RenderSettings::prepare(const Run& run) {
+void RenderSettings::prepare(Run& run) {
+    run.readsInputs = false; // `readInput` does.
     if (reference.empty() && (update || threshold || !diff.empty()))
         throw Error("--update, --threshold and --diff need --compare REF.png");
     if (turntable > 0 && frames > 0 && turntable != frames)

@@ -11,7 +11,7 @@ struct RenderSettings {
     /// This must outlive `command`'s run.
     void addTo(Command& command);
     /// Checks the options against each other, and loads the environment. Throws Error.
-    void prepare(const Run& run);
+    void prepare(Run& run);
 
     /// The number of frames in a turntable or an animation, or zero for a still.
     uint32_t frameCount() const { return std::max(turntable, frames); }

@@ -12,6 +12,7 @@ namespace {
 /// What one input adds to the sheet, and has to say.
 struct Entry {
     std::vector<SheetCell> cells;
+    std::vector<Path> sources;
     Notes notes;
     std::string summary;
     std::string error;
@@ -28,6 +29,7 @@ Entry drawEntry(const Run& run, size_t index, const RenderSettings& settings) {
     Entry entry;
     const auto draw = [&] {
         Job job(run, index);
+        entry.sources = readInput(job);
         drawFrames(job, settings, [&](Frame frame) {
             const bool named = run.inputs.size() > 1 || frame.label.empty();
             const std::string label = frame.label.empty() ? name : fmt::format("{} {}", name, frame.label);
@@ -67,6 +69,7 @@ int runSheet(const Run& run, const RenderSettings& settings) {
     for (size_t index = 0; index < entries.size(); ++index) {
         Entry& entry = entries[index];
         show(entry, nameOf(run.inputs[index]));
+        output.spare(entry.sources);
         status = std::max(status, entry.status);
         anyDrawn = anyDrawn || entry.status == done;
         std::move(entry.cells.begin(), entry.cells.end(), std::back_inserter(cells));
@@ -75,6 +78,7 @@ int runSheet(const Run& run, const RenderSettings& settings) {
     if (!anyDrawn || (status != done && settings.update))
         return status;
     output.add({{contactSheet(cells)}});
+    output.finish(0);
     files.commit();
     for (const std::string& difference : output.differences())
         logError(difference);
