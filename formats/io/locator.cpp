@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 
 namespace scene {
 namespace {
@@ -93,6 +94,16 @@ std::vector<Path> spellings(const Path& folder, const Path& relative) {
     return found;
 }
 
+/// The path, then its last few parts, longest first: exporters write the folders of the artist's own machine.
+std::vector<Path> endings(const Path& path) {
+    constexpr ptrdiff_t mostParts = 4;
+    const std::vector<Path> parts(path.begin(), path.end());
+    std::vector<Path> paths{path};
+    for (ptrdiff_t count = std::min(mostParts, std::ssize(parts) - 1); count > 0; --count)
+        paths.push_back(std::accumulate(parts.end() - count, parts.end(), Path(), std::divides()));
+    return paths;
+}
+
 } // namespace
 
 Locator::Locator(const Path& input, Access access)
@@ -125,7 +136,7 @@ Path Locator::find(std::string_view reference) const {
     folders.insert(folders.end(), access_.searchPaths.begin(), access_.searchPaths.end());
 
     std::optional<std::string> refusal;
-    for (const Path& relative : {Path(slashed), Path(slashed).filename()}) {
+    for (const Path& relative : endings(slashed)) {
         for (const Path& folder : folders) {
             const std::vector<Path> found = spellings(folder, relative);
             if (found.size() > 1)

@@ -33,6 +33,7 @@ def crate():
     ("100%.png", "kit/100%.png"),
     ("../textures/wood.png", "textures/wood.png"),
     ("C:\\Users\\artist\\wood.png", "kit/wood.png"),
+    ("C:\\Users\\artist\\kit\\Textures\\oak\\wood.png", "kit/textures/oak/wood.png"),
 ])
 def test_an_image_is_found_as_on_the_machine_that_saved_it(run, tmp_path, uri, file):
     put(tmp_path / file, PICTURE)
