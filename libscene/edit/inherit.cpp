@@ -72,7 +72,7 @@ private:
 void nameUniquely(Table<Material>& materials, const std::set<MaterialId>& handedDown) {
     std::unordered_map<std::string, size_t> bearers;
     for (const MaterialId material : materials.ids())
-        ++bearers[materials[material].name];
+        bearers[materials[material].name] += materials.removed(material) ? 0 : 1;
     for (const MaterialId material : handedDown) {
         std::string name = materials[material].name;
         if (!name.empty() && bearers[name] == 1)
@@ -88,9 +88,13 @@ void nameUniquely(Table<Material>& materials, const std::set<MaterialId>& handed
 } // namespace
 
 void updateMaterialInheritance(Scene& scene) {
-    const std::vector<NodeId> givers = materialGivers(scene);
-    if (givers.empty())
+    if (materialGivers(scene).empty())
         return;
+    separateLevels(scene, [&](uint32_t above, NodeId node) {
+        const MaterialId own = scene.nodes.traits(node).material;
+        return own ? own.index + 1 : above;
+    });
+    const std::vector<NodeId> givers = materialGivers(scene);
     const auto keyOf = [&](NodeId node) {
         const NodeId giver = givers[node.index];
         return giver ? scene.nodes.traits(giver).material.index : MaterialId::none;
@@ -107,13 +111,14 @@ void updateMaterialInheritance(Scene& scene) {
 }
 
 void assignMaterial(Scene& scene, std::span<const NodeId> branches, MaterialId material, bool inherit) {
-    unshare(scene, branches);
     if (inherit) {
+        unshare(scene, branches);
         for (const NodeId branch : branches)
             scene.nodes.editTraits(branch).material = material;
         updateMaterialInheritance(scene);
         return;
     }
+    unshareBranches(scene, branches);
     std::vector<uint32_t> selected(scene.nodes.size());
     for (const NodeId node : collectNodes(scene.nodes, branches))
         selected[node.index] = 1;

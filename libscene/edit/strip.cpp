@@ -45,7 +45,7 @@ std::optional<Mesh> unskinned(Mesh mesh) {
 
 void stripBranches(Scene& scene, std::span<const NodeId> branches, const Components& components) {
     Nodes& nodes = scene.nodes;
-    unshare(scene, branches);
+    unshareBranches(scene, branches);
     std::vector<bool> inside(nodes.size());
     for (const NodeId node : collectNodes(nodes, branches)) {
         inside[node.index] = true;

@@ -18,8 +18,8 @@ struct Components {
     bool extras = false;
 };
 
-/// Removes components from every node of `branches` and their detail levels, and keeps the nodes. Other stages stay as
-/// they were.
+/// Removes components from every node of `branches` and their detail levels, and keeps the nodes. Other nodes and other
+/// stages stay as they were.
 void stripBranches(Scene& scene, std::span<const NodeId> branches, const Components& components);
 
 /// The same for the current stage, and for what is on no node: the stage's own sounds, channels that drive materials,

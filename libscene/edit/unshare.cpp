@@ -5,7 +5,9 @@
 #include "libscene/query/collect.h"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
+#include <unordered_set>
 
 namespace scene {
 namespace {
@@ -73,8 +75,7 @@ std::vector<NodeId> sharedNodes(const Scene& scene, std::vector<NodeId> theirs, 
 }
 
 /// Parents come before their children in `originals`.
-Copies copyNodes(Scene& scene, std::span<const NodeId> originals) {
-    NodeChannels channels(scene);
+Copies copyNodes(Scene& scene, NodeChannels& channels, std::span<const NodeId> originals) {
     Copies copies;
     for (const NodeId original : originals) {
         const NodeId copy = scene.nodes.addCopy(scene.nodes, original);
@@ -92,6 +93,25 @@ std::vector<NodeId> redirected(std::vector<NodeId> nodes, const Copies& copies) 
     return nodes;
 }
 
+/// A loose copy of a branch, which shares the detail levels in it.
+NodeId copyBranch(Scene& scene, NodeChannels& channels, NodeId root) {
+    std::vector<NodeId> originals{root};
+    for (size_t next = 0; next < originals.size(); ++next)
+        for (const NodeId child : scene.nodes.children(originals[next]))
+            originals.push_back(child);
+    Copies copies = copyNodes(scene, channels, originals);
+    for (const NodeId original : originals)
+        copies.rebind(scene, copies.of(original));
+    return copies.of(root);
+}
+
+bool hasLevels(const Nodes& nodes) {
+    for (const NodeId node : nodes.ids())
+        if (!nodes.traits(node).levels.empty())
+            return true;
+    return false;
+}
+
 } // namespace
 
 void unshare(Scene& scene, std::span<const NodeId> nodes) {
@@ -103,7 +123,8 @@ void unshare(Scene& scene, std::span<const NodeId> nodes) {
         std::ranges::copy(scene.stages[stage].roots, std::back_inserter(theirRoots));
     const std::vector<NodeId> theirs = collectNodes(scene.nodes, theirRoots);
 
-    Copies copies = copyNodes(scene, sharedNodes(scene, theirs, nodes));
+    NodeChannels channels(scene);
+    Copies copies = copyNodes(scene, channels, sharedNodes(scene, theirs, nodes));
     for (const NodeId node : redirected(theirs, copies)) {
         copies.rebind(scene, node);
         if (auto levels = redirected(scene.nodes.traits(node).levels, copies);
@@ -113,6 +134,42 @@ void unshare(Scene& scene, std::span<const NodeId> nodes) {
     for (const StageId stage : others)
         if (auto roots = redirected(scene.stages[stage].roots, copies); roots != scene.stages[stage].roots)
             scene.stages.edit(stage).roots = std::move(roots);
+}
+
+void unshareBranches(Scene& scene, std::span<const NodeId> branches) {
+    unshare(scene, branches);
+    const std::unordered_set<NodeId> tops(branches.begin(), branches.end());
+    separateLevels(scene, [&](uint32_t inside, NodeId node) { return tops.contains(node) ? 1 : inside; });
+}
+
+void separateLevels(Scene& scene, const KeyStep& keyOf) {
+    Nodes& nodes = scene.nodes;
+    if (!hasLevels(nodes))
+        return;
+    NodeChannels channels(scene);
+    // For each level, the node that serves each key. The first key that is met keeps the level itself.
+    std::unordered_map<NodeId, std::map<uint32_t, NodeId>> versions;
+    std::vector<std::pair<NodeId, uint32_t>> pending;
+    for (const NodeId root : allHierarchies(scene))
+        pending.emplace_back(root, keyOf(0, root));
+    while (!pending.empty()) {
+        const auto [node, key] = pending.back();
+        pending.pop_back();
+        for (const NodeId child : nodes.children(node))
+            pending.emplace_back(child, keyOf(key, child));
+        std::vector<NodeId> levels = nodes.traits(node).levels;
+        for (NodeId& level : levels) {
+            std::map<uint32_t, NodeId>& byKey = versions[level];
+            const auto [version, isNew] = byKey.emplace(keyOf(key, level), level);
+            if (isNew && byKey.size() > 1)
+                version->second = copyBranch(scene, channels, level);
+            if (isNew)
+                pending.emplace_back(version->second, version->first);
+            level = version->second;
+        }
+        if (levels != nodes.traits(node).levels)
+            nodes.editTraits(node).levels = std::move(levels);
+    }
 }
 
 } // namespace scene
