@@ -1,11 +1,7 @@
 #include "formats/assimp/conversion.h"
-#include "libscene/edit/build.h"
-
-#include <glm/ext/quaternion_geometric.hpp>
+#include "formats/assimp/keys.h"
 
 #include <algorithm>
-#include <map>
-#include <set>
 
 namespace scene::assimp {
 namespace {
@@ -22,43 +18,20 @@ double startOf(const aiAnimation& animation) {
     return start;
 }
 
-/// One morph target's weights by tick. An FBX key only lists the targets that have a key of their own there.
-using Track = std::map<double, double>;
-
-double weightAt(const Track& track, double tick, double otherwise) {
-    if (track.empty())
-        return otherwise;
-    const auto after = track.lower_bound(tick);
-    if (after == track.begin())
-        return after->second;
-    const auto before = std::prev(after);
-    if (after == track.end())
-        return before->second;
-    return std::lerp(before->second, after->second, (tick - before->first) / (after->first - before->first));
-}
-
-class AnimationBuilder {
+/// Passes on one animation as Assimp has read it.
+class AssimpKeys {
 public:
-    AnimationBuilder(Conversion& conversion, std::string name) : conversion_(conversion), animation_{std::move(name)} {}
+    AssimpKeys(const Conversion& conversion, const aiAnimation& from, KeyWriter& writer)
+        : conversion_(conversion), from_(from), writer_(writer),
+          start_(conversion.source.oneAnimation ? 0 : startOf(from)) {}
 
-    void add(const aiAnimation& from) {
-        start_ = conversion_.source.oneAnimation ? 0 : startOf(from);
-        ticksPerSecond_ = from.mTicksPerSecond > 0 ? from.mTicksPerSecond : 25;
-        for (const aiNodeAnim* channel : std::span(from.mChannels, from.mNumChannels))
+    void write() {
+        for (const aiNodeAnim* channel : std::span(from_.mChannels, from_.mNumChannels))
             for (const Placed* placed : nodesNamed(textOf(channel->mNodeName)))
                 addTransform(*channel, *placed);
-        for (const aiMeshMorphAnim* channel : std::span(from.mMorphMeshChannels, from.mNumMorphMeshChannels)) {
-            // For FBX, Assimp appends a star and the index of the node's geometry.
-            const std::string_view name = textOf(channel->mName);
-            for (const Placed* placed :
-                 nodesNamed(conversion_.format == "fbx" ? name.substr(0, name.rfind('*')) : name))
+        for (const aiMeshMorphAnim* channel : std::span(from_.mMorphMeshChannels, from_.mNumMorphMeshChannels))
+            for (const Placed* placed : nodesNamed(textOf(channel->mName)))
                 addWeights(*channel, placed->node);
-        }
-    }
-
-    void finish() {
-        if (!animation_.channels.empty())
-            conversion_.scene.animations.add(std::move(animation_));
     }
 
 private:
@@ -72,96 +45,99 @@ private:
         return nodes;
     }
 
-    /// `append(values, key)` adds one key's numbers. A key that is no later than the one before replaces it.
-    template <class Key, class Append>
-    void addChannel(NodeId node, Property property, std::span<Key> keys, ElementType type, const Append& append) {
-        if (keys.empty() || !targets_.emplace(node, property).second)
-            return;
-        std::vector<float> times;
-        std::vector<float> values;
-        for (const Key& key : keys) {
-            const auto time = static_cast<float>(std::max(0.0, (key.mTime - start_) / ticksPerSecond_));
-            if (times.empty() || time > times.back())
-                times.push_back(time);
-            else
-                values.resize(values.size() - values.size() / times.size());
-            append(values, key);
-        }
-        if (!std::isfinite(times.back()) || !std::ranges::all_of(values, [](float v) { return std::isfinite(v); }))
-            throw Error("the animation of {} has a key that is not finite", conversion_.scene.nodes.describe(node));
-        AccessorId& input = inputs_[times];
-        if (!input)
-            input = addAccessor(conversion_.scene, times, Usage::times);
-        animation_.channels.push_back(
-            {.curve = static_cast<uint32_t>(animation_.curves.size()), .node = node, .property = property});
-        animation_.curves.push_back(
-            {.times = input,
-             .values = addAccessor(conversion_.scene, Bytes::owning(std::move(values)), {type}, Usage::other)});
+    double secondsOf(double tick) const {
+        return (tick - start_) / (from_.mTicksPerSecond > 0 ? from_.mTicksPerSecond : 25);
     }
 
     void addTransform(const aiNodeAnim& from, const Placed& placed) {
-        const Frame& frame = conversion_.frame;
-        const double units = placed.root ? frame.units : frame.innerUnits;
-        const auto append = [](std::vector<float>& values, const Vec3f& v) {
-            values.insert(values.end(), {v.x, v.y, v.z});
+        const auto add = [&](Property property, const auto* keys, size_t count, const auto& trsOf) {
+            std::vector<double> times;
+            std::vector<Trs> values;
+            for (const auto& key : std::span(keys, count)) {
+                times.push_back(secondsOf(key.mTime));
+                values.push_back(conversion_.frame.local(trsOf(key.mValue), placed.root));
+            }
+            writer_.add(placed.node, property, times, values);
         };
-        addChannel(placed.node, Property::translation, std::span(from.mPositionKeys, from.mNumPositionKeys),
-                   ElementType::vec3, [&](std::vector<float>& values, const aiVectorKey& key) {
-                       append(values, frame.axes * vectorOf(key.mValue) * units);
-                   });
-        Quat previous(1, 0, 0, 0);
-        addChannel(placed.node, Property::rotation, std::span(from.mRotationKeys, from.mNumRotationKeys),
-                   ElementType::vec4, [&](std::vector<float>& values, const aiQuatKey& key) {
-                       const aiQuaternion& q = key.mValue;
-                       const Quat turn = glm::normalize(Quat(q.w, q.x, q.y, q.z) * placed.keyCorrection);
-                       previous = glm::dot(previous, turn) < 0 ? -turn : turn;
-                       append(values,
-                              frame.axes * Vec3(previous.x, previous.y, previous.z) * glm::determinant(frame.axes));
-                       values.push_back(static_cast<float>(previous.w));
-                   });
-        addChannel(placed.node, Property::scale, std::span(from.mScalingKeys, from.mNumScalingKeys), ElementType::vec3,
-                   [&](std::vector<float>& values, const aiVectorKey& key) {
-                       const Mat3 swaps = glm::matrixCompMult(frame.axes, frame.axes);
-                       append(values, swaps * vectorOf(key.mValue) * (units / frame.innerUnits));
-                   });
+        add(Property::translation, from.mPositionKeys, from.mNumPositionKeys,
+            [](const aiVector3D& v) { return Trs{.translation = vectorOf(v)}; });
+        add(Property::rotation, from.mRotationKeys, from.mNumRotationKeys,
+            [](const aiQuaternion& q) { return Trs{.rotation = Quat(q.w, q.x, q.y, q.z)}; });
+        add(Property::scale, from.mScalingKeys, from.mNumScalingKeys,
+            [](const aiVector3D& v) { return Trs{.scale = vectorOf(v)}; });
     }
 
     void addWeights(const aiMeshMorphAnim& from, NodeId node) {
         const MeshId mesh = conversion_.scene.nodes.mesh(node);
-        if (!mesh || conversion_.scene.meshes[mesh].weights.empty())
-            return;
-        const std::vector<double>& rest = conversion_.scene.meshes[mesh].weights;
-        const std::span keys(from.mKeys, from.mNumKeys);
-        std::vector<Track> tracks(rest.size());
-        for (const aiMeshMorphKey& key : keys)
+        std::vector<double> current = mesh ? conversion_.scene.meshes[mesh].weights : std::vector<double>();
+        std::vector<double> times;
+        std::vector<double> weights;
+        for (const aiMeshMorphKey& key : std::span(from.mKeys, from.mNumKeys)) {
             for (size_t index = 0; index < key.mNumValuesAndWeights; ++index)
-                if (key.mValues[index] < tracks.size())
-                    tracks[key.mValues[index]][key.mTime] = key.mWeights[index];
-        addChannel(node, Property::weights, keys, ElementType::scalar,
-                   [&](std::vector<float>& values, const aiMeshMorphKey& key) {
-                       for (size_t target = 0; target < tracks.size(); ++target)
-                           values.push_back(static_cast<float>(weightAt(tracks[target], key.mTime, rest[target])));
-                   });
+                if (key.mValues[index] < current.size())
+                    current[key.mValues[index]] = key.mWeights[index];
+            times.push_back(secondsOf(key.mTime));
+            weights.insert(weights.end(), current.begin(), current.end());
+        }
+        writer_.addWeights(node, times, weights);
     }
 
-    Conversion& conversion_;
-    Animation animation_;
-    double start_ = 0;
-    double ticksPerSecond_ = 1;
-    std::set<std::pair<NodeId, Property>> targets_;
-    std::map<std::vector<float>, AccessorId> inputs_;
+    const Conversion& conversion_;
+    const aiAnimation& from_;
+    KeyWriter& writer_;
+    double start_;
 };
+
+void addMotion(KeyWriter& writer, const Frame& frame, const Placed& placed, const fbx::Motion& motion) {
+    const auto add = [&](NodeId node, Trs (fbx::Placement::*part)() const, std::initializer_list<Property> properties) {
+        std::vector<Trs> values;
+        for (const fbx::Placement& placement : motion.placements)
+            values.push_back(frame.local((placement.*part)(), placed.root));
+        for (const Property property : properties)
+            writer.add(node, property, motion.times, values);
+    };
+    if (placed.outer) {
+        add(placed.outer, &fbx::Placement::outer, {Property::translation, Property::scale});
+        add(placed.node, &fbx::Placement::inner, {Property::rotation, Property::scale});
+    } else {
+        add(placed.node, &fbx::Placement::joined, {Property::translation, Property::rotation, Property::scale});
+    }
+}
+
+void addShapes(KeyWriter& writer, NodeId node, const std::vector<fbx::Shape>& shapes, const fbx::Take& take) {
+    std::vector<double> times = fbx::sampleTimes(shapes, take);
+    std::vector<double> weights;
+    for (double& time : times) {
+        for (const fbx::Shape& shape : shapes)
+            weights.push_back(shape.weightAt(take, time));
+        time -= take.start;
+    }
+    writer.addWeights(node, times, weights);
+}
+
+void convertTakes(Conversion& conversion, const FbxScene& file) {
+    for (size_t take = 0; take < file.takes.size(); ++take) {
+        KeyWriter writer(conversion.scene, std::string(file.takes[take].name));
+        for (size_t node = 0; node < file.rig.size(); ++node)
+            addMotion(writer, conversion.frame, conversion.placed[node], file.motions[node][take]);
+        for (const auto& [node, shapes] : conversion.shapes)
+            addShapes(writer, node, shapes, file.takes[take]);
+        writer.finish();
+    }
+}
 
 } // namespace
 
 void convertAnimations(Conversion& conversion) {
+    if (conversion.source.fbx)
+        return convertTakes(conversion, *conversion.source.fbx);
     const std::span all(conversion.from.mAnimations, conversion.from.mNumAnimations);
     const bool joined = conversion.source.oneAnimation;
     for (size_t first = 0; first < all.size(); first += joined ? all.size() : 1) {
-        AnimationBuilder builder(conversion, joined ? conversion.stem : all[first]->mName.C_Str());
+        KeyWriter writer(conversion.scene, joined ? conversion.stem : all[first]->mName.C_Str());
         for (const aiAnimation* part : joined ? all : all.subspan(first, 1))
-            builder.add(*part);
-        builder.finish();
+            AssimpKeys(conversion, *part, writer).write();
+        writer.finish();
     }
 }
 

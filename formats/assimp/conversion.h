@@ -1,6 +1,7 @@
 #pragma once
 
 #include "formats/assimp/source.h"
+#include "formats/fbx/deformers.h"
 
 #include <assimp/scene.h>
 
@@ -22,6 +23,13 @@ struct Frame {
     Mat4 local(const Mat4& matrix, bool root) const {
         return Mat4(axes * (root ? units : innerUnits)) * matrix * Mat4(glm::transpose(axes) / innerUnits);
     }
+    Trs local(const Trs& trs, bool root) const {
+        const double outerUnits = root ? units : innerUnits;
+        const Quat& turn = trs.rotation;
+        return {axes * trs.translation * outerUnits,
+                {turn.w, axes * Vec3(turn.x, turn.y, turn.z) * glm::determinant(axes)},
+                glm::matrixCompMult(axes, axes) * trs.scale * (outerUnits / innerUnits)};
+    }
 };
 
 /// One of Assimp's nodes that became one of ours.
@@ -31,8 +39,9 @@ struct Placed {
     bool root = false;
     /// Moves the node's geometry, but not its children.
     Mat4 geometric{1};
-    /// Goes after the rotation of each animation key.
-    Quat keyCorrection{1, 0, 0, 0};
+    /// In FBX: its model, and the node above it that holds `fbx::Placement::outer`, if it needs one.
+    const fbx::Object* model = nullptr;
+    NodeId outer;
 };
 
 struct Conversion {
@@ -48,20 +57,18 @@ struct Conversion {
     std::unordered_map<const aiNode*, Vec3> offsets;
 
     Scene scene = emptyScene();
+    /// In FBX, in the order of the rig's nodes.
     std::vector<Placed> placed;
     /// Positions in `placed`, by Assimp's name.
     std::unordered_map<std::string_view, std::vector<size_t>> named;
-    /// By Assimp's index. None for a material that is unused.
-    std::vector<MaterialId> materials;
+    /// In FBX, the shape behind each morph target of a node.
+    std::map<NodeId, std::vector<fbx::Shape>> shapes;
 
-    /// The first node of that name, or null.
-    const Placed* find(std::string_view name) const;
     /// What users call the thing that Assimp calls `name`.
     std::string displayName(const aiString& name) const;
 };
 
 void convertHierarchy(Conversion& conversion);
-void convertMaterials(Conversion& conversion);
 void convertMeshes(Conversion& conversion);
 void convertAnimations(Conversion& conversion);
 void convertCamerasAndLights(Conversion& conversion);

@@ -1,7 +1,5 @@
 #include "formats/assimp/files.h"
 
-#include "formats/assimp/source.h"
-
 #include <assimp/MemoryIOWrapper.h>
 
 #include <utility>
@@ -18,7 +16,7 @@ bool Files::Exists(const char* name) const {
 
 Bytes Files::sideFile(const char* name) const {
     const Path file = locator_.find(name);
-    return lowerExtension(file) == ".mtl" ? cleanMaterialLibrary(readFile(file)) : readFile(file);
+    return lowerExtension(file) == ".mtl" ? cleanMaterialLibrary(readFile(file), layouts_) : readFile(file);
 }
 
 Assimp::IOStream* Files::Open(const char* name, const char* /*mode*/) {

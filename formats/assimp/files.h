@@ -1,7 +1,6 @@
 #pragma once
 
-#include "formats/io/locator.h"
-#include "libscene/core/error.h"
+#include "formats/assimp/source.h"
 
 #include <assimp/IOSystem.hpp>
 
@@ -10,9 +9,9 @@ namespace scene::assimp {
 /// All that Assimp may read: the input, and the files that a Locator allows.
 class Files : public Assimp::IOSystem {
 public:
-    /// The input's `bytes` go by `name`. `locator` and `notes` must outlive this.
-    Files(std::string name, Bytes bytes, const Locator& locator, Notes& notes)
-        : name_(std::move(name)), bytes_(std::move(bytes)), locator_(locator), notes_(notes) {}
+    /// The input's `bytes` go by `name`. `locator`, `layouts` and `notes` must outlive this.
+    Files(std::string name, Bytes bytes, const Locator& locator, MapLayouts& layouts, Notes& notes)
+        : name_(std::move(name)), bytes_(std::move(bytes)), locator_(locator), layouts_(layouts), notes_(notes) {}
 
     bool Exists(const char* name) const override;
     char getOsSeparator() const override { return '/'; }
@@ -25,6 +24,7 @@ private:
     std::string name_;
     Bytes bytes_;
     const Locator& locator_;
+    MapLayouts& layouts_;
     Notes& notes_;
     std::vector<Bytes> opened_;
     /// Assimp tries other names after a failure, which are not worth a note each.

@@ -1,7 +1,7 @@
 #include "formats/assimp/conversion.h"
 #include "formats/common/place.h"
-
-#include <glm/gtc/quaternion.hpp>
+#include "libscene/edit/affine.h"
+#include "libscene/edit/placer.h"
 
 #include <algorithm>
 #include <unordered_set>
@@ -9,14 +9,9 @@
 namespace scene::assimp {
 namespace {
 
-/// Assimp gives each part of an FBX transform with pivots a node of its own, named NAME_$AssimpFbx$_PART.
-constexpr std::string_view partTag = "_$AssimpFbx$_";
-
 struct Step {
-    Placed placed;
+    const aiNode* from = nullptr;
     NodeId parent;
-    /// The product of the parts above, which have no nodes.
-    Mat4 pending{1};
 };
 
 class Builder {
@@ -28,88 +23,96 @@ public:
                 animated_.insert(textOf(channel->mNodeName));
     }
 
-    /// Returns the step that the node's children start from.
-    Step take(Step step) {
-        const aiNode& from = *step.placed.from;
-        const std::string_view name = textOf(from.mName);
+    /// Returns the parent for the node's children.
+    NodeId take(const Step& step) {
+        const aiNode& from = *step.from;
         if (&from == conversion_.from.mRootNode)
-            return takeRoot(step);
-        if (const size_t tag = name.find(partTag); tag != std::string_view::npos && conversion_.format == "fbx")
-            return takePart(step, name.substr(0, tag), name.substr(tag + partTag.size()));
-        // In OBJ, these are groups that hold only vertices.
-        if (conversion_.format == "obj" && from.mNumMeshes == 0 && name == "default")
-            return step;
-        return add(step, conversion_.displayName(from.mName), matrixOf(from.mTransformation));
+            return takeRoot(from);
+        std::string name = conversion_.displayName(from.mName);
+        if (conversion_.source.fbx)
+            return addModel(step, std::move(name), *conversion_.source.fbx);
+        const auto object = conversion_.source.objects.find(from.mName.C_Str());
+        const NodeId parent = object == conversion_.source.objects.end() ? step.parent : objectNode(object->second);
+        return add({&from, parent}, std::move(name), matrixOf(from.mTransformation));
     }
 
 private:
     bool isAnimated(const aiNode& node) const { return animated_.contains(textOf(node.mName)); }
 
-    Step takeRoot(const Step& step) {
-        const aiNode& from = *step.placed.from;
+    NodeId takeRoot(const aiNode& from) {
         const Mat4 matrix = conversion_.source.replacesRoot ? Mat4(1) : matrixOf(from.mTransformation);
         const bool madeUp = conversion_.source.replacesRoot || conversion_.format == "obj" ||
                             conversion_.displayName(from.mName).empty();
         if (madeUp && from.mNumMeshes == 0 && matrix == Mat4(1) && !isAnimated(from))
-            return step;
-        return add(step, madeUp ? "" : conversion_.displayName(from.mName), matrix);
+            return {};
+        return add({&from}, madeUp ? "" : conversion_.displayName(from.mName), matrix);
     }
 
-    /// Parts that stand still are folded into the node that they belong to.
-    Step takePart(Step step, std::string_view owner, std::string_view part) {
-        const Mat4 matrix = matrixOf(step.placed.from->mTransformation);
-        if (part.starts_with("Geometric")) {
-            if (!part.ends_with("Inverse"))
-                step.placed.geometric *= matrix;
-        } else if (isAnimated(*step.placed.from)) {
-            if (step.pending != Mat4(1))
-                step.parent = addPlaced(nodes_, step.parent, fmt::format("{}_Pivot", owner),
-                                        conversion_.frame.local(step.pending, !step.parent));
-            step.pending = Mat4(1);
-            step = add(step, fmt::format("{}_{}", owner, part), matrix);
-        } else {
-            step.pending *= matrix;
-            // FBX applies the inverse of a post-rotation, as this matrix does. Assimp's keys apply the rotation itself.
-            if (part == "PostRotation")
-                step.placed.keyCorrection = glm::quat_cast(Mat3(matrix * matrix));
-        }
-        return step;
+    /// The node that holds the groups of an OBJ object.
+    NodeId objectNode(const std::string& id) {
+        NodeId& node = objects_[id];
+        if (!node)
+            node = addPlaced(nodes_, {}, conversion_.source.names.at(id), Mat4(1));
+        return node;
     }
 
-    Step add(Step step, std::string name, const Mat4& matrix) {
-        const aiNode& from = *step.placed.from;
-        Mat4 own = step.pending * matrix;
+    NodeId add(const Step& step, std::string name, Mat4 own) {
+        const aiNode& from = *step.from;
         if (const auto offset = conversion_.offsets.find(&from); offset != conversion_.offsets.end())
             own *= translationMatrix(offset->second);
         own = conversion_.frame.local(own, !step.parent);
         // Keys replace the whole transform, so an animated node must not be split in two.
         if (isAnimated(from))
             own = Transform(own).trs().matrix();
-        if (name.empty() && from.mNumMeshes > 0)
-            name = conversion_.stem;
+        return finish({&from, addPlaced(nodes_, step.parent, std::move(name), own), !step.parent});
+    }
 
-        step.placed.root = !step.parent;
-        const NodeId node = step.placed.node = addPlaced(nodes_, step.parent, std::move(name), own);
+    /// Assimp has one node for each of the rig's, in the same order.
+    NodeId addModel(const Step& step, std::string name, const FbxScene& file) {
+        const size_t index = conversion_.placed.size();
+        if (index >= file.rig.size())
+            throw Error("node '{}' has no place in the file's hierarchy", name);
+        const fbx::Placement rest = file.rig.atRest(index);
+        const auto shears = [](const fbx::Motion& motion) {
+            return std::ranges::any_of(motion.placements, &fbx::Placement::isSheared);
+        };
+        const auto moves = [](const fbx::Motion& motion) { return !motion.times.empty(); };
+        Placed placed{step.from, {}, !step.parent, file.rig.geometric(index), &file.rig.model(index)};
+        const Mat4 matrix = conversion_.frame.local(rest.outer().matrix() * rest.inner().matrix(), placed.root);
+        if (std::ranges::none_of(file.motions[index], moves) || !isAffine(matrix)) {
+            placed.node = addPlaced(nodes_, step.parent, std::move(name), matrix);
+            return finish(placed);
+        }
+        if (rest.isSheared() || std::ranges::any_of(file.motions[index], shears)) {
+            placed.outer = addHelper(nodes_, conversion_.frame.local(rest.outer(), false));
+            nodes_.link(placed.outer, step.parent);
+        }
+        const Trs own = conversion_.frame.local(placed.outer ? rest.inner() : rest.joined(), placed.root);
+        placed.node = nodes_.add(std::move(name), Transform(own));
+        nodes_.link(placed.node, placed.outer ? placed.outer : step.parent);
+        return finish(placed);
+    }
+
+    NodeId finish(const Placed& placed) {
+        const aiNode& from = *placed.from;
+        if (nodes_.name(placed.node).empty() && from.mNumMeshes > 0)
+            nodes_.setName(placed.node, conversion_.stem);
         if (std::string extras = customProperties(from); !extras.empty())
-            nodes_.editTraits(node).extras = std::move(extras);
+            nodes_.editTraits(placed.node).extras = std::move(extras);
         if (metadataOr(from.mMetaData, "Visibility", 1.0F) == 0)
-            nodes_.editTraits(node).visible = false;
+            nodes_.editTraits(placed.node).visible = false;
         conversion_.named[textOf(from.mName)].push_back(conversion_.placed.size());
-        conversion_.placed.push_back(step.placed);
-        return {.parent = node};
+        conversion_.placed.push_back(placed);
+        return placed.node;
     }
 
     Conversion& conversion_;
     Nodes& nodes_;
     std::unordered_set<std::string_view> animated_;
+    std::unordered_map<std::string, NodeId> objects_;
 };
 
 } // namespace
-
-const Placed* Conversion::find(std::string_view name) const {
-    const auto found = named.find(name);
-    return found == named.end() ? nullptr : &placed[found->second.front()];
-}
 
 std::string Conversion::displayName(const aiString& name) const {
     std::string text(textOf(name));
@@ -123,16 +126,16 @@ std::string Conversion::displayName(const aiString& name) const {
 
 void convertHierarchy(Conversion& conversion) {
     Builder builder(conversion);
-    std::vector<Step> steps{{.placed = {conversion.from.mRootNode}}};
+    std::vector<Step> steps{{conversion.from.mRootNode}};
     while (!steps.empty()) {
-        const aiNode& from = *steps.back().placed.from;
-        Step below = builder.take(steps.back());
+        const Step step = steps.back();
         steps.pop_back();
-        for (size_t child = from.mNumChildren; child-- > 0;) {
-            below.placed.from = from.mChildren[child];
-            steps.push_back(below);
-        }
+        const NodeId node = builder.take(step);
+        for (size_t child = step.from->mNumChildren; child-- > 0;)
+            steps.push_back({step.from->mChildren[child], node});
     }
+    if (conversion.source.fbx && conversion.placed.size() != conversion.source.fbx->rig.size())
+        throw Error("Assimp read only {} of its {} nodes", conversion.placed.size(), conversion.source.fbx->rig.size());
 }
 
 } // namespace scene::assimp

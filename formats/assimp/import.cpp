@@ -29,19 +29,6 @@ Source inspect(const Bytes& bytes, std::string_view format) {
     return {.bytes = bytes};
 }
 
-void readFbxFrame(const aiMetadata* settings, Source& source) {
-    Mat3 axes(0);
-    int row = 0;
-    for (const std::string name : {"CoordAxis", "UpAxis", "FrontAxis"}) {
-        const int column = std::clamp(metadataOr(settings, name.c_str(), row), 0, 2);
-        axes[column][row++] = metadataOr(settings, (name + "Sign").c_str(), 1) < 0 ? -1 : 1;
-    }
-    if (glm::determinant(axes) == 0)
-        throw Error("the file's up, front and right axes are not three different ones");
-    source.axes = axes;
-    source.units = widened(metadataOr(settings, "UnitScaleFactor", 1.0F)) / 100;
-}
-
 /// Blender writes metres into a file in centimetres by scaling each root by 100.
 bool rootsUndo(double units, const aiNode& top) {
     return std::ranges::all_of(std::span(top.mChildren, top.mNumChildren), [&](const aiNode* root) {
@@ -68,6 +55,18 @@ void checkIndices(const aiScene& from) {
             for (const unsigned index : std::span(face.mIndices, face.mNumIndices))
                 if (index >= mesh->mNumVertices)
                     throw Error("a face uses vertex {}, but there are only {}", index, mesh->mNumVertices);
+}
+
+/// Call while the vertices are still stand-ins.
+void restoreColors(const aiScene& from, const std::vector<Vec3f>& colors) {
+    for (aiMesh* mesh : std::span(from.mMeshes, from.mNumMeshes)) {
+        delete[] std::exchange(mesh->mColors[0], new aiColor4D[mesh->mNumVertices]);
+        std::transform(mesh->mVertices, mesh->mVertices + mesh->mNumVertices, mesh->mColors[0],
+                       [&](const aiVector3D& vertex) {
+                           const Vec3f& color = colors.at(static_cast<size_t>(indexBehind(vectorOf(vertex))));
+                           return aiColor4D(color.r, color.g, color.b, 1);
+                       });
+    }
 }
 
 /// Replaces the stand-ins of a node's meshes, and returns the offset that it took off their positions.
@@ -102,13 +101,14 @@ const aiScene& checked(const aiScene* result, const Assimp::Importer& importer) 
     std::ranges::replace(reason, '\n', ' ');
     if (reason == std::bad_alloc().what())
         throw std::bad_alloc();
-    throw Error("{}", reason.empty() ? "the file holds no scene" : reason);
+    throw Error("Assimp cannot read it: {:.200}", reason.empty() ? "it holds no scene" : reason);
 }
 
 } // namespace
 
 Scene importScene(const Bytes& bytes, const Path& path, const ReadOptions& options, Notes& notes) {
     Source source = inspect(bytes, options.format);
+    notes.insert(notes.end(), source.notes.begin(), source.notes.end());
     if (source.bytes.empty())
         return emptyScene();
     const Locator locator(path, options.access);
@@ -116,21 +116,22 @@ Scene importScene(const Bytes& bytes, const Path& path, const ReadOptions& optio
     const std::string name = fmt::format("{}.{}", safeFileName(stem), options.format);
 
     Assimp::Importer importer;
-    importer.SetIOHandler(new Files(name, source.bytes, locator, notes));
+    importer.SetIOHandler(new Files(name, source.bytes, locator, source.mapLayouts, notes));
     importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_EMBEDDED_TEXTURES_LEGACY_NAMING, true);
+    importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false);
+    importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, false);
     const aiScene& from = checked(importer.ReadFile(name, 0), importer);
-    if (options.format == "fbx")
-        readFbxFrame(from.mMetaData, source);
 
     Conversion conversion{from, source, options.format, stem, locator, notes, frameOf(from, source, options, notes)};
     checkIndices(from);
+    if (!source.colors.empty())
+        restoreColors(from, source.colors);
     if (!source.positions.empty())
         restorePositions(conversion);
     checked(importer.ApplyPostProcessing(aiProcess_Triangulate), importer);
 
     convertHierarchy(conversion);
-    convertMaterials(conversion);
     convertMeshes(conversion);
     convertAnimations(conversion);
     convertCamerasAndLights(conversion);

@@ -1,5 +1,8 @@
-#include "formats/assimp/images.h"
+#include "formats/assimp/materials.h"
+
 #include "formats/common/phong.h"
+
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>
@@ -48,6 +51,13 @@ void copyChannel(Picture& into, int channel, const Picture& from, bool byAlpha =
         }
 }
 
+/// The file's v runs upwards and glTF's downwards, so a picture scales and turns about the corner (0, 1).
+void layOut(TextureUse& use, const MapLayout& layout, double radians) {
+    use.scale = layout.scale;
+    use.rotation = radians;
+    use.offset = Vec2(layout.offset.x, 1 - layout.offset.y) - use.scale.y * Vec2(std::sin(radians), std::cos(radians));
+}
+
 class MaterialReader {
 public:
     MaterialReader(Conversion& conversion, Images& images, const aiMaterial& from)
@@ -93,13 +103,13 @@ private:
         use.texCoord =
             std::clamp(value<int>(AI_MATKEY_UVWSRC(map.type, 0)).value_or(0), 0, AI_MAX_NUMBER_OF_TEXTURECOORDS - 1);
         if (const auto transform = value<aiUVTransform>(AI_MATKEY_UVTRANSFORM(map.type, 0))) {
-            use.scale = {transform->mScaling.x, transform->mScaling.y};
-            use.rotation =
-                conversion_.format == "fbx" ? transform->mRotation * std::numbers::pi / 180 : transform->mRotation;
-            // The file's v runs upwards and glTF's downwards, so it scales and turns about the corner (0, 1).
-            use.offset = Vec2(transform->mTranslation.x, 1.0 - transform->mTranslation.y) -
-                         use.scale.y * Vec2(std::sin(use.rotation), std::cos(use.rotation));
+            const aiVector2D& offset = transform->mTranslation;
+            layOut(use, {{offset.x, offset.y}, {transform->mScaling.x, transform->mScaling.y}},
+                   conversion_.format == "fbx" ? transform->mRotation * std::numbers::pi / 180 : transform->mRotation);
         }
+        const MapLayouts& layouts = conversion_.source.mapLayouts;
+        if (const auto stated = layouts.find({material_.name, map.reference}); stated != layouts.end())
+            layOut(use, stated->second, 0);
         return use;
     }
 
@@ -194,15 +204,15 @@ private:
     }
 
     void noteUnusedMaps() {
-        std::string list;
+        std::vector<std::string> list;
         for (unsigned type = aiTextureType_DIFFUSE; type <= AI_TEXTURE_TYPE_MAX; ++type)
             for (unsigned layer = 0; const auto path = value<aiString>(AI_MATKEY_TEXTURE(type, layer)); ++layer)
                 if (path->length > 0 && used_.insert(path->C_Str()).second)
-                    list += fmt::format("{}'{}'", list.empty() ? "" : ", ", images_.describe(path->C_Str()));
+                    list.push_back(images_.describe(path->C_Str()));
         if (!list.empty())
             conversion_.notes.push_back(
-                fmt::format("material '{}': left out maps that glTF has no place for or that cannot be read: {}",
-                            material_.name, list));
+                fmt::format("material '{}': left out maps that glTF has no place for or that cannot be read: '{}'",
+                            material_.name, fmt::join(list, "', '")));
     }
 
     Conversion& conversion_;
@@ -212,19 +222,68 @@ private:
     std::set<std::string> used_;
 };
 
+/// The classic properties and maps of an FBX material.
+void describeAsAssimp(const fbx::Object& from, aiMaterial& into) {
+    const auto setText = [&](std::string_view text, auto... key) {
+        const aiString value{std::string(text)};
+        into.AddProperty(&value, key...);
+    };
+    const auto set = [&](const auto& value, auto... key) { into.AddProperty(&value, 1, key...); };
+    const auto colorOf = [](const Vec3f& color) { return aiColor3D(color.r, color.g, color.b); };
+    setText(from.name(), AI_MATKEY_NAME);
+    set(colorOf(from.vector("DiffuseColor", Vec3(0.8))), AI_MATKEY_COLOR_DIFFUSE);
+    set(colorOf(from.vector("EmissiveColor") * from.number("EmissiveFactor", 1)), AI_MATKEY_COLOR_EMISSIVE);
+    set(static_cast<float>(from.number("Opacity", 1)), AI_MATKEY_OPACITY);
+    set(static_cast<float>(1 - std::sqrt(from.number("ShininessExponent")) / 10), AI_MATKEY_ROUGHNESS_FACTOR);
+    const std::map<std::string_view, aiTextureType> maps{
+        {"DiffuseColor", aiTextureType_DIFFUSE},     {"EmissiveColor", aiTextureType_EMISSIVE},
+        {"NormalMap", aiTextureType_NORMALS},        {"Bump", aiTextureType_HEIGHT},
+        {"TransparentColor", aiTextureType_OPACITY}, {"SpecularColor", aiTextureType_SPECULAR}};
+    for (const auto& [texture, property] : from.links)
+        if (const auto map = maps.find(property); map != maps.end())
+            setText(texture->record["RelativeFilename"].value().text(), AI_MATKEY_TEXTURE(map->second, 0));
+}
+
 } // namespace
 
-void convertMaterials(Conversion& conversion) {
-    const aiScene& from = conversion.from;
-    Images images(conversion);
-    conversion.materials.resize(from.mNumMaterials);
-    for (const aiMesh* mesh : std::span(from.mMeshes, from.mNumMeshes)) {
-        if (mesh->mMaterialIndex >= from.mNumMaterials || conversion.materials[mesh->mMaterialIndex])
-            continue;
-        // Where the file has no material, Assimp's plain one serves better than glTF's default, which is a metal.
-        conversion.materials[mesh->mMaterialIndex] = conversion.scene.materials.add(
-            MaterialReader(conversion, images, *from.mMaterials[mesh->mMaterialIndex]).read());
+Materials::Materials(Conversion& conversion) : conversion_(conversion), images_(conversion) {
+    for (const aiMaterial* material : std::span(conversion.from.mMaterials, conversion.from.mNumMaterials))
+        byName_.emplace(material->GetName().C_Str(), material);
+}
+
+/// Each instance of an FBX mesh fills the mesh's slots with materials of its own, but Assimp reads only the first
+/// one's.
+const aiMaterial& Materials::sourceFor(const aiMesh& mesh, const Placed& user) {
+    const aiMaterial& given = *conversion_.from.mMaterials[mesh.mMaterialIndex];
+    const fbx::Object* first = firstUsers_.emplace(&mesh, user.model).first->second;
+    if (first == user.model)
+        return given;
+    const std::vector<const fbx::Object*> theirs = first->parts("Material");
+    const std::vector<const fbx::Object*> ours = user.model->parts("Material");
+    const size_t slot = std::ranges::find(theirs, textOf(given.GetName()), &fbx::Object::name) - theirs.begin();
+    if (slot >= ours.size() || (slot < theirs.size() && ours[slot] == theirs[slot]))
+        return given;
+    if (const auto known = byName_.find(ours[slot]->name()); known != byName_.end())
+        return *known->second;
+    const auto [own, isNew] = skipped_.try_emplace(ours[slot]);
+    if (isNew)
+        describeAsAssimp(*ours[slot], own->second);
+    return own->second;
+}
+
+MaterialId Materials::of(const aiMesh& mesh, const Placed& user) {
+    if (mesh.mMaterialIndex >= conversion_.from.mNumMaterials)
+        return {};
+    const aiMaterial& from = sourceFor(mesh, user);
+    MaterialId& id = converted_[&from];
+    if (!id) {
+        Material material = MaterialReader(conversion_, images_, from).read();
+        // Assimp's grey would darken the colours of the vertices.
+        if (mesh.HasVertexColors(0) && material.name == AI_DEFAULT_MATERIAL_NAME)
+            material.baseColor = Vec4(1);
+        id = conversion_.scene.materials.add(std::move(material));
     }
+    return id;
 }
 
 } // namespace scene::assimp

@@ -1,3 +1,4 @@
+#include "formats/assimp/materials.h"
 #include "formats/assimp/primitive.h"
 #include "formats/json/writer.h"
 
@@ -7,12 +8,21 @@
 namespace scene::assimp {
 namespace {
 
+/// Assimp has one mesh for each material, where we have one primitive.
+using Parts = std::vector<std::pair<const aiMesh*, MaterialId>>;
+
+std::span<aiAnimMesh*> targetsOf(const Parts& parts) {
+    const aiMesh& most =
+        *std::ranges::max_element(parts, {}, [](const auto& part) { return part.first->mNumAnimMeshes; })->first;
+    return {most.mAnimMeshes, most.mNumAnimMeshes};
+}
+
 /// The default weights and the names of the morph targets.
-void describeTargets(Conversion& conversion, const aiMesh& from, Mesh& mesh) {
+void describeTargets(Conversion& conversion, std::span<aiAnimMesh*> targets, Mesh& mesh) {
     std::string source;
     JsonWriter json(source);
     json.beginObject().key("extras").beginObject().key("targetNames").beginArray();
-    for (const aiAnimMesh* target : std::span(from.mAnimMeshes, from.mNumAnimMeshes)) {
+    for (const aiAnimMesh* target : targets) {
         json.value(conversion.displayName(target->mName));
         // Assimp says 1 where the file's weight is 0 or was not read.
         mesh.weights.push_back(target->mWeight == 1 ? 0 : target->mWeight);
@@ -22,25 +32,24 @@ void describeTargets(Conversion& conversion, const aiMesh& from, Mesh& mesh) {
     mesh.foreign = true;
 }
 
-/// Assimp has one mesh for each material, where we have one primitive. None if they hold nothing.
-MeshId addMesh(Conversion& conversion, const Placed& placed, const std::vector<const aiMesh*>& parts,
-               SkinBuilder* skin) {
-    const aiMesh& mostMorphed = **std::ranges::max_element(parts, {}, &aiMesh::mNumAnimMeshes);
-    const MeshSetting setting{conversion.frame.inner() * placed.geometric, mostMorphed.mNumAnimMeshes};
-    Mesh mesh{.name = conversion.displayName(parts.front()->mName)};
-    for (const aiMesh* part : parts) {
+/// None if the parts hold nothing.
+MeshId addMesh(Conversion& conversion, const Placed& placed, const Parts& parts, SkinBuilder* skin) {
+    const std::span<aiAnimMesh*> targets = targetsOf(parts);
+    Mesh mesh{.name = conversion.displayName(parts.front().first->mName)};
+    for (const auto& [part, material] : parts) {
+        const MeshSetting setting{conversion.frame.inner() * placed.geometric, targets.size(), material};
         const std::vector<Influences> influences = skin ? skin->influences(*part) : std::vector<Influences>();
         std::ranges::move(convertPrimitives(conversion, *part, setting, influences),
                           std::back_inserter(mesh.primitives));
     }
     if (mesh.primitives.empty())
         return {};
-    if (setting.targetCount > 0)
-        describeTargets(conversion, mostMorphed, mesh);
+    if (!targets.empty())
+        describeTargets(conversion, targets, mesh);
     return conversion.scene.meshes.add(std::move(mesh));
 }
 
-void addSkinnedMesh(Conversion& conversion, const Placed& placed, const std::vector<const aiMesh*>& parts) {
+void addSkinnedMesh(Conversion& conversion, const Placed& placed, const Parts& parts) {
     SkinBuilder skin(conversion, placed);
     if (const MeshId mesh = addMesh(conversion, placed, parts, &skin)) {
         conversion.scene.nodes.setMesh(placed.node, mesh);
@@ -48,17 +57,39 @@ void addSkinnedMesh(Conversion& conversion, const Placed& placed, const std::vec
     }
 }
 
+/// Finds the FBX shape behind each morph target, and takes its weight. Assimp names a target after the shape's channel,
+/// in later versions with a suffix and in any order.
+void bindShapes(Conversion& conversion, const Placed& placed, std::span<aiAnimMesh*> targets) {
+    std::vector<fbx::Shape> free = fbx::shapesOf(*placed.model);
+    std::vector<fbx::Shape> shapes;
+    for (const aiAnimMesh* target : targets) {
+        const std::string_view name = textOf(target->mName);
+        if (free.empty())
+            return;
+        const auto named = std::ranges::max_element(free, {}, [&](const fbx::Shape& shape) {
+            return name.starts_with(shape.channel->name()) ? shape.channel->name().size() : 0;
+        });
+        shapes.push_back(*named);
+        free.erase(named);
+    }
+    std::vector<double>& weights = conversion.scene.meshes.edit(conversion.scene.nodes.mesh(placed.node)).weights;
+    std::ranges::transform(shapes, weights.begin(), [](const fbx::Shape& shape) { return shape.weightAt({}, 0); });
+    conversion.shapes[placed.node] = std::move(shapes);
+}
+
 } // namespace
 
 void convertMeshes(Conversion& conversion) {
+    Materials materials(conversion);
     // Nodes with the same parts and the same geometric transform share one mesh.
-    std::map<std::pair<std::vector<const aiMesh*>, std::string_view>, MeshId> shared;
+    std::map<std::pair<Parts, std::string_view>, MeshId> shared;
     for (const Placed& placed : conversion.placed) {
-        std::vector<const aiMesh*> parts;
+        Parts parts;
         for (const unsigned index : std::span(placed.from->mMeshes, placed.from->mNumMeshes))
-            if (index < conversion.from.mNumMeshes && conversion.from.mMeshes[index]->HasPositions())
-                parts.push_back(conversion.from.mMeshes[index]);
-        if (std::ranges::any_of(parts, &aiMesh::HasBones)) {
+            if (const aiMesh* mesh = index < conversion.from.mNumMeshes ? conversion.from.mMeshes[index] : nullptr;
+                mesh && mesh->HasPositions())
+                parts.emplace_back(mesh, materials.of(*mesh, placed));
+        if (std::ranges::any_of(parts, [](const auto& part) { return part.first->HasBones(); })) {
             addSkinnedMesh(conversion, placed, parts);
         } else if (!parts.empty()) {
             MeshId& mesh = shared[{parts, asText(std::as_bytes(std::span(&placed.geometric, 1)))}];
@@ -66,6 +97,8 @@ void convertMeshes(Conversion& conversion) {
                 mesh = addMesh(conversion, placed, parts, nullptr);
             conversion.scene.nodes.setMesh(placed.node, mesh);
         }
+        if (placed.model && conversion.scene.nodes.mesh(placed.node) && !targetsOf(parts).empty())
+            bindShapes(conversion, placed, targetsOf(parts));
     }
     joinSkeletons(conversion.scene, conversion.stem);
 }

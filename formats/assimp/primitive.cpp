@@ -50,8 +50,7 @@ public:
 
     Primitive build(PrimitiveMode mode, std::vector<uint32_t> indices) {
         primitive_.mode = mode;
-        if (mesh_.mMaterialIndex < conversion_.materials.size())
-            primitive_.material = conversion_.materials[mesh_.mMaterialIndex];
+        primitive_.material = setting_.material;
         if (mode == PrimitiveMode::triangles && glm::determinant(setting_.nodeFromFile) < 0)
             turnOver(indices);
         kept_ =

@@ -4,10 +4,11 @@
 
 namespace scene::assimp {
 
-/// What the primitives of one mesh share.
+/// What one of Assimp's meshes takes from the node that uses it.
 struct MeshSetting {
     Mat4 nodeFromFile{1};
     size_t targetCount = 0;
+    MaterialId material;
 };
 
 /// One primitive for each kind of element that `mesh` has: triangles, lines, points. Vertices that are equal in all

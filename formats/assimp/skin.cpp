@@ -32,6 +32,27 @@ void normalize(std::vector<Share>& shares) {
 
 } // namespace
 
+SkinBuilder::SkinBuilder(Conversion& conversion, const Placed& owner) : conversion_(conversion), owner_(owner) {
+    if (owner.model)
+        bindings_ = fbx::bindingsOf(*owner.model);
+}
+
+/// Assimp knows a bone only by its name, which another skeleton may have too, and binds FBX meshes as if they stood at
+/// their parents. So the file's own binding counts where there is one.
+std::optional<uint16_t> SkinBuilder::joint(const aiBone& bone) {
+    const std::string_view name = textOf(bone.mName);
+    const auto namesakes = conversion_.named.find(name);
+    if (namesakes == conversion_.named.end())
+        return {};
+    const auto binding = std::ranges::find(bindings_, name, [](const fbx::Binding& each) { return each.bone->name(); });
+    for (const size_t index : namesakes->second)
+        if (const Placed& placed = conversion_.placed[index];
+            binding != bindings_.end() && placed.model == binding->bone)
+            return joint(placed.node, conversion_.frame.local(binding->inverseBind, false));
+    return joint(conversion_.placed[namesakes->second.front()].node,
+                 conversion_.frame.local(matrixOf(bone.mOffsetMatrix), false));
+}
+
 uint16_t SkinBuilder::joint(NodeId node, const Mat4& inverseBind) {
     const auto [entry, isNew] = jointOfNode_.try_emplace(node, static_cast<uint16_t>(skin_.joints.size()));
     if (isNew) {
@@ -48,15 +69,14 @@ uint16_t SkinBuilder::joint(NodeId node, const Mat4& inverseBind) {
 std::vector<Influences> SkinBuilder::influences(const aiMesh& mesh) {
     std::vector<std::vector<Share>> sharesOfVertex(mesh.mNumVertices);
     for (const aiBone* bone : std::span(mesh.mBones, mesh.mNumBones)) {
-        const Placed* target = conversion_.find(textOf(bone->mName));
-        if (!target) {
+        const std::optional<uint16_t> index = joint(*bone);
+        if (!index) {
             conversion_.notes.push_back(fmt::format("left out the bone '{}', which is no node", textOf(bone->mName)));
             continue;
         }
-        const uint16_t index = joint(target->node, conversion_.frame.local(matrixOf(bone->mOffsetMatrix), false));
         for (const aiVertexWeight& weight : std::span(bone->mWeights, bone->mNumWeights))
             if (weight.mWeight > 0 && std::isfinite(weight.mWeight))
-                addShare(sharesOfVertex.at(weight.mVertexId), {weight.mWeight, index});
+                addShare(sharesOfVertex.at(weight.mVertexId), {weight.mWeight, *index});
     }
 
     std::vector<Influences> sets;

@@ -15,7 +15,7 @@ struct Influences {
 /// Gathers the bones of one node's meshes into one skin.
 class SkinBuilder {
 public:
-    SkinBuilder(Conversion& conversion, const Placed& owner) : conversion_(conversion), owner_(owner) {}
+    SkinBuilder(Conversion& conversion, const Placed& owner);
 
     /// As many sets as the vertices need, heaviest first and summing to 1. A vertex that no bone moves follows the
     /// mesh's own node.
@@ -23,10 +23,13 @@ public:
     SkinId finish();
 
 private:
+    /// Nothing if the bone is no node.
+    std::optional<uint16_t> joint(const aiBone& bone);
     uint16_t joint(NodeId node, const Mat4& inverseBind);
 
     Conversion& conversion_;
     const Placed& owner_;
+    std::vector<fbx::Binding> bindings_;
     Skin skin_;
     std::vector<Vec4f> inverseBindColumns_;
     std::unordered_map<NodeId, uint16_t> jointOfNode_;

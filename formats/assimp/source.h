@@ -1,5 +1,6 @@
 #pragma once
 
+#include "formats/fbx/rig.h"
 #include "formats/formats.h"
 
 #include <unordered_map>
@@ -7,12 +8,33 @@
 // A first look at a file, for what Assimp would misread, round or forget.
 namespace scene::assimp {
 
+/// The nodes and the animation of an FBX file, which replace Assimp's.
+struct FbxScene {
+    explicit FbxScene(std::string_view file);
+
+    fbx::Document document;
+    fbx::Rig rig;
+    std::vector<fbx::Take> takes;
+    /// By node, then by take.
+    std::vector<std::vector<fbx::Motion>> motions;
+};
+
+/// How an MTL file lays a picture out: its options `-o` and `-s`.
+struct MapLayout {
+    Vec2 offset{0};
+    Vec2 scale{1};
+};
+/// By the name of the material, and that of the picture's file.
+using MapLayouts = std::map<std::pair<std::string, std::string>, MapLayout>;
+
 struct Source {
     /// What Assimp is given to read. Empty for a whole file that holds nothing, which Assimp would refuse.
     Bytes bytes;
     /// Assimp reads floats, which lose the centimetres of map coordinates. So where this is not empty, it gets each
     /// vertex's index here in place of its position: see `appendStandIn`.
     std::vector<Vec3> positions;
+    /// Empty, or a colour for each of those.
+    std::vector<Vec3f> colors;
 
     /// Metres in one unit, and the turn to Y-up, where the file states them.
     std::optional<double> units;
@@ -22,6 +44,8 @@ struct Source {
 
     /// The names that users gave, by the ids that Assimp takes for names.
     std::unordered_map<std::string, std::string> names;
+    /// Assimp keeps OBJ groups side by side. This gives the id of the object that each is in, by the group's id.
+    std::unordered_map<std::string, std::string> objects;
     /// By the id of their node.
     std::unordered_map<std::string, Camera> cameras;
 
@@ -30,6 +54,11 @@ struct Source {
     bool flatNormals = false;
     /// Whether all animations are parts of one.
     bool oneAnimation = false;
+
+    std::unique_ptr<const FbxScene> fbx;
+    /// Filled in as Assimp opens MTL files.
+    MapLayouts mapLayouts;
+    Notes notes;
 };
 
 /// Each throws Error, with the line where there is one, if the file is cut short, malformed or too old.
@@ -38,10 +67,10 @@ Source inspectFbx(const Bytes& bytes);
 Source inspectObj(const Bytes& bytes);
 Source inspectStl(const Bytes& bytes);
 
-/// An MTL file as Assimp needs it.
-Bytes cleanMaterialLibrary(const Bytes& bytes);
+/// An MTL file as Assimp needs it. What Assimp would skip goes into `layouts`.
+Bytes cleanMaterialLibrary(const Bytes& bytes, MapLayouts& layouts);
 
-/// Assimp ends the name of an OBJ object at its first space, so this takes their place.
+/// Assimp ends the name of an STL solid at its first space, so this takes their place.
 inline constexpr char spaceInName = '\x1f';
 
 /// Adds `position` to `positions`, and its index to `text`, as three coordinates that floats hold exactly.

@@ -49,9 +49,8 @@ public:
 
     bool for_each(pugi::xml_node& element) override {
         const std::string_view kind = element.name();
-        // Assimp 5.2 cannot read these after a space.
-        if (const std::string_view text = kind == "color" || kind == "float" ? element.text().get() : "";
-            text != trimmed(text))
+        // Assimp 5.2 misreads many kinds of list that start with a space.
+        if (const std::string_view text = element.text().get(); trimmed(text).begin() != text.begin())
             edited = element.text().set(std::string(trimmed(text)).c_str());
         if (kind != "node" && kind != "geometry")
             return true;

@@ -1,40 +1,68 @@
 #include "formats/assimp/source.h"
-#include "formats/common/lines.h"
 
 #include <algorithm>
-#include <charconv>
-#include <cstring>
 
 namespace scene::assimp {
 namespace {
 
-constexpr uint32_t oldestVersion = 7100;
-
-/// Zero if the file does not tell.
-uint32_t versionOf(std::string_view content) {
-    constexpr size_t binaryPlace = 23;
-    constexpr std::string_view key = "FBXVersion:";
-    uint32_t version = 0;
-    if (content.starts_with("Kaydara FBX Binary") && content.size() >= binaryPlace + sizeof version) {
-        std::memcpy(&version, content.data() + binaryPlace, sizeof version);
-    } else if (const size_t place = content.find(key); place != std::string_view::npos) {
-        const std::string_view digits = trimmed(content.substr(place + key.size()));
-        std::from_chars(digits.begin(), digits.end(), version);
+void readFrame(const fbx::Object& settings, Source& source) {
+    Mat3 axes(0);
+    int row = 0;
+    for (const std::string name : {"CoordAxis", "UpAxis", "FrontAxis"}) {
+        const double axis = settings.number(name, row);
+        axes[axis == 2 ? 2 : int{axis == 1}][row++] = settings.number(name + "Sign", 1) < 0 ? -1 : 1;
     }
-    return version;
+    if (glm::determinant(axes) == 0)
+        throw Error("the file's up, front and right axes are not three different ones");
+    source.axes = axes;
+    source.units = settings.number("UnitScaleFactor", 1) / 100;
+}
+
+void noteLosses(const fbx::Document& document, Notes& notes) {
+    const auto note = [&](std::string_view kind, const auto& applies, std::string_view text) {
+        if (std::ranges::any_of(document.all(kind), applies))
+            notes.emplace_back(text);
+    };
+    note(
+        "Geometry",
+        [](const fbx::Object* shape) { return !shape->is("Mesh") && !shape->is("Shape") && !shape->is("Line"); },
+        "left out NURBS and patches; convert them to polygons before exporting");
+    note("VertexCacheDeformer", [](const fbx::Object* /*cache*/) { return true; }, "left out vertex caches");
+    note(
+        "Skin",
+        [](const fbx::Object* skin) {
+            const std::string_view type = skin->record["SkinningType"].value().text();
+            return type == "DualQuaternion" || type == "Blend";
+        },
+        "skins with dual quaternions blend linearly, as all do in glTF");
+    note(
+        "AnimationCurve",
+        [](const fbx::Object* curve) {
+            return !curve->record["Pre-Extrapolation"].name.empty() ||
+                   !curve->record["Post-Extrapolation"].name.empty();
+        },
+        "curves that go on before or after their keys hold still there; bake the animation when exporting");
 }
 
 } // namespace
 
+FbxScene::FbxScene(std::string_view file) : document(file), rig(document) {
+    for (const fbx::Object* stack : document.all("AnimationStack"))
+        takes.emplace_back(document, *stack);
+    motions.resize(rig.size());
+    for (size_t node = 0; node < rig.size(); ++node)
+        for (const fbx::Take& take : takes)
+            motions[node].push_back(rig.motionOf(node, take));
+}
+
 Source inspectFbx(const Bytes& bytes) {
     const std::string_view content = withoutBom(asText(bytes));
-    const uint32_t version = versionOf(content);
-    if (version == 0)
-        throw Error("not an FBX file: it states no version");
-    if (version < oldestVersion)
-        throw Error("FBX version {} is too old to read; export it again as FBX 2011 ({}) or later", version,
-                    oldestVersion);
-    return {.bytes = bytes.slice(bytes.size() - content.size(), content.size()), .replacesRoot = true};
+    Source source{.bytes = bytes.slice(bytes.size() - content.size(), content.size()),
+                  .replacesRoot = true,
+                  .fbx = std::make_unique<FbxScene>(content)};
+    readFrame(source.fbx->document.settings(), source);
+    noteLosses(source.fbx->document, source.notes);
+    return source;
 }
 
 } // namespace scene::assimp

@@ -26,6 +26,10 @@ std::string_view trimmed(std::string_view text) {
     return withoutLeadingSpace(text);
 }
 
+std::string_view unquoted(std::string_view text) {
+    return text.size() >= 2 && text.starts_with('"') && text.ends_with('"') ? text.substr(1, text.size() - 2) : text;
+}
+
 std::string_view takeWord(std::string_view& text) {
     text = withoutLeadingSpace(text);
     const std::string_view word(text.begin(), std::ranges::find_if(text, isSpace));

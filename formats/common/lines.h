@@ -9,6 +9,8 @@
 namespace scene {
 
 std::string_view trimmed(std::string_view text);
+/// Without the double quotes around it, if it has them.
+std::string_view unquoted(std::string_view text);
 /// Removes the first word from `text`, and the space before it.
 std::string_view takeWord(std::string_view& text);
 
@@ -22,6 +24,8 @@ public:
     std::string_view next();
     /// All that follows the last line's end.
     std::string_view rest() const { return rest_; }
+    /// The number of the last line, from 1.
+    size_t line() const { return line_; }
     /// A finite number of the last line. Throws Error, naming that line, for anything else.
     double number(std::string_view word) const;
     Vec3 takePosition(std::string_view& text) const;

@@ -40,6 +40,12 @@ def run():
     return run_tool
 
 
+@pytest.fixture
+def convert(run):
+    """A file of any format, as the independent reader sees it after scene-convert."""
+    return lambda path, *options: run("scene-convert", path, *options).gltf
+
+
 @pytest.fixture(scope="session")
 def examples():
     return ROOT / "examples"

@@ -8,6 +8,7 @@ from typing import Any, Sequence
 import numpy as np
 
 CORNERS = np.array([[0, 0, 0], [1, 0, 0], [0, 2, 3]], float)
+FROM_Z_UP = np.array([[0, 0, 0], [1, 0, 0], [0, 3, -2]])
 FBX_SECOND = 46186158000
 
 
@@ -62,13 +63,14 @@ class Fbx:
     def triangle(self, node: int) -> int:
         return self.add("Geometry", "triangle", "Mesh", node, {"Vertices": CORNERS, "PolygonVertexIndex": [0, 1, -3]})
 
-    def animate(self, target: int, slot: str, curves: dict[str, Sequence[float]]) -> None:
-        """Keys at 0 s and 1 s."""
-        layer = self.add("AnimationLayer", "base", "", self.add("AnimationStack", "take", "", None))
+    def animate(self, target: int, slot: str, curves: dict[str, Sequence[float]], layer: int | None = None,
+                **arrays: Any) -> None:
+        """Keys at 0 s and 1 s, by default in a take of their own. `arrays` go into each curve."""
+        layer = layer or self.add("AnimationLayer", "base", "", self.add("AnimationStack", "take", "", None))
         group = self.add("AnimationCurveNode", "group", "", layer)
         self.link(group, target, slot)
         for name, values in curves.items():
-            self.add("AnimationCurve", "", "", group, {"KeyTime": [0, FBX_SECOND], "KeyValueFloat": values},
+            self.add("AnimationCurve", "", "", group, {"KeyTime": [0, FBX_SECOND], "KeyValueFloat": values, **arrays},
                      slot=f"d|{name}")
 
     def write(self, name: str = "model.fbx") -> Path:

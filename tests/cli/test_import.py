@@ -1,4 +1,4 @@
-"""Reading FBX, COLLADA, OBJ, PLY, STL and 3MF."""
+"""Reading COLLADA, OBJ, PLY, STL and 3MF."""
 import os
 import struct
 from pathlib import Path
@@ -8,20 +8,13 @@ import pytest
 from harness import (Builder, Gltf, box, decode_png, draws, encode_png, khronos_errors, triangles, vertices,
                      world_matrices)
 from numpy.testing import assert_allclose
-from other_formats import (CORNERS, Fbx, assert_same_triangles, collada, mesh_3mf, model_3mf, obj, package_3mf, ply,
-                           stl)
+from other_formats import (CORNERS, FROM_Z_UP, assert_same_triangles, collada, mesh_3mf, model_3mf, obj, package_3mf,
+                           ply, stl)
 
-FROM_Z_UP = np.array([[0, 0, 0], [1, 0, 0], [0, 3, -2]])
 MAP_POSITION = np.array([12958095.25, 10, 4865499.75])
 TRIANGLE = '<instance_geometry url="#triangle"/>'
+SQUARE = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\n"
 RED, BLUE = [255, 0, 0], [0, 0, 255]
-
-
-@pytest.fixture
-def convert(run):
-    def converted(path, *options):
-        return run("scene-convert", path, *options).gltf
-    return converted
 
 
 def save(name, content):
@@ -37,100 +30,6 @@ def painted(material):
 
 def pbr(gltf):
     return gltf["materials"][0]["pbrMetallicRoughness"]
-
-
-@pytest.mark.parametrize("centimetres, up", [(1, "y"), (30.48, "z"), (100, "z")])
-def test_fbx_arrives_in_metres_and_y_up(convert, centimetres, up):
-    fbx = Fbx(centimetres, up)
-    fbx.triangle(fbx.node("part", fbx.node("stand", Lcl_Translation=[10, 0, 0])))
-    gltf = convert(fbx.write())
-    expected = ((FROM_Z_UP if up == "z" else CORNERS) + [10, 0, 0]) * centimetres / 100
-    assert_same_triangles(triangles(gltf), expected[None])
-    assert gltf.names() == ["stand", "part"]
-    assert not any("scale" in node or "rotation" in node for node in gltf["nodes"])
-
-
-def test_fbx_pivots_and_geometric_transforms_add_no_nodes(convert):
-    fbx = Fbx()
-    door = fbx.node("door", RotationPivot=[1, 0, 0], Lcl_Rotation=[0, 0, 180], GeometricTranslation=[0, 0, 5])
-    fbx.triangle(door)
-    fbx.node("handle", door)
-    gltf = convert(fbx.write())
-    assert gltf.names() == ["door", "handle"]
-    assert_same_triangles(triangles(gltf), (CORNERS * [-1, -1, 1] + [2, 0, 5])[None])
-    assert_allclose(world_matrices(gltf)[gltf.index("handle")][:3, 3], [2, 0, 0], atol=1e-6)
-
-
-@pytest.mark.parametrize("parts", [{"PreRotation": [30, 0, 0]}, {"PostRotation": [0, 40, 10]},
-                                   {"RotationPivot": [1, 2, 3]}, {"GeometricTranslation": [1, 0, 0]}])
-def test_fbx_keys_place_a_node_as_the_same_values_do_at_rest(convert, parts):
-    moving, still = Fbx(2.54, "z"), Fbx(2.54, "z")
-    node = moving.node("arm", Lcl_Translation=[5, 6, 7], **parts)
-    moving.triangle(node)
-    moving.animate(node, "Lcl Rotation", {"X": [0, 10], "Y": [0, 20], "Z": [0, 70]})
-    still.triangle(still.node("arm", Lcl_Translation=[5, 6, 7], Lcl_Rotation=[10, 20, 70], **parts))
-    assert_same_triangles(triangles(convert(moving.write()), time=1), triangles(convert(still.write())))
-
-
-def test_fbx_instances_share_a_mesh_and_custom_properties_become_extras(convert):
-    fbx = Fbx()
-    geometry = fbx.triangle(fbx.node("a", health=3, mass=0.1, team="red", DefaultAttributeIndex=0))
-    fbx.link(geometry, fbx.node("b", UDP3DSMAX="lod = 2&cr;&lf;solid = yes"))
-    gltf = convert(fbx.write())
-    assert gltf.node("a")["mesh"] == gltf.node("b")["mesh"]
-    assert gltf.node("a")["extras"] == {"health": 3, "mass": 0.1, "team": "red"}
-    assert gltf.node("b")["extras"] == {"lod": "2", "solid": "yes"}
-
-
-def test_fbx_skin_follows_its_bone_and_leaves_unweighted_vertices(run):
-    fbx = Fbx(1)
-    skin = fbx.add("Deformer", "skin", "Skin", fbx.triangle(fbx.node("body")))
-    bone = fbx.node("bone")
-    arrays = {"Indexes": [2], "Weights": [0.5], "Transform": np.eye(4), "TransformLink": np.eye(4)}
-    fbx.link(bone, fbx.add("Deformer", "cluster", "Cluster", skin, arrays))
-    fbx.animate(bone, "Lcl Translation", {"X": [0, 100]})
-    run("scene-convert", fbx.write(), "-o", "out.glb")
-    expected = CORNERS / 100 + [[0, 0, 0], [0, 0, 0], [1, 0, 0]]
-    assert_same_triangles(triangles(Gltf(Path("out.glb")), time=1), expected[None])
-    assert khronos_errors(Path("out.glb")) == {}
-
-
-def test_fbx_blend_shapes_keep_their_names_and_animation(convert):
-    fbx = Fbx()
-    shapes = fbx.add("Deformer", "shapes", "BlendShape", fbx.triangle(fbx.node("face")))
-    channel = fbx.add("Deformer", "smile", "BlendShapeChannel", shapes)
-    fbx.add("Geometry", "smile", "Shape", channel, {"Indexes": [1], "Vertices": [4, 0, 0], "Normals": [0, 0, 0]})
-    fbx.animate(channel, "DeformPercent", {"DeformPercent": [0, 50]})
-    gltf = convert(fbx.write())
-    assert gltf["meshes"][0]["extras"]["targetNames"] == ["smile"]
-    assert [vertices(gltf, time=time)[:, 0].max() for time in (None, 1)] == [1, 3]
-
-
-def test_vertices_that_only_a_late_blend_shape_parts_stay_apart(convert):
-    fbx = Fbx()
-    twins = fbx.add("Geometry", "twins", "Mesh", fbx.node("face"),
-                    {"Vertices": [CORNERS, CORNERS], "PolygonVertexIndex": [0, 1, -3, 3, 4, -6]})
-    shapes = fbx.add("Deformer", "shapes", "BlendShape", twins)
-    for index in range(40):
-        arrays = {"Indexes": [3], "Vertices": [index == 20, 0, 0], "Normals": [0, 0, 0]}
-        fbx.add("Geometry", "shape", "Shape", fbx.add("Deformer", f"s{index}", "BlendShapeChannel", shapes), arrays)
-    assert len(vertices(convert(fbx.write()))) == 4
-
-
-def test_fbx_camera_looks_along_its_x_axis(convert):
-    fbx = Fbx(1)
-    fbx.add("NodeAttribute", "lens", "Camera", fbx.node("eye"), FieldOfView=90.0, AspectWidth=2.0, AspectHeight=1.0,
-            NearPlane=10.0, FarPlane=1000.0)
-    gltf = convert(fbx.write())
-    assert gltf["cameras"][0]["perspective"] == pytest.approx(
-        {"yfov": 2 * np.arctan(0.5), "aspectRatio": 2, "znear": 0.1, "zfar": 10})
-    assert_allclose(world_matrices(gltf)[gltf.index("eye")][:3, 2], [-1, 0, 0], atol=1e-6)
-
-
-def test_an_old_fbx_version_is_named(run):
-    assert "version 6100" in run("scene-convert", Fbx(version=6100).write(), status=2).error
-    save("old.fbx", b"Kaydara FBX Binary  \0\x1a\0" + struct.pack("<I", 6100) + bytes(100))
-    assert "version 6100" in run("scene-convert", "old.fbx", status=2).error
 
 
 def test_collada_keeps_names_and_states_its_own_units(run):
@@ -156,6 +55,18 @@ def test_collada_colours_may_start_with_a_space(convert):
                  '<library_materials><material id="m"><instance_effect url="#e"/></material></library_materials>')
     gltf = convert(collada(f'<node id="a">{TRIANGLE}</node>', libraries=libraries))
     assert pbr(gltf)["baseColorFactor"] == [1, 0, 0, 1]
+
+
+def test_collada_lists_may_start_with_a_space(convert):
+    libraries = ('<library_animations><animation>' + "".join(
+        f'<source id="{name}"><{kind}_array id="{name}s" count="2">\n {values}</{kind}_array><technique_common>'
+        f'<accessor source="#{name}s" count="2"><param name="X" type="{kind}"/></accessor></technique_common></source>'
+        for name, kind, values in [("t", "float", "0 1"), ("x", "float", "0 4"), ("i", "Name", "LINEAR LINEAR")])
+        + '<sampler id="s"><input semantic="INPUT" source="#t"/><input semantic="OUTPUT" source="#x"/>'
+        '<input semantic="INTERPOLATION" source="#i"/></sampler><channel source="#s" target="cart/at.X"/>'
+        '</animation></library_animations>')
+    gltf = convert(collada('<node id="cart"><translate sid="at"> 0 2 0</translate></node>', libraries=libraries))
+    assert_allclose(world_matrices(gltf, 0.5)[0][:3, 3], [2, 2, 0])
 
 
 def test_a_file_that_declares_billions_of_vertices_is_refused(run):
@@ -256,6 +167,51 @@ def test_a_point_cloud_stays_points(convert, name, content):
     gltf = convert(save(name, content))
     assert gltf["meshes"][0]["primitives"][0]["mode"] == 0
     assert_allclose(vertices(gltf), CORNERS)
+
+
+def test_obj_groups_lie_under_their_object(convert):
+    gltf = convert(save("a.obj", SQUARE + "o car\ng wheel\nf 1 2 3\ng door\nf 1 3 4\no bike\ng bike\nf 1 2 4\n"))
+    assert gltf.names() == ["car", "wheel", "door", "bike"] and gltf.parents() == {1: 0, 2: 0}
+
+
+def test_an_obj_object_that_is_taken_up_again_keeps_its_faces(convert):
+    gltf = convert(save("a.obj", SQUARE + "o a\nf 1 2 3\no b\nf 1 3 4\no a\nf 1 2 4\n"))
+    assert [(gltf.names()[draw.node], len(draw.triangles())) for draw in draws(gltf)] == [("a", 1), ("b", 1), ("a", 1)]
+
+
+@pytest.mark.parametrize("full", [1, 255])
+def test_obj_vertex_colours_show_as_they_are(convert, full):
+    gltf = convert(save("a.obj", f"v 0 0 0\nv 1 0 0 {full} 0 {full * 0.5}\nv 0 1 0\nf 1 2 3\n"))
+    colours = gltf.accessor(draws(gltf)[0].primitive["attributes"]["COLOR_0"])
+    assert_allclose(colours, [[1, 1, 1, 1], [1, 0, 0.21404, 1], [1, 1, 1, 1]], atol=1e-5)
+    assert "baseColorFactor" not in pbr(gltf)
+
+
+@pytest.mark.parametrize("names", ['red.mtl dark blue.mtl', '"red.mtl" "dark blue.mtl"'])
+def test_one_line_may_name_several_material_libraries(convert, names):
+    save("red.mtl", "newmtl a\nKd 1 0 0\n")
+    save("dark blue.mtl", "newmtl b\nKd 0.5\nd -halo 0.25\n")
+    gltf = convert(save("a.obj", f"mtllib {names}\n{SQUARE}usemtl a\nf 1 2 3\nusemtl b\nf 1 3 4\n"))
+    assert [material["pbrMetallicRoughness"]["baseColorFactor"] for material in gltf["materials"]] == [
+        [1, 0, 0, 1], [0.5, 0.5, 0.5, 0.25]]
+
+
+@pytest.mark.parametrize("options",
+                         ["-s 2 4 1 -o 0.5 0.25 0 old wood.png", '-o 0.5 0.25 -blendu on -s 2 4 "old wood.png"'])
+def test_a_map_keeps_its_scale_and_offset(convert, options):
+    save("old wood.png", encode_png([[RED]]))
+    use = pbr(convert(painted(f"map_Kd {options}")))["baseColorTexture"]
+    # The file's v runs upwards: v = 0 becomes 0.25, so glTF's 1 must become 0.75.
+    assert use["extensions"]["KHR_texture_transform"] == {"scale": [2, 4], "offset": [0.5, 0.75 - 4]}
+
+
+@pytest.mark.parametrize("face", ["f 1 2 9", "f 0 1 2", "f -5 1 2"])
+def test_a_bad_obj_index_is_named_with_its_line(run, face):
+    assert "line 5: " in run("scene-convert", save("a.obj", f"{SQUARE}{face}\nf 1 2 3\n"), status=2).error
+
+
+def test_units_for_a_gltf_are_not_ignored_in_silence(run):
+    assert "ignored" in run("scene-convert", Builder().write(Path("a.glb")), "--input-units", "cm").stderr
 
 
 def test_obj_objects_keep_names_with_spaces(convert):

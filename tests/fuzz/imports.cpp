@@ -24,6 +24,7 @@ void parse(std::string_view format, const Bytes& file) {
         Notes notes;
         writeAndReread(read(bytes, inputPath(), confined(), notes));
     };
+    assimp::MapLayouts layouts;
     if (format == "hw")
         import(hoverware::read, file);
     else if (format == "ply")
@@ -39,7 +40,7 @@ void parse(std::string_view format, const Bytes& file) {
     else if (format == "obj")
         assimp::inspectObj(file);
     else if (format == "mtl")
-        assimp::cleanMaterialLibrary(file);
+        assimp::cleanMaterialLibrary(file, layouts);
     else if (format == "stl")
         assimp::inspectStl(file);
 }

@@ -1,0 +1,147 @@
+#include "formats/fbx/curve.h"
+
+#include "libscene/core/error.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+namespace scene::fbx {
+namespace {
+
+/// The bits of KeyAttrFlags.
+enum Flag : uint32_t {
+    constant = 0x2,
+    cubic = 0x8,
+    takesNext = 0x100,
+    statedSlopes = 0x400,
+    levelBesideEqual = 0x1000,
+    neverOvershoots = 0x4000,
+    outReach = 0x1000000,
+    nextInReach = 0x2000000
+};
+
+/// In seconds: how long a jump takes. Floats tell such times apart for an hour.
+constexpr double instant = 1e-3;
+/// A segment is sampled no more finely than this, however long it is.
+constexpr double mostSamples = 10'000;
+
+uint32_t bitsOf(double number) {
+    return std::abs(number) <= UINT32_MAX ? static_cast<uint32_t>(static_cast<int64_t>(number)) : 0;
+}
+
+/// KeyAttrDataFloat. Some of its floats are really packed integers, so text files write the bits of all.
+std::vector<double> shapeData(const Value& value) {
+    std::vector<double> data = value.numbers();
+    if (value.type == Value::words && value.data.find('.') == std::string_view::npos)
+        for (double& number : data)
+            number = std::bit_cast<float>(bitsOf(number));
+    return data;
+}
+
+double bezier(double a, double b, double c, double d, double t) {
+    const double s = 1 - t;
+    return s * s * (s * a + 3 * t * b) + t * t * (3 * s * c + t * d);
+}
+
+} // namespace
+
+Curve::Curve(const Record& record) {
+    const std::vector<double> ticks = record["KeyTime"].value().numbers();
+    const std::vector<double> values = record["KeyValueFloat"].value().numbers();
+    for (size_t index = 0; index < std::min(ticks.size(), values.size()); ++index) {
+        if (!std::isfinite(ticks[index] + values[index]) || (index > 0 && ticks[index] < ticks[index - 1]))
+            throw Error("the keys of the animation curve {} are not finite, or out of order", record.value().integer());
+        keys_.push_back({ticks[index] / ticksPerSecond, values[index]});
+    }
+    readShapes(record);
+}
+
+/// Each run of keys shares its flags and four numbers.
+void Curve::readShapes(const Record& record) {
+    const std::vector<double> flags = record["KeyAttrFlags"].value().numbers();
+    const std::vector<double> lengths = record["KeyAttrRefCount"].value().numbers();
+    const std::vector<double> data = shapeData(record["KeyAttrDataFloat"].value());
+    size_t index = 0;
+    for (size_t run = 0; run < std::min({flags.size(), lengths.size(), data.size() / 4}); ++run)
+        for (const size_t end = std::min(keys_.size(), index + bitsOf(lengths[run])); index < end; ++index)
+            readShape(index, bitsOf(flags[run]), &data[4 * run]);
+}
+
+/// `data` holds the slope out of this key, the slope into the next, and both their reaches in ten-thousandths.
+void Curve::readShape(size_t index, uint32_t flags, const double* data) {
+    Key& key = keys_[index];
+    if ((flags & constant) != 0)
+        key.way = (flags & takesNext) != 0 ? Way::jumps : Way::holds;
+    if ((flags & cubic) == 0)
+        return;
+    key.way = Way::cubic;
+    const auto reaches = std::bit_cast<uint32_t>(static_cast<float>(data[2]));
+    const auto handle = [&](double slope, Flag stated, uint32_t reach) {
+        return (flags & stated) != 0 ? Handle{slope, std::min(1.0, reach / 1e4)} : Handle{slope};
+    };
+    key.out = handle(data[0], outReach, reaches & 0xffffU);
+    if (index + 1 < keys_.size())
+        keys_[index + 1].in = handle(data[1], nextInReach, reaches >> 16U);
+    if ((flags & statedSlopes) == 0)
+        key.in.slope = key.out.slope = automaticSlope(index, flags);
+}
+
+/// That of the line between the key's neighbours.
+double Curve::automaticSlope(size_t index, uint32_t flags) const {
+    const Key& before = keys_[index > 0 ? index - 1 : 0];
+    const Key& key = keys_[index];
+    const Key& after = keys_[std::min(index + 1, keys_.size() - 1)];
+    const auto slope = [](const Key& from, const Key& to) {
+        return to.time > from.time ? (to.value - from.value) / (to.time - from.time) : 0;
+    };
+    const double in = slope(before, key);
+    const double out = slope(key, after);
+    if ((flags & neverOvershoots) != 0) {
+        const double steepest = in * out > 0 ? 3 * std::min(std::abs(in), std::abs(out)) : 0;
+        return std::clamp(slope(before, after), -steepest, steepest);
+    }
+    return (flags & levelBesideEqual) != 0 && in * out == 0 ? 0 : slope(before, after);
+}
+
+double Curve::at(double time) const {
+    const auto next = std::ranges::upper_bound(keys_, time, {}, &Key::time);
+    if (next == keys_.begin())
+        return next->value;
+    const Key& key = next[-1];
+    if (next == keys_.end() || key.way == Way::holds || time == key.time)
+        return key.value;
+    const double length = next->time - key.time;
+    const double share = key.way == Way::jumps ? 1 : (time - key.time) / length;
+    if (key.way != Way::cubic)
+        return std::lerp(key.value, next->value, share);
+
+    // Time is a Bezier curve too, and a rising one, so halving finds the parameter.
+    double t = 0.5;
+    for (int halving = 2; halving < 32; ++halving)
+        t += std::ldexp(bezier(0, key.out.reach, 1 - next->in.reach, 1, t) < share ? 1 : -1, -halving);
+    return bezier(key.value, key.value + key.out.slope * key.out.reach * length,
+                  next->value - next->in.slope * next->in.reach * length, next->value, t);
+}
+
+void Curve::addSampleTimes(double frame, bool everyFrame, std::vector<double>& times) const {
+    for (size_t index = 0; index + 1 < keys_.size(); ++index) {
+        const Key& key = keys_[index];
+        const Key& next = keys_[index + 1];
+        const bool bends = key.way == Way::cubic && (key.out.slope != 0 || next.in.slope != 0);
+        if (key.value == next.value && !bends)
+            continue;
+        times.insert(times.end(), {key.time, next.time});
+        const double jump = std::min(instant, (next.time - key.time) / 2);
+        if (key.way == Way::holds || key.way == Way::jumps) {
+            times.push_back(key.way == Way::holds ? next.time - jump : key.time + jump);
+        } else if (key.way == Way::cubic || everyFrame) {
+            const double step = std::max(frame, (next.time - key.time) / mostSamples);
+            const double firstStep = std::ceil((key.time + jump) / step);
+            for (int count = 0; count < mostSamples && (firstStep + count) * step < next.time - jump; ++count)
+                times.push_back((firstStep + count) * step);
+        }
+    }
+}
+
+} // namespace scene::fbx

@@ -1,0 +1,72 @@
+#include "formats/fbx/deformers.h"
+
+#include <glm/gtc/type_ptr.hpp>
+
+#include <algorithm>
+#include <set>
+
+namespace scene::fbx {
+namespace {
+
+constexpr std::string_view percent = "DeformPercent";
+
+std::vector<const Object*> partsOfDeformers(const Object& model, std::string_view deformer, std::string_view part) {
+    std::vector<const Object*> found;
+    for (const Object* geometry : model.parts("Geometry"))
+        for (const Object* each : geometry->parts(deformer))
+            std::ranges::copy(each->parts(part), std::back_inserter(found));
+    return found;
+}
+
+} // namespace
+
+double Shape::weightAt(const Take& take, double time) const {
+    const double stated = channel->number(percent, channel->record[percent].value().number());
+    const double now = take.valueAt(*channel, percent, Vec3(stated), time).x;
+    if (stops.size() < 2)
+        return 0;
+    // The first and the last span go on past their ends.
+    const auto high = std::upper_bound(stops.begin() + 1, stops.end() - 1, now);
+    const double share = (now - high[-1]) / (*high - high[-1]);
+    return full == *high ? share : full == high[-1] ? 1 - share : 0;
+}
+
+std::vector<Binding> bindingsOf(const Object& model) {
+    std::vector<Binding> bindings;
+    for (const Object* cluster : partsOfDeformers(model, "Skin", "Cluster")) {
+        const std::vector<const Object*> bones = cluster->parts("Model");
+        const std::vector<double> numbers = cluster->record["Transform"].value().numbers();
+        if (!bones.empty() && numbers.size() == 16)
+            bindings.push_back({bones.front(), Mat4(glm::dmat4x3(glm::make_mat4(numbers.data())))});
+    }
+    return bindings;
+}
+
+std::vector<Shape> shapesOf(const Object& model) {
+    std::vector<Shape> shapes;
+    for (const Object* channel : partsOfDeformers(model, "BlendShape", "BlendShapeChannel")) {
+        const size_t count = channel->parts("Shape").size();
+        // For a single shape, Blender lists a weight for each vertex here.
+        std::vector<double> fulls =
+            count > 1 ? channel->record["FullWeights"].value().numbers() : std::vector<double>();
+        std::erase_if(fulls, [](double full) { return !std::isfinite(full); });
+        fulls.resize(count, 100);
+        std::set<double> stops(fulls.begin(), fulls.end());
+        stops.insert(0);
+        for (const double full : fulls)
+            shapes.push_back({channel, {stops.begin(), stops.end()}, full});
+    }
+    return shapes;
+}
+
+std::vector<double> sampleTimes(const std::vector<Shape>& shapes, const Take& take) {
+    std::vector<double> times;
+    bool driven = false;
+    for (const Shape& shape : shapes) {
+        driven = driven || take.drives(*shape.channel, percent);
+        take.addSampleTimes(*shape.channel, percent, shape.stops.size() > 2, times);
+    }
+    return driven ? take.played(std::move(times)) : times;
+}
+
+} // namespace scene::fbx

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "formats/fbx/take.h"
+
+// The skins and blend shapes of a model's geometry.
+namespace scene::fbx {
+
+struct Binding {
+    const Object* bone;
+    /// From the model's space to the bone's, as they stood when the skin was bound.
+    Mat4 inverseBind;
+};
+
+/// One morph target. A channel with several goes through them in turn as its percentage rises.
+struct Shape {
+    const Object* channel;
+    /// In order, the percentages at which each of the channel's shapes has its full weight, and zero, where none has.
+    std::vector<double> stops;
+    double full = 100;
+
+    double weightAt(const Take& take, double time) const;
+};
+
+std::vector<Binding> bindingsOf(const Object& model);
+std::vector<Shape> shapesOf(const Object& model);
+
+/// The times in `take` between which the shapes' weights are straight lines. Empty if it drives none of them.
+std::vector<double> sampleTimes(const std::vector<Shape>& shapes, const Take& take);
+
+} // namespace scene::fbx

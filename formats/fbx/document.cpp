@@ -1,0 +1,91 @@
+#include "formats/fbx/document.h"
+
+#include "libscene/core/error.h"
+
+namespace scene::fbx {
+namespace {
+
+constexpr uint32_t oldestVersion = 7100;
+/// A property's values follow its name, two types and its flags.
+constexpr size_t firstValue = 4;
+
+Record readSupported(std::string_view file) {
+    const uint32_t version = versionOf(file);
+    if (version == 0)
+        throw Error("not an FBX file: it states no version");
+    if (version < oldestVersion)
+        throw Error("FBX version {} is too old to read; export it again as FBX 2011 ({}) or later", version,
+                    oldestVersion);
+    return readRecords(file);
+}
+
+} // namespace
+
+std::string_view Object::name() const {
+    // A binary file has the class after the name, and a text file before it.
+    const std::string_view both = record.value(1).text();
+    if (const size_t end = both.find('\0'); end != std::string_view::npos)
+        return both.substr(0, end);
+    const size_t colons = both.find("::");
+    return colons == std::string_view::npos ? both : both.substr(colons + 2);
+}
+
+const Record* Object::find(std::string_view property) const {
+    for (const Record* holder : {&record, &defaults_})
+        for (const Record& entry : (*holder)["Properties70"].children)
+            if (entry.value().text() == property)
+                return &entry;
+    return nullptr;
+}
+
+double Object::number(std::string_view property, double otherwise) const {
+    const Record* entry = find(property);
+    return entry ? entry->value(firstValue).number() : otherwise;
+}
+
+Vec3 Object::vector(std::string_view property, const Vec3& otherwise) const {
+    const Record* entry = find(property);
+    const auto part = [&](size_t axis) { return entry->value(firstValue + axis).number(); };
+    return entry ? Vec3(part(0), part(1), part(2)) : otherwise;
+}
+
+std::vector<const Object*> Object::parts(std::string_view kind) const {
+    std::vector<const Object*> found;
+    for (const Link& link : links)
+        if (link.property.empty() && link.object->is(kind))
+            found.push_back(link.object);
+    return found;
+}
+
+Document::Document(std::string_view file) : top_(readSupported(file)) {
+    std::unordered_map<std::string_view, const Record*> templates;
+    for (const Record& type : top_["Definitions"].children)
+        templates.emplace(type.value().text(), &type["PropertyTemplate"]);
+    objects_.try_emplace(0, top_, top_);
+    for (const Record& record : top_["Objects"].children) {
+        const auto defaults = templates.find(record.name);
+        objects_.try_emplace(record.value().integer(), record,
+                             defaults == templates.end() ? record : *defaults->second);
+    }
+
+    for (const Record& connection : top_["Connections"].children) {
+        const auto part = objects_.find(connection.value(1).integer());
+        const auto owner = objects_.find(connection.value(2).integer());
+        if (part == objects_.end() || owner == objects_.end() || !connection.value().text().starts_with('O'))
+            continue;
+        const std::string_view property = connection.value(3).text();
+        owner->second.links.push_back({&part->second, property});
+        if (!property.empty())
+            part->second.targets.push_back({&owner->second, property});
+    }
+}
+
+std::vector<const Object*> Document::all(std::string_view kind) const {
+    std::vector<const Object*> found;
+    for (const Record& record : top_["Objects"].children)
+        if (const Object& object = objects_.at(record.value().integer()); &object.record == &record && object.is(kind))
+            found.push_back(&object);
+    return found;
+}
+
+} // namespace scene::fbx

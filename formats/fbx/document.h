@@ -1,0 +1,64 @@
+#pragma once
+
+#include "formats/fbx/records.h"
+#include "libscene/core/math.h"
+
+#include <unordered_map>
+
+// The objects of an FBX file, and their connections. Assimp reads the meshes and materials; this folder reads what it
+// gets wrong: where nodes stand, how they move, and how skins and blend shapes are bound.
+namespace scene::fbx {
+
+class Object {
+public:
+    Object(const Record& own, const Record& defaults) : record(own), defaults_(defaults) {}
+
+    std::string_view name() const;
+    /// Its class, or its subclass: "Deformer" or "Skin".
+    bool is(std::string_view kind) const { return record.name == kind || record.value(2).text() == kind; }
+
+    /// A property: its own, or else the file's default for its class.
+    double number(std::string_view property, double otherwise = 0) const;
+    Vec3 vector(std::string_view property, const Vec3& otherwise = Vec3(0)) const;
+
+    /// The objects of one class or subclass that are connected to this as a whole, in order.
+    std::vector<const Object*> parts(std::string_view kind) const;
+
+    struct Link {
+        const Object* object;
+        /// Empty for a connection to the whole object.
+        std::string_view property;
+    };
+
+    const Record& record;
+    /// What is connected to this, in order.
+    std::vector<Link> links;
+    /// The properties that this is connected to.
+    std::vector<Link> targets;
+
+private:
+    const Record* find(std::string_view property) const;
+
+    const Record& defaults_;
+};
+
+class Document {
+public:
+    /// `file` must outlive this. Throws Error if it is damaged, or older than FBX 2011.
+    explicit Document(std::string_view file);
+    Document(const Document&) = delete;
+    Document& operator=(const Document&) = delete;
+    ~Document() = default;
+
+    /// What the scene's roots are connected to.
+    const Object& root() const { return objects_.at(0); }
+    Object settings() const { return {top_["GlobalSettings"], top_["GlobalSettings"]}; }
+    /// Every object of one class or subclass, in the file's order.
+    std::vector<const Object*> all(std::string_view kind) const;
+
+private:
+    Record top_;
+    std::unordered_map<int64_t, Object> objects_;
+};
+
+} // namespace scene::fbx

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "formats/fbx/curve.h"
+#include "formats/fbx/document.h"
+
+#include <array>
+#include <map>
+#include <optional>
+
+namespace scene::fbx {
+
+/// One animation: the values of properties over time, with its layers blended. The default changes nothing.
+class Take {
+public:
+    Take() = default;
+    /// From an AnimationStack. Throws Error if a curve is damaged.
+    Take(const Document& document, const Object& stack);
+
+    std::string_view name;
+    /// The part that is played, in seconds.
+    double start = 0;
+    double stop = 0;
+
+    bool drives(const Object& object, std::string_view property) const;
+    /// A property of one number has it in x.
+    Vec3 valueAt(const Object& object, std::string_view property, Vec3 atRest, double time) const;
+    /// See `Curve::addSampleTimes`.
+    void addSampleTimes(const Object& object, std::string_view property, bool everyFrame,
+                        std::vector<double>& times) const;
+    /// Those of `times` that are played, with the start and the stop, each once and in order.
+    std::vector<double> played(std::vector<double> times) const;
+
+private:
+    /// What one layer does to one property.
+    struct Drive {
+        std::array<std::optional<Curve>, 3> curves;
+        /// For the parts that have no curve.
+        std::array<std::optional<double>, 3> constants;
+        bool adds = false;
+        double weight = 1;
+    };
+
+    static Drive readDrive(const Object& curveNode, std::string_view property);
+    void findRange(const Object& stack);
+
+    std::map<std::pair<const Object*, std::string_view>, std::vector<Drive>> drives_;
+    double frame_ = 1;
+};
+
+} // namespace scene::fbx
