@@ -2,6 +2,8 @@
 
 #include "libscene/query/collect.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 namespace scene {
@@ -14,12 +16,7 @@ public:
         if (lost && std::ranges::count(list_, what) == 0)
             list_.push_back(what);
     }
-    std::string text() const {
-        std::string text;
-        for (const std::string_view what : list_)
-            text.append(text.empty() ? "" : ", ").append(what);
-        return text;
-    }
+    std::string text() const { return fmt::format("{}", fmt::join(list_, ", ")); }
 
 private:
     std::vector<std::string_view> list_;

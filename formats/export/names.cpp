@@ -21,6 +21,11 @@ bool canHaveSideFiles(const Path& main) {
     return main != "-" && main.parent_path() != "/dev" && !std::filesystem::is_other(main);
 }
 
+Path realPath(const Path& path) {
+    std::error_code ignored;
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(path, ignored), ignored);
+}
+
 std::string sideFileName(const Path& main, std::string_view suffix) {
     return plainName(main.stem().native()).append(suffix);
 }
@@ -41,6 +46,18 @@ std::string UniqueNames::take(const std::string& wanted) {
         uses += taken ? 1 : 0;
     }
     return name;
+}
+
+std::string FileNames::take(std::string_view stem, std::string_view extension) {
+    const std::string safe = safeFileName(stem);
+    std::string file = fmt::format("{}{}", safe, extension);
+    // Going on from the last number keeps many files of one name from trying all the earlier ones.
+    size_t& number = uses_[toLower(file)];
+    for (bool taken = number++ > 0; taken; number += taken ? 1 : 0) {
+        file = fmt::format("{}_{}{}", safe, number, extension);
+        taken = !uses_.emplace(toLower(file), 1).second;
+    }
+    return file;
 }
 
 } // namespace scene

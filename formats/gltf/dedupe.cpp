@@ -1,7 +1,9 @@
 #include "formats/gltf/dedupe.h"
 
+#include "formats/gltf/pinned_nodes.h"
 #include "formats/gltf/references.h"
 #include "formats/gltf/survivors.h"
+#include "libscene/edit/inherit.h"
 
 namespace scene::gltf {
 namespace {
@@ -11,28 +13,15 @@ constexpr std::array mergedKinds{Kind::material, Kind::texture, Kind::sampler, K
 constexpr std::array referringKinds{Kind::mesh, Kind::material, Kind::texture, Kind::propertyTexture, Kind::imageLight};
 
 /// Objects that something tells apart from their equals.
-std::set<Address> distinguished(const Scene& scene, const Context& context) {
+std::set<Address> distinguished(const Scene& scene) {
     std::set<Address> found;
     for (const AnimationId id : scene.animations.ids())
         for (const Channel& channel : scene.animations[id].channels)
             if (const auto target = targetOf(channel); target && !channel.node)
                 found.insert(*target);
-    if (scene.pinningExtensions.empty())
-        return found;
-    JsonParser parser;
-    const auto search = [&](Kind kind, std::string_view text) {
-        const Mentions mentions = findMentions(kind, parser.parse(text));
-        for (const ExtensionUse& extension : mentions.extensions)
-            if (!extension.known)
-                for (const uint32_t index : possibleIndices(extension))
-                    for (const Kind merged : mergedKinds)
-                        found.insert({merged, index});
-    };
-    search(Kind::root, headerText(scene));
-    std::string scratch;
-    for (const Kind kind : allKinds)
-        for (uint32_t index = 0; index < countOf(scene, kind); ++index)
-            search(kind, currentText(scene, {kind, index}, context, scratch));
+    for (const uint32_t index : pinnedIndices(scene))
+        for (const Kind kind : mergedKinds)
+            found.insert({kind, index});
     return found;
 }
 
@@ -50,8 +39,8 @@ std::set<Address> partsOf(const Scene& scene, std::span<const MaterialId> materi
     return parts;
 }
 
-std::vector<Merge> findMerges(const Scene& scene, const Context& context, const DedupeOptions& options) {
-    const std::set<Address> apart = distinguished(scene, context);
+std::vector<Merge> findMerges(const Scene& scene, const DedupeOptions& options) {
+    const std::set<Address> apart = distinguished(scene);
     const std::set<Address> chosen = options.only ? partsOf(scene, *options.only) : std::set<Address>();
     Fingerprints fingerprints(scene, options.names);
     std::vector<Merge> merges;
@@ -101,12 +90,14 @@ void redirect(Scene& scene, std::span<const Merge> merges) {
     for (const NodeId node : scene.nodes.ids())
         if (const MaterialId inherited = scene.nodes.traits(node).material)
             scene.nodes.editTraits(node).material = MaterialId(newIndex({Kind::material, inherited.index}));
+    // Nodes may now hand down a material whose name is not unique.
+    updateMaterialInheritance(scene);
 }
 
 } // namespace
 
 DedupeReport dedupeMaterials(Scene& scene, const DedupeOptions& options) {
-    DedupeReport report{findMerges(scene, Context(scene), options)};
+    DedupeReport report{findMerges(scene, options)};
     if (!report.merges.empty())
         redirect(scene, report.merges);
     for (const Kind kind : mergedKinds) {

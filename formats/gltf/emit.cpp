@@ -26,7 +26,7 @@ public:
 
         Scratch scratch;
         std::string header(renumbered(Kind::root, headerText(scene_), scratch));
-        NameSet used = survivors_.knownExtensions;
+        NameSet used = survivors_.extensions;
         Pieces arrays;
         for (const Kind kind : allKinds) {
             const Pieces elements = emitArray(kind);

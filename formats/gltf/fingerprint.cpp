@@ -13,7 +13,7 @@ namespace {
 constexpr std::array defaults = std::to_array<std::string_view>({
     // clang-format off
     "baseColorFactor:[1,1,1,1]", "metallicFactor:1", "roughnessFactor:1", "emissiveFactor:[0,0,0]",
-    "alphaMode:\"OPAQUE\"", "alphaCutoff:0.5", "doubleSided:false", "strength:1", "scale:1", "texCoord:0",
+    "alphaMode:\"OPAQUE\"", "doubleSided:false", "strength:1", "scale:1", "texCoord:0",
     "offset:[0,0]", "rotation:0", "scale:[1,1]", "wrapS:10497", "wrapT:10497",
     "emissiveStrength:1", "ior:1.5", "dispersion:0", "anisotropyStrength:0", "anisotropyRotation:0",
     "clearcoatFactor:0", "clearcoatRoughnessFactor:0", "sheenColorFactor:[0,0,0]", "sheenRoughnessFactor:0",
@@ -35,6 +35,8 @@ bool saysNothing(const Json& owner, std::string_view key, std::string_view value
     // In a texture transform, set 0 overrides whichever set the texture names.
     if (key == "texCoord" && owner.key() == "KHR_texture_transform")
         return false;
+    if (key == "alphaCutoff")
+        return value == "0.5" || owner["alphaMode"].string() != "MASK";
     return std::any_of(defaults.begin(), defaults.end(), [&](std::string_view entry) {
         return entry.size() == key.size() + 1 + value.size() && entry.starts_with(key) && entry.ends_with(value);
     });
@@ -142,10 +144,16 @@ uint64_t Fingerprints::compute(Address address, bool nested) {
         return nested ? target.index : compute(target, true);
     };
     const auto skips = [&](std::string_view key) {
+        if (address.kind == Kind::texture && key == "sampler")
+            return isDefault(scene_.textures[TextureId(address.index)].sampler);
         return isPlacement(address.kind, key) || (key == "name" && names_ == Names::ignored);
     };
     const std::string essence = Essence(findMentions(address.kind, object), hashOf).ofObject(object, skips);
     return hashBytes(asBytes(essence), ofContent(address));
+}
+
+bool Fingerprints::isDefault(SamplerId sampler) {
+    return !sampler || of({Kind::sampler, sampler.index}) == hashBytes(asBytes("{}"));
 }
 
 uint64_t Fingerprints::ofContent(Address address) const {

@@ -21,6 +21,8 @@ public:
 
 private:
     uint64_t compute(Address address, bool nested);
+    /// Whether a texture with this sampler is drawn as one with none is.
+    bool isDefault(SamplerId sampler);
     uint64_t ofContent(Address address) const;
     uint64_t ofPath(NodeId node);
 

@@ -10,15 +10,6 @@
 
 namespace scene::gltf {
 
-namespace {
-
-[[noreturn]] void refuseUnknown(std::string_view extension) {
-    throw Error("the extension {0} may hold indices, which cannot follow into another file; use --drop-extension {0}",
-                extension);
-}
-
-} // namespace
-
 /// What is worked out once about the source, so that each copy costs only its own size.
 class Grafter::Index {
 public:
@@ -79,16 +70,22 @@ public:
             else
                 need(reference.target);
         }
-        for (const ExtensionUse& extension : mentions.extensions) {
-            if (!extension.known && !possibleIndices(extension).empty())
-                refuseUnknown(extension.name);
-            extensions_.emplace(extension.name);
-        }
+        for (const ExtensionUse& extension : mentions.extensions)
+            needExtension(extension, mentions);
+    }
+
+    /// An unknown extension at the top of the file may be about any part of it.
+    void needUnknownOfHeader() {
+        const Mentions mentions = findMentions(Kind::root, parser_.parse(index_.header));
+        for (const ExtensionUse& extension : mentions.extensions)
+            if (!extension.known)
+                needExtension(extension, mentions);
     }
 
     void run() {
         gather();
         number();
+        checkUnknownNumbers();
         for (const Kind kind : allKinds)
             if (kind != Kind::node)
                 for (const auto& [old, fresh] : needed_[kind])
@@ -112,6 +109,34 @@ private:
         for (; node && needed_[Kind::node].emplace(node.index, 0).second; node = from_.nodes.parent(node))
             if (const MaterialId inherited = from_.nodes.traits(node).material)
                 need({Kind::material, inherited.index});
+    }
+
+    void needExtension(const ExtensionUse& extension, const Mentions& mentions) {
+        extensions_.emplace(extension.name);
+        if (extension.known)
+            return;
+        if (std::ranges::count(into_.pinningExtensions, extension.name) == 0)
+            into_.pinningExtensions.emplace_back(extension.name);
+        for (const uint32_t number : unexplainedIndices(extension, mentions.references))
+            unknownNumbers_.emplace(number, extension.name);
+    }
+
+    bool keepsIndex(Address old) const {
+        if (old.kind == Kind::animation)
+            return ownAnimations_ == 0 && animationTexts_.size() == from_.animations.size();
+        const auto found = needed_[old.kind].find(old.index);
+        return found != needed_[old.kind].end() && found->second == old.index;
+    }
+
+    /// A number in an unknown extension cannot be renumbered, so whatever it might mean must keep its index.
+    void checkUnknownNumbers() const {
+        for (const auto& [number, extension] : unknownNumbers_)
+            for (const Kind kind : allKinds)
+                if (kind != Kind::stage && kind != Kind::buffer && number < countOf(from_, kind) &&
+                    !keepsIndex({kind, number}))
+                    throw Error("the number {0} in the unknown extension {1} may mean {2}, and cannot follow that into "
+                                "another file; use --drop-extension {1}",
+                                number, extension, pointerOf({kind, number}));
     }
 
     void follow() {
@@ -288,6 +313,8 @@ private:
     std::vector<Address> pending_;
     std::map<AnimationId, std::string> animationTexts_;
     NameSet extensions_;
+    /// The numbers in unknown extensions, each with an extension that holds it.
+    std::map<uint32_t, std::string> unknownNumbers_;
     JsonParser parser_;
     std::string scratch_;
 };
@@ -297,9 +324,9 @@ Grafter::Grafter(const Scene& from) : index_(std::make_unique<Index>(from)) {}
 Grafter::~Grafter() = default;
 
 std::vector<NodeId> Grafter::copyBranches(Scene& into, std::span<const NodeId> branches) const {
-    for (const std::string& extension : index_->from.pinningExtensions)
-        refuseUnknown(extension);
     Index::Copy copy(*index_, into);
+    if (!index_->from.pinningExtensions.empty())
+        copy.needUnknownOfHeader();
     for (const NodeId branch : branches)
         copy.needBranch(branch);
     copy.run();

@@ -9,7 +9,7 @@ namespace scene::gltf {
 class Grafter {
 public:
     /// `from` must outlive this, unchanged. Indices in unknown extensions cannot follow a copy, so copying throws
-    /// Error if branches come from a scene with pinning extensions, or if a material holds one with numbers in it.
+    /// Error if such an extension comes along with a number that may mean an object whose index changes.
     explicit Grafter(const Scene& from);
     Grafter(const Grafter&) = delete;
     Grafter& operator=(const Grafter&) = delete;

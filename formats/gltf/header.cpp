@@ -44,7 +44,7 @@ std::string fieldsText(const Header& header) {
 }
 
 bool contains(std::span<const std::string> names, std::string_view name) {
-    return std::find(names.begin(), names.end(), name) != names.end();
+    return std::ranges::find(names, name) != names.end();
 }
 
 /// Empty for no names, since glTF has no empty arrays.

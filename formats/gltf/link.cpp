@@ -1,5 +1,6 @@
 #include "formats/gltf/link.h"
 
+#include "formats/gltf/layout.h"
 #include "libscene/core/limits.h"
 #include "libscene/query/collect.h"
 #include "libscene/query/order.h"
@@ -8,13 +9,6 @@
 
 namespace scene::gltf {
 namespace {
-
-size_t storedBytes(const Scene& scene) {
-    size_t stored = 0;
-    for (const BufferId buffer : scene.buffers.ids())
-        stored += scene.buffers[buffer].data.bytes ? scene.buffers[buffer].size : 0;
-    return stored;
-}
 
 /// How often each node is reached, up to just past the limit: shared detail levels multiply. Peels off, in turn, the
 /// nodes that no remaining node has as a child or a level, and refuses what stays, which hangs from a cycle.
@@ -91,62 +85,6 @@ void stageLooseNodes(Nodes& nodes) {
             nodes.link(node, {});
 }
 
-bool isComponent(Component component) {
-    return (component >= Component::i8 && component <= Component::u16) || component == Component::u32 ||
-           component == Component::f32;
-}
-
-void checkView(const Scene& scene, ViewId id) {
-    const BufferView& view = scene.views[id];
-    const auto checkRange = [&](BufferId buffer, size_t offset, size_t size) {
-        if (offset + size > scene.buffers[buffer].size)
-            throw Error("/bufferViews/{}: ends at byte {} of a buffer of {}", id.index, offset + size,
-                        scene.buffers[buffer].size);
-    };
-    checkRange(view.buffer, view.offset, view.size);
-    if (view.stride > UINT16_MAX)
-        throw Error("/bufferViews/{}/byteStride: {} is too large", id.index, view.stride);
-    const BufferId holder = view.meshopt ? view.meshopt->buffer : view.buffer;
-    if (!scene.buffers[holder].data.bytes)
-        throw Error("/buffers/{}: has no URI and no binary chunk, but /bufferViews/{} needs its bytes", holder.index,
-                    id.index);
-    if (view.meshopt)
-        checkRange(view.meshopt->buffer, view.meshopt->offset, view.meshopt->size);
-}
-
-void checkAccessor(const Scene& scene, AccessorId id) {
-    const Accessor& accessor = scene.accessors[id];
-    if (!isComponent(accessor.component) || (accessor.sparse && !isComponent(accessor.sparse->indexComponent)))
-        throw Error("/accessors/{}: its componentType is none of glTF's", id.index);
-    const auto checkRange = [&](ViewId view, size_t offset, size_t size) {
-        if (!view)
-            throw Error("/accessors/{}/sparse: needs both indices and values", id.index);
-        if (offset + size > scene.views[view].size)
-            throw Error("/accessors/{}: ends at byte {} of a view of {}", id.index, offset + size,
-                        scene.views[view].size);
-    };
-    if (accessor.view) {
-        const size_t stride = scene.views[accessor.view].stride;
-        if (stride != 0 && stride < elementSize(accessor))
-            throw Error("/accessors/{}: its elements are larger than its view's stride", id.index);
-        checkRange(accessor.view, accessor.offset, extentInView(accessor, stride));
-    }
-    if (const auto& sparse = accessor.sparse) {
-        checkRange(sparse->indexView, sparse->indexOffset, sparse->count * componentSize(sparse->indexComponent));
-        checkRange(sparse->valueView, sparse->valueOffset, sparse->count * elementSize(accessor));
-    }
-}
-
-/// An accessor without a view holds zeros or Draco data, and its count is only a claim.
-void checkClaims(const Scene& scene) {
-    const size_t allowed = limits::expansionOf(storedBytes(scene));
-    size_t claimed = 0;
-    for (const AccessorId id : scene.accessors.ids())
-        if (const Accessor& accessor = scene.accessors[id];
-            !accessor.view && (claimed += accessor.count * elementSize(accessor)) > allowed)
-            throw Error("/accessors/{}: expands past the limit of {} bytes for a file of this size", id.index, allowed);
-}
-
 } // namespace
 
 void linkHierarchy(Scene& scene, std::span<const std::vector<std::pair<NodeId, NodeId>>> children) {
@@ -166,22 +104,6 @@ void linkHierarchy(Scene& scene, std::span<const std::vector<std::pair<NodeId, N
     else
         selectStage(scene, scene.defaultStage ? scene.defaultStage : StageId(0));
     nodes.markUnchanged();
-}
-
-void checkLayout(const Scene& scene) {
-    for (const ViewId view : scene.views.ids())
-        checkView(scene, view);
-    for (const AccessorId accessor : scene.accessors.ids())
-        checkAccessor(scene, accessor);
-    checkClaims(scene);
-    for (const MeshId mesh : scene.meshes.ids())
-        for (const Primitive& primitive : scene.meshes[mesh].primitives)
-            if (primitive.mode > PrimitiveMode::triangleFan)
-                throw Error("/meshes/{}: a primitive's mode must be 0 to 6", mesh.index);
-    for (const AnimationId id : scene.animations.ids())
-        for (const Channel& channel : scene.animations[id].channels)
-            if (channel.curve >= scene.animations[id].curves.size())
-                throw Error("/animations/{}: a channel uses sampler {}, which does not exist", id.index, channel.curve);
 }
 
 } // namespace scene::gltf

@@ -2,7 +2,12 @@
 
 #include "libscene/core/scene.h"
 
+#include <set>
+
 namespace scene::gltf {
+
+/// The numbers in all unknown extensions, each of which may be the index of any object.
+std::set<uint32_t> pinnedIndices(const Scene& scene);
 
 /// The nodes that an unknown extension may mean, in order: those whose index occurs in it as a number, or all of them
 /// for KHR_interactivity, which computes indices.

@@ -2,6 +2,7 @@
 #include "formats/gltf/container.h"
 #include "formats/gltf/gltf.h"
 #include "formats/gltf/header.h"
+#include "formats/gltf/layout.h"
 #include "formats/gltf/link.h"
 #include "formats/gltf/node_json.h"
 #include "formats/gltf/objects.h"

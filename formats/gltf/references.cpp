@@ -176,6 +176,21 @@ std::optional<uint32_t> asIndex(const Json& value) {
     return fits ? std::optional(static_cast<uint32_t>(number)) : std::nullopt;
 }
 
+/// The whole numbers in `top`, and the indices in its JSON pointers, outside the values that `skips` picks.
+std::vector<uint32_t> numbersIn(const Json& top, const std::function<bool(const Json&)>& skips) {
+    std::vector<uint32_t> indices;
+    // A value's descendants follow it in memory.
+    for (const Json* value = &top; value != top.end().value; ++value) {
+        if (skips(*value))
+            value = value->end().value - 1;
+        else if (const auto index = asIndex(*value))
+            indices.push_back(*index);
+        else if (const auto pointer = splitPointer(value->string()))
+            indices.push_back(pointer->first.index);
+    }
+    return indices;
+}
+
 class Search {
 public:
     Search(Kind kind, const Json& object) : patterns_(index().patterns[static_cast<size_t>(kind)]), object_(object) {
@@ -267,15 +282,14 @@ std::string remap(const Json& object, const Mentions& mentions, const std::funct
 }
 
 std::vector<uint32_t> possibleIndices(const ExtensionUse& extension) {
-    std::vector<uint32_t> indices;
-    // A value's descendants follow it in memory.
-    for (const Json* value = extension.value; value != extension.value->end().value; ++value) {
-        if (const auto index = asIndex(*value))
-            indices.push_back(*index);
-        else if (const auto pointer = splitPointer(value->string()))
-            indices.push_back(pointer->first.index);
-    }
-    return indices;
+    return numbersIn(*extension.value, [](const Json& /*value*/) { return false; });
+}
+
+std::vector<uint32_t> unexplainedIndices(const ExtensionUse& extension, std::span<const Reference> references) {
+    return numbersIn(*extension.value, [&](const Json& value) {
+        return (value.key().ends_with("Factor") && !value.isObject()) || value.key() == "texCoord" ||
+               std::ranges::count(references, &value, &Reference::value) > 0;
+    });
 }
 
 std::optional<std::pair<Address, std::string_view>> splitPointer(std::string_view pointer) {

@@ -35,6 +35,8 @@ std::string remap(const Json& object, const Mentions& mentions, const std::funct
 
 /// Every whole number in an extension, those in JSON pointers too: what it might mean as an index.
 std::vector<uint32_t> possibleIndices(const ExtensionUse& extension);
+/// The same without the numbers whose meaning glTF's conventions tell: `references`, factors and sets of coordinates.
+std::vector<uint32_t> unexplainedIndices(const ExtensionUse& extension, std::span<const Reference> references);
 
 /// The object that a JSON pointer leads into, and the rest of the pointer: "/materials/2/alphaCutoff" gives material 2
 /// and "/alphaCutoff".

@@ -119,3 +119,22 @@ def test_a_batchs_depfile_has_a_rule_for_each_output(run, tmp_path):
     run("scene-convert", "in", "--out-dir", "out", "--depfile", "all.d")
     assert (tmp_path / "all.d").read_text().replace(" \\\n ", "").splitlines()[:2] == [
         "out/a.glb: in/a.glb", "out/b.glb: in/b.glb"]
+
+
+def test_no_result_replaces_another_input(run, tmp_path):
+    (tmp_path / "a.obj").write_bytes(OBJ)
+    before = part().write(tmp_path / "a.glb").read_bytes()
+    assert "overwrite the input a.glb" in run("scene-convert", "a.obj", "a.glb", "--out-dir", ".", status=2).stderr
+    assert (tmp_path / "a.glb").read_bytes() == before
+
+
+def test_a_report_never_replaces_its_input(run, tmp_path):
+    before = part().write(tmp_path / "a.glb").read_bytes()
+    assert "overwrite the input" in run("scene-branches", "stats", "a.glb", "-o", "./a.glb", status=2).error
+    assert (tmp_path / "a.glb").read_bytes() == before
+
+
+@pytest.mark.parametrize("folder", [".", "new/"])
+def test_a_folder_for_one_output_points_to_out_dir(run, tmp_path, folder):
+    assert "--out-dir" in run("scene-convert", "-o", folder, stdin=part().glb(), status=2).error
+    assert list(tmp_path.iterdir()) == []

@@ -390,3 +390,31 @@ def test_add_grafts_a_file_into_its_parents_frame_with_its_references(edit):
     assert vertices(after, "body", time=1)[0] == approx([5, 9, 2])
     in_place = edit(street(), "add", "character.glb", "--parent", "sign", "--keep-world").gltf
     assert vertices(in_place, "body", time=1)[0] == approx([1, 4, 2])
+
+
+def tagged(data):
+    """A crate with an unknown extension, which also has data at the top of the file."""
+    scene = Builder()
+    scene.node("crate", mesh=scene.mesh(*box()), extensions={"ACME_tag": data})
+    scene.json["extensions"] = {"ACME_tag": {"vendor": "acme"}}
+    return scene.write(Path("tagged.glb"))
+
+
+@pytest.mark.parametrize("data, into",
+                         [({"kind": "loot", "mass": 2.5, "price": 100}, street), ({"target": 0}, Builder)])
+def test_add_brings_an_unknown_extension_along_where_no_index_can_break(edit, data, into):
+    after = valid(edit(into(), "add", tagged(data)))
+    assert after["nodes"][-1]["extensions"] == {"ACME_tag": data}
+    assert after.json["extensions"] == {"ACME_tag": {"vendor": "acme"}}
+
+
+def test_add_refuses_an_unknown_extension_whose_number_would_mean_something_else(edit):
+    message = edit(street(), "add", tagged({"target": 0}), status=2).error
+    assert "/nodes/0" in message and "--drop-extension ACME_tag" in message
+
+
+def test_add_names_an_unknown_extension_that_stays_behind(edit):
+    scene = street()
+    scene.json["scenes"][0]["extensions"] = {"ACME_sky": {}}
+    scene.use("ACME_sky")
+    assert "left out ACME_sky" in edit(street(), "add", scene.write(Path("sky.glb"))).stderr

@@ -4,7 +4,7 @@ import io
 
 import numpy as np
 import pytest
-from harness import Builder, Gltf, box, decode_png, khronos_errors, scene_files
+from harness import Builder, Gltf, box, decode_png, draws, khronos_errors, scene_files
 
 TOOL = "scene-collect-materials"
 RED, BLUE = np.full((2, 2, 3), [255, 0, 0]), np.full((4, 2, 3), [0, 0, 255])
@@ -213,3 +213,70 @@ def test_options_may_come_before_the_subcommand(run):
     scene = dressed({"name": "list"}, {"name": "other"})
     result = run(TOOL, "-q", "--material", "list", "--select", "part_1", "assign", stdin=scene.glb()).gltf
     assert look(result, "part_1")["name"] == "list"
+
+
+def two_trees_with_one_coarse_level():
+    scene = Builder()
+    scene.material("autumn")
+    mesh = scene.mesh(*box())
+    level = scene.add("nodes", name="far")
+    scene.animate(scene.node("crown", level, mesh=mesh), "translation", [0, 1], [[0, 0, 0], [0, 3, 0]])
+    for name in ("oak", "elm"):
+        scene.node(name, mesh=mesh, extensions={"MSFT_lod": {"ids": [level]}})
+    return scene
+
+
+@pytest.mark.parametrize("chosen, other", [("oak", "elm"), ("elm", "oak")])
+@pytest.mark.parametrize("options", [(), ("--inherit",)])
+def test_assign_leaves_a_shared_detail_level_to_its_other_owners(run, tmp_path, chosen, other, options):
+    run(TOOL, "assign", "--select", chosen, "--material", "autumn", *options, "-o", "out.glb",
+        stdin=two_trees_with_one_coarse_level().glb())
+    gltf = Gltf(tmp_path / "out.glb")
+    (ours,), (theirs,) = (draws(gltf, name, level=1, time=1) for name in (chosen, other))
+    assert ours.primitive["material"] == 0 and "material" not in theirs.primitive
+    assert ours.positions[:, 1].max() == theirs.positions[:, 1].max() == 3.5
+    assert khronos_errors(tmp_path / "out.glb") == {}
+
+
+def test_strip_leaves_a_shared_detail_level_to_its_other_owners(run):
+    gltf = run("scene-branches", "strip", "--select", "oak", "--type", "mesh",
+               stdin=two_trees_with_one_coarse_level().glb()).gltf
+    assert [len(draws(gltf, name, level=1)) for name in ("oak", "elm")] == [0, 1]
+
+
+def test_inherit_says_so_when_all_geometry_has_its_own_material(run):
+    scene = dressed({"name": "oak"}, {"name": "elm"}).glb()
+    assert "no geometry takes" in run(TOOL, "assign", "--material", "elm", "--inherit", stdin=scene).stderr
+
+
+def test_an_inherited_material_survives_merging_into_one_with_a_common_name(run):
+    red, blue = pbr(baseColorFactor=[1, 0, 0, 1]), pbr(baseColorFactor=[0, 0, 1, 1])
+    scene = dressed({"name": "paint", **red}, {"name": "paint", **blue}, {"name": "sky", **blue})
+    scene.node("door", scene.node("house"), mesh=scene.mesh(*box()))
+    data = run(TOOL, "assign", "--select", "house", "--material", "sky", "--inherit", stdin=scene.glb()).stdout
+    data = run(TOOL, "dedupe", stdin=data).stdout
+    gltf = run("scene-branches", "group", "--select", "door", "--name", "porch", stdin=data).gltf
+    assert look(gltf, "door")["pbrMetallicRoughness"] == blue["pbrMetallicRoughness"]
+
+
+def test_a_cutoff_counts_only_where_it_cuts(run):
+    scene = dressed({"alphaCutoff": 0.3}, {}, {"alphaMode": "MASK", "alphaCutoff": 0.3}, {"alphaMode": "MASK"})
+    assert [mesh["primitives"][0]["material"] for mesh in deduped(run, scene)["meshes"]] == [0, 0, 1, 2]
+
+
+def test_a_sampler_of_defaults_equals_none(run):
+    scene = textured(RED, RED, RED)
+    del scene.json["textures"][0]["sampler"]
+    scene.json["samplers"][2]["wrapS"] = 33071
+    assert [mesh["primitives"][0]["material"] for mesh in deduped(run, scene)["meshes"]] == [0, 0, 1]
+
+
+def test_a_library_keeps_and_declares_an_unknown_material_extension(run, tmp_path):
+    scene = textured(RED, BLUE)
+    scene.json["materials"][1]["extensions"] = {"ACME_toon": {"shadeFactor": [1, 0, 0], "rimTexture": {"index": 1}}}
+    scene.use("ACME_toon")
+    run(TOOL, "library", "--select", "part_1", "-o", "out.glb", stdin=scene.glb())
+    gltf = Gltf(tmp_path / "out.glb")
+    rim = gltf["materials"][gltf.index("m1", "materials")]["extensions"]["ACME_toon"]["rimTexture"]
+    assert decode_png(gltf.image(gltf["textures"][rim["index"]]["source"])).shape[:2] == BLUE.shape[:2]
+    assert khronos_errors(tmp_path / "out.glb") == {}

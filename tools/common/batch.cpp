@@ -1,5 +1,6 @@
 #include "tools/common/batch.h"
 
+#include "formats/export/names.h"
 #include "libscene/core/parallel.h"
 #include "tools/common/depfile.h"
 #include "tools/common/log.h"
@@ -25,6 +26,13 @@ void checkOutputOptions(const Command& command, const Run& run) {
     const int targets = int{run.output != "-"} + int{!run.outDir.empty()} + int{run.inPlace};
     if (targets > 1)
         throw Error("-o, --out-dir and --in-place cannot be used together");
+    std::error_code ignored;
+    if (!run.output.has_filename() || (run.output != "-" && std::filesystem::is_directory(run.output, ignored)))
+        throw Error("-o {} is a folder; name a file, or use --out-dir", run.output.native());
+    for (const Input& input : run.inputs)
+        if (command.kind != Kind::edit && run.output != "-" &&
+            std::filesystem::equivalent(run.output, input.path, ignored))
+            throw Error("-o would overwrite the input {} with something else than a scene", input.path.native());
     if (run.inputs.size() == 1 && run.inputs.front().path == "-" && ::isatty(STDIN_FILENO) != 0)
         throw Error("no input: name a file or pipe one in; see --help");
     if (command.kind == Kind::report || !run.outDir.empty() || run.inPlace)
@@ -88,32 +96,36 @@ public:
     }
 
 private:
+    const std::string& pathOf(size_t input) const { return run_.inputs[input].path.native(); }
     bool reportsToFile() const { return command_.kind == Kind::report && run_.output != "-"; }
 
     void planOutputs() {
+        for (size_t index = 0; index < outcomes_.size(); ++index)
+            outcomes_[index].output = outputFor(command_, run_, run_.inputs[index]);
+        if (run_.outDir.empty() && !run_.inPlace)
+            return;
+        std::map<Path, size_t> readers;
+        for (size_t index = 0; index < outcomes_.size() && !run_.inPlace; ++index)
+            readers.emplace(realPath(run_.inputs[index].path), index);
         std::map<Path, size_t> writers;
         for (size_t index = 0; index < outcomes_.size(); ++index) {
-            const Input& input = run_.inputs[index];
             Outcome& outcome = outcomes_[index];
-            outcome.output = outputFor(command_, run_, input);
-            if (run_.outDir.empty() && !run_.inPlace)
-                continue;
-            std::error_code ignored;
-            const auto [first, isFirst] =
-                writers.emplace(std::filesystem::weakly_canonical(outcome.output, ignored), index);
-            if (!isFirst)
-                outcome.error = fmt::format("{} is also the output of {}", outcome.output.native(),
-                                            run_.inputs[first->second].path.native());
-            else if (run_.inPlace && !(isGltfName(input.path) && run_.format.empty()))
+            const Path output = realPath(outcome.output);
+            if (const auto reader = readers.find(output); reader != readers.end())
+                outcome.error = reader->second == index
+                                    ? "--out-dir would overwrite this input; use --in-place for that"
+                                    : fmt::format("--out-dir would overwrite the input {}", pathOf(reader->second));
+            else if (const auto [first, isFirst] = writers.emplace(output, index); !isFirst)
+                outcome.error =
+                    fmt::format("{} is also the output of {}", outcome.output.native(), pathOf(first->second));
+            else if (run_.inPlace && !(isGltfName(pathOf(index)) && run_.format.empty()))
                 outcome.error = "--in-place only rewrites glTF and GLB files as they are; use --out-dir";
-            else if (!run_.inPlace && std::filesystem::equivalent(outcome.output, input.path, ignored))
-                outcome.error = "--out-dir would overwrite this input; use --in-place for that";
         }
     }
 
     std::string jsonLine(size_t index, std::string_view members) const {
         std::string line;
-        JsonWriter(line).beginObject().member("file", run_.inputs[index].path.native());
+        JsonWriter(line).beginObject().member("file", pathOf(index));
         return fmt::format("{}{}{}}}\n", line, members.empty() ? "" : ",", members);
     }
 

@@ -1,5 +1,7 @@
 #include "tools/common/tool.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 namespace scene::cli {
@@ -26,9 +28,7 @@ Option& Command::texts(std::string names, std::string valueName, std::vector<std
 
 Option& Command::pick(std::string names, std::vector<std::string> words, std::string help,
                       std::function<void(size_t)> take) {
-    std::string list;
-    for (const std::string& word : words)
-        list.append(list.empty() ? "" : "|").append(word);
+    const std::string list = fmt::format("{}", fmt::join(words, "|"));
     return option(std::move(names), list, std::move(help),
                   [list, words = std::move(words), take = std::move(take)](const std::string& value) {
                       const auto found = std::find(words.begin(), words.end(), toLower(value));

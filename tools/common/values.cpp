@@ -1,3 +1,4 @@
+#include "formats/common/lines.h"
 #include "tools/common/tool.h"
 
 #include <charconv>
@@ -5,11 +6,6 @@
 
 namespace scene::cli {
 namespace {
-
-std::string_view trimmed(std::string_view text) {
-    text.remove_prefix(std::min(text.size(), text.find_first_not_of(" \t")));
-    return text.substr(0, text.find_last_not_of(" \t") + 1);
-}
 
 template <class Number, class... Base>
 std::optional<Number> wholly(std::string_view text, Base... base) {

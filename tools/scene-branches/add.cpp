@@ -6,6 +6,8 @@
 #include "tools/scene-branches/commands.h"
 #include "tools/scene-branches/values.h"
 
+#include <algorithm>
+
 namespace scene::cli {
 namespace {
 
@@ -59,8 +61,14 @@ std::vector<Addition> loadAdditions(const Run& run, const Path& file) {
     return additions;
 }
 
-std::vector<NodeId> graft(Scene& into, const Addition& addition) try {
-    return gltf::Grafter(addition.scene).copyBranches(into, addition.scene.nodes.roots().toVector());
+std::vector<NodeId> graft(Job& job, const Addition& addition) try {
+    const Scene& from = addition.scene;
+    std::vector<NodeId> roots = gltf::Grafter(from).copyBranches(job.scene, from.nodes.roots().toVector());
+    for (const std::string& extension : from.pinningExtensions)
+        if (std::ranges::count(job.scene.pinningExtensions, extension) == 0)
+            job.notes.push_back(
+                fmt::format("{}: left out {}, which none of the added nodes uses", addition.path.native(), extension));
+    return roots;
 } catch (const Error& error) {
     throw Error("{}: {}", addition.path.native(), error.what());
 }
@@ -76,7 +84,7 @@ void add(Job& job, std::span<const Addition> additions, const AddOptions& option
     std::vector<NodeId> roots;
     std::vector<Move> moves;
     for (const Addition& addition : additions)
-        for (const NodeId root : graft(job.scene, addition)) {
+        for (const NodeId root : graft(job, addition)) {
             roots.push_back(root);
             moves.push_back({root, addition.placement});
         }

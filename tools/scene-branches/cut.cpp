@@ -1,6 +1,7 @@
 #include "libscene/edit/remove.h"
 #include "libscene/edit/strip.h"
 #include "tools/scene-branches/commands.h"
+#include "tools/scene-branches/cutting.h"
 #include "tools/scene-branches/extras.h"
 #include "tools/scene-branches/values.h"
 

@@ -2,7 +2,9 @@
 
 #include "tools/common/text.h"
 #include "tools/scene-branches/commands.h"
-#include "tools/scene-branches/values.h"
+#include "tools/scene-branches/report.h"
+
+#include <fmt/ranges.h>
 
 namespace scene::cli {
 namespace {
@@ -69,10 +71,9 @@ public:
             const auto& [change, object, what] = difference;
             if (object.kind == Kind::node && viewOf(change).followsParent(NodeId(object.index)))
                 continue;
-            std::string line = fmt::format("{:<8} {:<9} {}", changeWords.at(static_cast<size_t>(change)),
-                                           typeOf(object.kind), describe(difference));
-            for (const std::string& member : what)
-                line += (&member == &what.front() ? ": " : ", ") + member;
+            const std::string line =
+                fmt::format("{:<8} {:<9} {}{}{}", changeWords.at(static_cast<size_t>(change)), typeOf(object.kind),
+                            describe(difference), what.empty() ? "" : ": ", fmt::join(what, ", "));
             lines += printable(line) + '\n';
         }
         return lines;

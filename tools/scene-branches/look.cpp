@@ -4,6 +4,7 @@
 #include "tools/common/selector.h"
 #include "tools/common/text.h"
 #include "tools/scene-branches/commands.h"
+#include "tools/scene-branches/report.h"
 #include "tools/scene-branches/values.h"
 
 namespace scene::cli {

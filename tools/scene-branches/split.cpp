@@ -1,14 +1,15 @@
+#include "formats/export/names.h"
 #include "formats/gltf/graft.h"
 #include "libscene/core/parallel.h"
 #include "libscene/query/pose.h"
 #include "tools/common/text.h"
 #include "tools/scene-branches/commands.h"
-#include "tools/scene-branches/values.h"
+#include "tools/scene-branches/cutting.h"
+#include "tools/scene-branches/report.h"
 
 #include <algorithm>
 #include <map>
 #include <set>
-#include <unordered_map>
 
 namespace scene::cli {
 namespace {
@@ -24,49 +25,24 @@ struct Share {
 /// The names of a run's inputs, by the real path of their folder.
 using InputNames = std::multimap<Path, std::string>;
 
-Path realPath(const Path& path) {
-    std::error_code ignored;
-    return std::filesystem::weakly_canonical(std::filesystem::absolute(path), ignored);
+/// Names for parts in `folder`, which spare the inputs that lie there.
+FileNames namesIn(const Path& folder, const InputNames& inputs) {
+    FileNames names;
+    const auto [first, last] = inputs.equal_range(realPath(folder / "part").parent_path());
+    std::for_each(first, last, [&](const auto& input) { names.reserve(input.second); });
+    return names;
 }
 
-/// Hands out file names that differ in more than letter case, and from the inputs that lie in the folder.
-class FileNames {
-public:
-    FileNames(const InputNames& inputs, const Path& folder, const std::string& format)
-        : extension_(format.empty() ? "glb" : format) {
-        const auto [first, last] = inputs.equal_range(realPath(folder / "part").parent_path());
-        std::for_each(first, last, [&](const auto& input) { taken_[toLower(input.second)] = 1; });
-    }
-
-    std::string next(std::string_view name) {
-        const std::string stem = safeFileName(name);
-        std::string file = fmt::format("{}.{}", stem, extension_);
-        // Going on from the last number keeps many parts of one name linear.
-        size_t& number = taken_[toLower(file)];
-        if (number == 0) {
-            number = 1;
-            return file;
-        }
-        do
-            file = fmt::format("{}_{}.{}", stem, ++number, extension_);
-        while (!taken_.emplace(toLower(file), 1).second);
-        return file;
-    }
-
-private:
-    std::string extension_;
-    std::unordered_map<std::string, size_t> taken_;
-};
-
 std::vector<Share> planShares(Job& job, const std::vector<NodeId>& branches, FileNames names) {
+    const std::string extension = "." + (job.run.format.empty() ? "glb" : job.run.format);
     if (job.run.select.empty()) {
         job.notes.emplace_back("without --select the whole scene is one part; --select '/*' makes each root one");
-        return {{branches, names.next(job.output.stem().native())}};
+        return {{branches, names.take(job.output.stem().native(), extension)}};
     }
     std::vector<Share> shares;
     for (const NodeId branch : branches) {
         const std::string& name = job.scene.nodes.name(branch);
-        shares.push_back({{branch}, names.next(name.empty() ? fmt::format("node_{}", branch.index) : name)});
+        shares.push_back({{branch}, names.take(name.empty() ? fmt::format("node_{}", branch.index) : name, extension)});
     }
     return shares;
 }
@@ -107,7 +83,7 @@ void split(Job& job, ExtractOptions options, const InputNames& inputs) {
     const Path folder = job.run.inputs.size() > 1 ? job.output.parent_path() / job.output.stem() : job.run.outDir;
     options.local = options.local && !job.run.select.empty();
     const std::vector<NodeId> branches = branchesToKeep(job);
-    std::vector<Share> shares = planShares(job, branches, {inputs, folder, job.run.format});
+    std::vector<Share> shares = planShares(job, branches, namesIn(folder, inputs));
     writeShares(job, shares, folder, options);
 
     std::string parts;

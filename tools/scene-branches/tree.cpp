@@ -2,7 +2,9 @@
 #include "libscene/query/stats.h"
 #include "tools/common/text.h"
 #include "tools/scene-branches/commands.h"
-#include "tools/scene-branches/values.h"
+#include "tools/scene-branches/report.h"
+
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -132,10 +134,7 @@ public:
             words.push_back(counted(line.cost.nodes, "node"));
         if (line.cost.triangles > 0)
             words.push_back(counted(line.cost.triangles, "triangle"));
-        std::string text;
-        for (const std::string& word : words)
-            text += (text.empty() ? "" : ", ") + word;
-        return printable(text);
+        return printable(fmt::format("{}", fmt::join(words, ", ")));
     }
 
 private:

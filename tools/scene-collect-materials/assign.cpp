@@ -4,6 +4,8 @@
 #include "tools/common/selector.h"
 #include "tools/scene-collect-materials/commands.h"
 
+#include <algorithm>
+
 namespace scene::materials {
 namespace {
 
@@ -41,9 +43,15 @@ MaterialId borrow(Scene& scene, const Scene& library, MaterialId material) {
     return gltf::Grafter(library).copyMaterials(scene, std::span(&material, 1)).front();
 }
 
+bool isHandedDown(const Scene& scene, std::span<const NodeId> branches, MaterialId material) {
+    return std::ranges::any_of(collectMaterials(scene, branches), [&](const MaterialUse& use) {
+        return use.id == material && !use.inheritedFrom.empty();
+    });
+}
+
 } // namespace
 
-void addAssign(cli::Tool& tool) {
+void declareAssign(cli::Tool& tool) {
     cli::Command& assign = tool.command(
         "assign", "Gives the selected branches a material",
         {"scene-collect-materials assign town.glb --select house_1 --material grass --from hills.glb -o green.glb",
@@ -74,6 +82,8 @@ void addAssign(cli::Tool& tool) {
         const MaterialId material = state->inLibrary ? borrow(job.scene, state->library, state->inLibrary)
                                                      : findMaterial(job.scene, state->name);
         assignMaterial(job.scene, branches, material, state->inherit);
+        if (state->inherit && !isHandedDown(job.scene, branches, material))
+            job.notes.emplace_back("no geometry takes the material yet, since --inherit leaves alone what has its own");
         job.json.member("material", job.scene.materials[material].name).member("branches", branches.size());
     });
 }

@@ -2,6 +2,8 @@
 
 #include "formats/gltf/uri.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 namespace scene::materials {
@@ -34,10 +36,7 @@ std::vector<ImageId> imagesOf(const Scene& scene, MaterialId material) {
 }
 
 std::string joinedWithCommas(std::span<const std::string> words) {
-    std::string text;
-    for (const std::string& word : words)
-        text.append(&word == words.data() ? "" : ", ").append(word);
-    return text;
+    return fmt::format("{}", fmt::join(words, ", "));
 }
 
 } // namespace scene::materials

@@ -21,10 +21,10 @@ std::vector<ImageId> imagesOf(const Scene& scene, MaterialId material);
 std::string joinedWithCommas(std::span<const std::string> words);
 
 // Each declares one subcommand.
-void addList(cli::Tool& tool);
-void addDedupe(cli::Tool& tool);
-void addAssign(cli::Tool& tool);
-void addLibrary(cli::Tool& tool);
-void addTextures(cli::Tool& tool);
+void declareList(cli::Tool& tool);
+void declareDedupe(cli::Tool& tool);
+void declareAssign(cli::Tool& tool);
+void declareLibrary(cli::Tool& tool);
+void declareTextures(cli::Tool& tool);
 
 } // namespace scene::materials

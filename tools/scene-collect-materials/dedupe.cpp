@@ -66,7 +66,7 @@ std::string summary(const Scene& scene, const gltf::DedupeReport& report) {
 
 } // namespace
 
-void addDedupe(cli::Tool& tool) {
+void declareDedupe(cli::Tool& tool) {
     cli::Command& dedupe =
         tool.command("dedupe", "Merges materials, textures, samplers and images that are equal in effect",
                      {"scene-collect-materials dedupe town.glb -o lean.glb",

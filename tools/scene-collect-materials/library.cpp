@@ -91,7 +91,7 @@ int makeLibrary(cli::Run& run) {
 
 } // namespace
 
-void addLibrary(cli::Tool& tool) {
+void declareLibrary(cli::Tool& tool) {
     tool.command("library", "Makes one scene of every distinct material, each on a labelled swatch",
                  {"scene-collect-materials library town.glb hills.glb -o library.glb"})
         .runs(makeLibrary);

@@ -116,7 +116,7 @@ private:
 
 } // namespace
 
-void addList(cli::Tool& tool) {
+void declareList(cli::Tool& tool) {
     cli::Command& list = tool.command("list", "Lists materials with their uses, textures and duplicates",
                                       {"scene-collect-materials list town.glb",
                                        "scene-collect-materials list town.glb --select 'house_*' --json",

@@ -1,9 +1,9 @@
+#include "formats/export/names.h"
 #include "formats/image/image.h"
 #include "tools/common/text.h"
 #include "tools/scene-collect-materials/commands.h"
 
 #include <map>
-#include <set>
 
 namespace scene::materials {
 namespace {
@@ -37,16 +37,12 @@ std::map<ImageId, Found> findImages(const cli::Job& job) {
     return images;
 }
 
-/// A harmless name with the extension that the content calls for, unlike any taken so far in any letter case.
-std::string fileNameFor(std::string_view label, const std::string& format, std::set<std::string>& taken) {
-    Path name = safeFileName(label);
+/// The label as a file name, with the extension that the content calls for.
+std::string fileNameFor(std::string_view label, const std::string& format, FileNames& names) {
+    const Path name = safeFileName(label);
     const std::string stated = lowerExtension(name);
-    if (stated != '.' + format && !(stated == ".jpeg" && format == "jpg"))
-        name += '.' + format;
-    std::string unique = name;
-    for (size_t count = 2; !taken.insert(toLower(unique)).second; ++count)
-        unique = fmt::format("{}_{}{}", name.stem().native(), count, name.extension().native());
-    return unique;
+    const bool fits = stated == '.' + format || (stated == ".jpeg" && format == "jpg");
+    return fits ? names.take(name.stem().native(), name.extension().native()) : names.take(name.native(), '.' + format);
 }
 
 void writeJson(JsonWriter& json, const Scene& scene, const std::map<ImageId, Found>& images) {
@@ -85,13 +81,13 @@ void reportTextures(cli::Job& job) {
     std::map<ImageId, Found> images = findImages(job);
     if (const cli::Run& run = job.run; !run.outDir.empty()) {
         const Path folder = run.inputs.size() == 1 ? run.outDir : Path(job.output).replace_extension();
-        std::set<std::string> taken;
+        FileNames names;
         for (auto& [image, found] : images) {
             if (!found.bytes) {
                 job.status = cli::checkFailed;
                 continue;
             }
-            found.written = folder / fileNameFor(imageLabel(job.scene, image), found.format, taken);
+            found.written = folder / fileNameFor(imageLabel(job.scene, image), found.format, names);
             job.files.add(found.written, {*found.bytes});
         }
         job.output.clear();
@@ -102,7 +98,7 @@ void reportTextures(cli::Job& job) {
 
 } // namespace
 
-void addTextures(cli::Tool& tool) {
+void declareTextures(cli::Tool& tool) {
     tool.command("textures", "Lists the images and, with --out-dir, writes them out byte for byte",
                  {"scene-collect-materials textures town.glb --out-dir textures",
                   "scene-collect-materials textures town.glb"})

@@ -1,0 +1,54 @@
+#include "tools/scene-branches/report.h"
+
+#include <fmt/core.h>
+
+namespace scene::cli {
+namespace {
+
+constexpr uint32_t longPath = 32;
+constexpr size_t affordableSteps = 10'000'000;
+
+size_t stepsInLongPaths(const Order& order, std::span<const NodeId> nodes) {
+    size_t steps = 0;
+    for (const NodeId node : nodes)
+        steps += order.depth(node) > longPath ? order.depth(node) : 0;
+    return steps;
+}
+
+} // namespace
+
+void writeNode(JsonWriter& json, std::string_view key, NodeId node) {
+    if (node)
+        json.member(key, node.index);
+    else
+        json.key(key).null();
+}
+
+void writeMatrix(JsonWriter& json, std::string_view key, const Mat4& matrix) {
+    json.key(key).beginArray();
+    for (int index = 0; index < 16; ++index)
+        json.value(matrix[index / 4][index % 4] + 0.0); // Adding zero drops the sign of -0.
+    json.endArray();
+}
+
+void writeBox(JsonWriter& json, std::string_view key, const Box& box) {
+    if (box.empty())
+        json.key(key).null();
+    else
+        json.key(key).beginObject().member("min", box.min).member("max", box.max).endObject();
+}
+
+Paths::Paths(const Nodes& nodes, const Order& order, std::span<const NodeId> wanted)
+    : nodes_(nodes), order_(order), shorten_(stepsInLongPaths(order, wanted) > affordableSteps) {}
+
+std::string Paths::of(NodeId node) const {
+    if (shorten_ && order_.depth(node) > longPath)
+        return fmt::format("/{}/**/{}", labelOf(nodes_, order_.root(node)), labelOf(nodes_, node));
+    return pathOf(nodes_, node);
+}
+
+std::string labelOf(const Nodes& nodes, NodeId node) {
+    return nodes.name(node).empty() ? fmt::format("#{}", node.index) : nodes.name(node);
+}
+
+} // namespace scene::cli
