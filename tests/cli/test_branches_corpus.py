@@ -32,12 +32,10 @@ class Asset:
         return sorted(set(found))
 
     def drawing(self, data):
-        """By time and node name, the vertices. The harness decodes no compression, so then the node's unit cube."""
-        gltf = Gltf(data)
-        if self.compressed:
-            gltf = with_unit_meshes(gltf)
+        """By time and node name, the vertices. The harness decodes no compression, so scene-convert does that."""
+        gltf = self.run("scene-convert", "--decompress", stdin=data).gltf if self.compressed else Gltf(data)
         found = defaultdict(list)
-        for time in TIMES if self.gltf["animations"] and not self.compressed else (None,):
+        for time in TIMES if self.gltf["animations"] else (None,):
             for draw in draws(gltf, time=time):
                 found[time, gltf["nodes"][draw.node].get("name")].append(draw.positions)
         return {key: np.concatenate(parts) for key, parts in found.items()}
@@ -54,15 +52,6 @@ class Asset:
         for key, points in expected.items():
             assert np.abs(actual[key] - points).max() <= 1e-5 * max(1, np.abs(points).max()), (what, key)
         return actual.keys() - expected.keys()
-
-
-def with_unit_meshes(gltf):
-    scene = Builder()
-    cube = scene.mesh(np.eye(3))
-    scene.json["nodes"] = [{key: node[key] for key in node.keys() - {"skin", "weights", "extensions"}}
-                           | ({"mesh": cube} if "mesh" in node else {}) for node in gltf["nodes"]]
-    scene.json["scenes"] = [{"nodes": gltf.roots()}]
-    return Gltf(scene.glb())
 
 
 def random_edits(asset, rng):
@@ -86,7 +75,7 @@ def random_edits(asset, rng):
 
 
 def split_and_add(asset, folder):
-    """Nothing for a file with unknown extensions, whose parts cannot be joined."""
+    """Nothing for a file with indices in unknown extensions, whose parts cannot be joined."""
     asset.run("scene-branches", "split", "--select", "/*", "--center", "--out-dir", folder, stdin=asset.data)
     manifest = folder / "manifest.json"
     assert len(json.loads(manifest.read_text())["parts"]) == len(asset.gltf.roots())
