@@ -43,6 +43,19 @@ Treatment treatmentOf(const Stream& stream) {
     return {.bits = stream.semantic == "TANGENT" ? 14 : 0};
 }
 
+/// More than usual where the triangles are small for the mesh, as those of merged objects that stand far apart are.
+int positionBits(const VertexData& data, int usual) {
+    constexpr double stepsInAnEdge = 64;
+    constexpr double bitsOfAFloat = 24;
+    const Array<Vec3f> positions = data.positions();
+    double edges = 0;
+    for (size_t first = 0; first < data.indices.size(); first += 3)
+        edges += glm::distance(positions[data.indices[first]], positions[data.indices[first + 1]]);
+    const Vec3 size = boundsOf(positions, Mat4(1)).size();
+    const double steps = stepsInAnEdge * std::max({size.x, size.y, size.z}) / (3 * edges / data.indices.size());
+    return static_cast<int>(std::fmin(std::fmax(std::ceil(std::log2(steps)), usual), bitsOfAFloat));
+}
+
 void fill(draco::Mesh& mesh, const VertexData& data) {
     mesh.set_num_points(data.vertexCount);
     for (size_t corner = 0; corner < data.indices.size(); corner += 3)
@@ -76,7 +89,8 @@ Encoded encode(VertexData data) {
     for (size_t index = 0; index < data.streams.size(); ++index)
         if (const Stream& stream = data.streams[index]; stream.layout.component == Component::f32)
             if (const int bits = treatmentOf(stream).bits; bits > 0)
-                encoder.SetAttributeQuantization(index, bits);
+                encoder.SetAttributeQuantization(index,
+                                                 stream.semantic == "POSITION" ? positionBits(data, bits) : bits);
     draco::EncoderBuffer buffer;
     if (!encoder.EncodeToBuffer(&buffer).ok() || encoder.num_encoded_faces() == 0)
         return {};

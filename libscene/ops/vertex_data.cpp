@@ -177,7 +177,10 @@ Primitive addGeometry(Scene& scene, VertexData data) {
         setAttribute(stream.target ? primitive.targets[*stream.target] : primitive.attributes, stream.semantic,
                      addAccessor(scene, std::move(stream.elements), stream.layout, usage));
     }
-    primitive.indices = addIndices(scene, std::move(data.indices));
+    const bool isPlainCloud = data.topology == Topology::points && data.indices.size() == data.vertexCount &&
+                              std::ranges::is_sorted(data.indices);
+    if (!isPlainCloud)
+        primitive.indices = addIndices(scene, std::move(data.indices));
     return primitive;
 }
 

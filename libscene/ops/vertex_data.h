@@ -77,7 +77,7 @@ void optimizeOrder(VertexData& data);
 /// The mode of a plain list of such elements.
 PrimitiveMode listMode(Topology topology);
 
-/// Stores the data, and returns a primitive that holds nothing else.
+/// Stores data without unused vertices, and returns a primitive that holds nothing else.
 Primitive addGeometry(Scene& scene, VertexData data);
 
 /// A copy of `primitive`, with its material and all that it carries, that draws the elements of `geometry`.

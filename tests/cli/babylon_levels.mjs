@@ -16,7 +16,8 @@ async function trianglesShown(bytes, maxLODsToLoad) {
   const pluginOptions = { gltf: { extensionOptions: { MSFT_lod: { maxLODsToLoad } } } };
   await AppendSceneAsync(bytes, scene, { pluginExtension: '.glb', pluginOptions });
   await complete;
-  const indices = scene.meshes.filter((mesh) => mesh.isEnabled()).map((mesh) => mesh.getTotalIndices());
+  const indices = scene.meshes.filter((mesh) => mesh.isEnabled())
+    .map((mesh) => mesh.getTotalIndices() || mesh.getTotalVertices());
   scene.getEngine().dispose();
   return indices.reduce((sum, count) => sum + count / 3, 0);
 }

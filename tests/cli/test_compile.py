@@ -221,6 +221,29 @@ def test_detail_levels_and_other_scenes_stay(run):
         assert same_triangles(triangles(gltf, level=level), triangles(before.gltf, level=level))
 
 
+def test_levels_that_are_known_by_their_names_stay_under_their_parent(run):
+    before = run("scene-boxlod", "--select", "left", "--lod-format", "names", stdin=yard().glb())
+    gltf = compiled(before.stdout).gltf
+    assert [gltf.names()[child] for child in gltf.node("yard")["children"]] == [f"left_LOD{n}" for n in range(3)]
+    assert same_triangles(triangles(gltf, "left_LOD0"), triangles(before.gltf, "left_LOD0"))
+
+
+@pytest.mark.parametrize("options", [["--quantize"], ["--compress", "draco"]])
+def test_small_things_that_are_merged_over_kilometres_keep_their_shape(run, options):
+    scene = Builder()
+    for index in range(2):
+        scene.node(mesh=scene.mesh(*box(high=[1, 1 + index, 1])), translation=[9000 * index, 0, 0])
+    plain = run("scene-convert", "--decompress", stdin=compiled(scene, *options).stdout).gltf
+    assert draw_calls(plain) == 1 and same_triangles(triangles(plain), triangles(Gltf(scene.glb())), 0.02)
+
+
+def test_a_point_cloud_gets_no_indices():
+    scene, points = Builder(), hill()[0]
+    scene.node(mesh=scene.mesh(points, mode=0), translation=[1, 0, 0])
+    (draw,) = draws(compiled(scene).gltf)
+    assert "indices" not in draw.primitive and draw.positions == pytest.approx(points + [1, 0, 0], abs=1e-6)
+
+
 @pytest.mark.parametrize("options", [[], ["--quantize"]])
 def test_map_coordinates_keep_their_millimetres(options):
     scene = yard()

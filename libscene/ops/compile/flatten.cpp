@@ -45,6 +45,12 @@ std::vector<Freedom> meshFreedoms(const Scene& scene) {
     return freedoms;
 }
 
+/// NAME_LOD0 and so on, which game engines gather by their parent.
+bool isNamedAsLevel(std::string_view name) {
+    const std::string_view stem = name.substr(0, name.find_last_not_of("0123456789") + 1);
+    return stem.size() < name.size() && stem.ends_with("_LOD");
+}
+
 /// By node index: whether something else depends on the node.
 std::vector<bool> neededNodes(const Scene& scene, std::span<const NodeId> keep) {
     const Nodes& nodes = scene.nodes;
@@ -58,9 +64,13 @@ std::vector<bool> neededNodes(const Scene& scene, std::span<const NodeId> keep) 
         for (const Channel& channel : scene.animations[animation].channels)
             if (channel.node)
                 needed[channel.node.index] = true;
-    for (const NodeId node : nodes.ids())
-        if (nodes.traits(node).range != CoverageRange() && nodes.parent(node))
-            needed[nodes.parent(node).index] = true;
+    for (const NodeId node : nodes.ids()) {
+        if (nodes.traits(node).range == CoverageRange() && !isNamedAsLevel(nodes.name(node)))
+            continue;
+        needed[node.index] = true;
+        if (const NodeId parent = nodes.parent(node))
+            needed[parent.index] = true;
+    }
     for (const NodeId node : keep)
         needed[node.index] = true;
     return needed;

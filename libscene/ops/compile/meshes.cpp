@@ -23,12 +23,15 @@ Box MeshMaker::boundsOf(std::span<const Use> uses) const {
     return bounds;
 }
 
-bool MeshMaker::hasVolume(std::span<const Use> uses) const {
+bool MeshMaker::suitsGrid(std::span<const Use> uses, const Box& bounds) const {
+    constexpr double fewestSteps = 64;
+    const double least = fewestSteps * gridAround(bounds).scale.x;
     for (const Use& use : uses)
         for (const Piece& piece : piecesOf(use))
-            if (drawsVolume(scene_, catalog_.batches[piece.batch]))
-                return true;
-    return false;
+            if (drawsVolume(scene_, catalog_.batches[piece.batch]) ||
+                glm::length(transformBox(use.anchorFromMesh(), catalog_.bounds[piece.geometry]).size()) < least)
+                return false;
+    return true;
 }
 
 size_t MeshMaker::addJob(Job job) {
@@ -44,11 +47,11 @@ size_t MeshMaker::addJob(Job job) {
 
 MeshMaker::Ticket MeshMaker::order(std::span<const Use> uses, MeshId like, bool tied) {
     const bool unmoved = uses.size() == 1 && uses.front().anchorFromMesh() == Mat4(1);
-    const bool onGrid = quantize_ && !tied && !hasVolume(uses);
     const Box bounds = boundsOf(uses);
     if (!std::isfinite(static_cast<float>(glm::length(bounds.size()))))
         throw Error("node {} and those merged with it are too large for vertices to hold",
                     scene_.nodes.describe(uses.front().node));
+    const bool onGrid = quantize_ && !tied && suitsGrid(uses, bounds);
     const Trs placement = onGrid ? gridAround(bounds) : Trs{unmoved ? Vec3(0) : pivotFor(bounds)};
     const Mat4 meshFromAnchor = glm::inverse(placement.matrix());
 

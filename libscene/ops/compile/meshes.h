@@ -42,7 +42,8 @@ private:
 
     std::span<const Piece> piecesOf(const Use& use) const { return catalog_.models[catalog_.modelOf(use.mesh)].pieces; }
     Box boundsOf(std::span<const Use> uses) const;
-    bool hasVolume(std::span<const Use> uses) const;
+    /// False if a piece draws a volume, or is so small within `bounds` that rounding would deform it.
+    bool suitsGrid(std::span<const Use> uses, const Box& bounds) const;
     size_t addJob(Job job);
 
     Scene& scene_;
