@@ -2,6 +2,7 @@
 
 #include "libscene/core/parallel.h"
 #include "libscene/edit/move.h"
+#include "libscene/edit/placer.h"
 #include "libscene/edit/remove.h"
 #include "libscene/edit/unshare.h"
 #include "libscene/query/bounds.h"
@@ -30,9 +31,9 @@ bool areSiblings(const Nodes& nodes, std::span<const NodeId> branches) {
                        [&](NodeId node) { return nodes.parent(node) == nodes.parent(branches[0]); });
 }
 
-class Placer {
+class Lander {
 public:
-    Placer(const Scene& scene, const Terrain& terrain, const PlaceOptions& options)
+    Lander(const Scene& scene, const Terrain& terrain, const PlaceOptions& options)
         : pose_(scene), terrain_(terrain), options_(options), up_(-glm::normalize(options.align.down)) {}
 
     std::vector<std::optional<Mat4>> motionsOf(const TerrainObjects& objects) const {
@@ -73,7 +74,7 @@ private:
 
     Mat4 frameOf(std::span<const NodeId> object) const {
         if (object.size() == 1)
-            return pose_.world(object[0]);
+            return pose_.world(behindHelpers(pose_.scene().nodes, object[0]));
         return areSiblings(pose_.scene().nodes, object) ? pose_.worldAbove(object[0]) : Mat4(1);
     }
 
@@ -115,7 +116,7 @@ std::vector<NodeId> handlesOf(Scene& scene, std::span<const NodeId> object, cons
 TerrainReport placeOnTerrain(Scene& scene, const Terrain& terrain, const TerrainObjects& objects,
                              const PlaceOptions& options) {
     checkOptions(options.align);
-    const std::vector<std::optional<Mat4>> motions = Placer(scene, terrain, options).motionsOf(objects);
+    const std::vector<std::optional<Mat4>> motions = Lander(scene, terrain, options).motionsOf(objects);
     std::vector<size_t> missed;
     for (size_t object = 0; object < objects.size(); ++object)
         if (!motions[object])

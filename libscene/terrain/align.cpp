@@ -116,18 +116,20 @@ private:
     }
 
     /// Counter-clockwise from above.
-    std::array<Vec3, 4> underside(const Vec3& center, const Mat3& axes) const {
-        const Vec3 x = axes[0] * body_.box.size().x / 2.0;
-        const Vec3 z = axes[2] * body_.box.size().z / 2.0;
+    std::array<Vec3, 4> underside(const Vec3& center, const Mat3& axes, double leastWidth = 0) const {
+        const Vec3 x = axes[0] * std::max(body_.box.size().x, leastWidth) / 2.0;
+        const Vec3 z = axes[2] * std::max(body_.box.size().z, leastWidth) / 2.0;
         return {center - x - z, center - x + z, center + x + z, center + x - z};
     }
 
     /// Tilting moves the corners to other ground, so this repeats until they settle.
     Mat3 fittedAxes(const Ground& ground) const {
         constexpr int mostRounds = 24;
+        // The corners of a card would lie on one line, and leave its tilt to rounding.
+        const double leastWidth = 0.01 * std::max(body_.box.size().x, body_.box.size().z);
         Mat3 axes = axesAround(limited(ground.normal));
         for (int round = 0; round < mostRounds; ++round) {
-            std::array<Vec3, 4> wheels = underside(ground.point, axes);
+            std::array<Vec3, 4> wheels = underside(ground.point, axes, leastWidth);
             for (Vec3& wheel : wheels)
                 wheel = groundNear(terrain_, wheel, -up_).value_or(Ground{wheel}).point;
             const Vec3 normal = glm::cross(wheels[2] - wheels[0], wheels[3] - wheels[1]);

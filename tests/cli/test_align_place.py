@@ -190,6 +190,25 @@ def test_an_animated_object_moves_at_all_times(place):
     assert bounds(place(scene.glb(), terrain()).gltf, time=1)[0] == approx([3.5, 1, -0.5])
 
 
+def test_the_parent_that_an_animated_object_gets_does_not_change_a_second_run(place):
+    scene, ground = Builder(), terrain()
+    node = scene.node("prop", mesh=scene.mesh(*box()), rotation=turn([0, 1, 0], 40), translation=[3, 5, 0])
+    scene.animate(node, "translation", [0, 1], [[3, 5, 0], [4, 5, 0]])
+    options = ["--select", "/*", "--mode", "azimuth", "--azimuth", 30, "--contact", "origin"]
+    first = place(scene.glb(), ground, *options)
+    assert vertices(place(first.stdout, ground, *options).gltf) == approx(vertices(first.gltf))
+
+
+def test_a_card_without_depth_tilts_to_the_ground_under_its_ends(place):
+    card = np.array([[-2, 0, 0], [2, 0, 0], [0, 3, 0]]), np.array([[0, 1, 2]])
+    ground = terrain(lambda x, z: abs(x - 1) / 2 + z / 4, cells=64)
+    left, right, top = vertices(place(prop(card), ground, "--mode", "normal", "--contact", "footprint").gltf)
+    # Its ends lie equally deep in the two sides of a gutter, and it leans with the slope along that.
+    depths = [abs(x - 1) / 2 + z / 4 - y for x, y, z in (left, right)]
+    assert depths[0] == approx(depths[1], abs=0.01)
+    assert np.dot(top - (left + right) / 2, [0, 1 / 4, 1]) == approx(0, abs=1e-3)
+
+
 def test_a_miss_fails_and_names_the_object_and_the_extent(place):
     scene = Builder()
     for name, x in [("near", 0), ("far", 100)]:
