@@ -4,7 +4,6 @@
 #include "formats/helper/process.h"
 #include "formats/image/hdr.h"
 #include "formats/image/image.h"
-#include "libscene/terrain/grid_terrain.h"
 #include "tests/fuzz/fuzzer.h"
 #include "tools/common/selector.h"
 #include "tools/scene-align-terrain/point_list.h"
@@ -31,7 +30,7 @@ void readPoints(const Bytes& file) {
     const Vec3 up(0, 1, 0);
     const cli::PointList list(file);
     std::vector<cli::Landing> landings;
-    for (const Vec3& point : list.positions(GridTerrain(grid), &grid)) {
+    for (const Vec3& point : list.positions(&grid)) {
         landings.push_back({landings.size(), point, up});
         list.site(landings.back(), up);
     }
