@@ -1,6 +1,7 @@
 """scene-validate against the specification, with the Khronos validator as the judge."""
 import json
 import struct
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -62,6 +63,9 @@ PRIMITIVE = ("meshes", 0, "primitives", 0)
 SPOILED = {
     "SKIN_NO_COMMON_ROOT": (("skins", 0, "joints"), [0, 3]),
     "SKIN_SKELETON_INVALID": (("skins", 0, "skeleton"), 1),
+    "NODE_LOOP": (("nodes", 1, "children"), [1]),
+    "MESH_PRIMITIVE_ATTRIBUTES_ACCESSOR_INVALID_FORMAT": ((*PRIMITIVE, "attributes", "TEXCOORD"), 2),
+    "ONE_OF_MISMATCH": (("images", 0, "bufferView"), -1),
     "NODE_SKIN_NO_SCENE": (("scenes", 0, "nodes"), [2]),
     "NODE_MATRIX_NON_TRS": (("nodes", 3, "matrix", 4), 0.5),
     "ANIMATION_CHANNEL_TARGET_NODE_MATRIX": (("animations", 0, "channels", 0, "target", "node"), 3),
@@ -71,6 +75,7 @@ SPOILED = {
     "KHR_MATERIALS_VARIANTS_NON_UNIQUE_VARIANT": (
         (*PRIMITIVE, "extensions", "KHR_materials_variants", "mappings"), [{"material": 0, "variants": [0]}] * 2),
     "IMAGE_MIME_TYPE_INVALID": (("images", 0, "mimeType"), "image/jpeg"),
+    "TEXTURE_INVALID_IMAGE_MIME_TYPE": (("images", 0, "mimeType"), ""),
     "INVALID_GL_VALUE": (("accessors", 0, "max"), [300, 1, 0, 0]),
 }
 
@@ -85,6 +90,53 @@ def test_rules_that_need_a_particular_change_agree_with_khronos(validate):
     for code, file, report in zip(SPOILED, files, validate(*files).reports):
         wanted = {(code, issue["pointer"]) for issue in theirs[file] if issue["code"] == code}
         assert wanted and wanted <= errors(report), code
+
+
+@pytest.fixture
+def verdicts(validate):
+    """Whether each scene is valid, once the Khronos validator has agreed."""
+    def judge(scenes):
+        files = [scene.write(Path(f"{index}.glb")) for index, scene in enumerate(scenes)]
+        invalid = khronos_errors(*files)
+        found = [report["valid"] for report in validate(*files).reports]
+        assert found == [file not in invalid for file in files]
+        return found
+
+    return judge
+
+
+def test_the_last_column_of_a_matrix_needs_no_padding(verdicts):
+    def stored_in(size):
+        scene = Builder()
+        scene.add("accessors", bufferView=scene.view(bytes(size)), componentType=5121, type="MAT2", count=2)
+        return scene
+
+    assert verdicts(map(stored_in, [16, 14, 13])) == [True, True, False]
+
+
+def test_a_large_scale_needs_more_digits_in_a_matrix(verdicts):
+    def turned(scale, digits):
+        scene, matrix = Builder(), np.eye(4)
+        axes = np.array([[2, 3, 6], [3, -6, 2], [6, 2, -3]]) / 7
+        matrix[:3, :3] = scale * np.round(axes * [[1], [2], [3]], digits)
+        scene.node(matrix=matrix.ravel())
+        return scene
+
+    assert verdicts([turned(1, 6), turned(10, 9), turned(10, 3)]) == [True, True, False]
+
+
+def test_the_chunks_before_the_pixels_of_a_png_have_their_lengths(verdicts):
+    def holding(data):
+        scene = Builder()
+        scene.add("images", mimeType="image/png", bufferView=scene.view(data))
+        return scene
+
+    png = encode_png(np.zeros((2, 2, 3)))
+    chunks = [struct.pack(">I", size) + b"sRGB" + bytes(size) + struct.pack(">I", zlib.crc32(b"sRGB" + bytes(size)))
+              for size in (1, 2)]
+    # The shortest is not known as a PNG, which is only a warning.
+    images = [png[:33] + chunk + png[33:] for chunk in chunks] + [png[:20], png[:10]]
+    assert verdicts(map(holding, images)) == [True, False, False, True]
 
 
 def test_every_cut_of_a_glb_is_a_verdict_and_no_crash(validate):

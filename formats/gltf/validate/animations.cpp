@@ -6,8 +6,6 @@
 namespace scene::gltf::rules {
 namespace {
 
-constexpr std::string_view anyFractions = "f32 i8n u8n i16n u16n";
-
 constexpr std::array outputFormats = std::to_array<std::pair<std::string_view, Formats>>({
     {"translation", {"VEC3", "f32"}},
     {"rotation", {"VEC4", anyFractions}},

@@ -6,6 +6,7 @@
 // The groups of rules. Each reports to the document's issues, and passes over values that the schema has refused.
 namespace scene::gltf::rules {
 
+bool checkIsObject(const Cursor& at);
 /// Types, ranges, required properties, indices and the places of extensions, in an object and all inside it.
 /// Marks what it refers to as used.
 void checkShape(const Document& document, const Cursor& object, const Shape& shape);

@@ -22,28 +22,31 @@ bool checkFileHeader(const Bytes& file, const Reporter& glb) {
     return false;
 }
 
-/// Takes a chunk whose header is at `offset`, and whose `content` may be cut short.
-void takeChunk(Container& container, std::string_view type, const Bytes& content, size_t offset, size_t number,
-               const Reporter& glb) {
+/// Takes the chunk whose header is at `offset`. One that is cut short is only judged by its header.
+void takeChunk(Container& container, const Bytes& file, size_t offset, size_t number, const Reporter& glb) {
+    const size_t size = Header{file}.little32(offset);
+    const std::string_view type = asText(file).substr(offset + 4, 4);
     const bool isJson = type == "JSON";
     const bool isBinary = type == std::string_view("BIN\0", 4);
     if (number == 0 && !isJson)
         glb.report("GLB_UNEXPECTED_FIRST_CHUNK");
     if (number > 1 && isBinary && !container.binary)
         glb.report("GLB_UNEXPECTED_BIN_CHUNK", offset);
-    if (content.empty() && isJson)
+    if (size == 0 && isJson)
         glb.report("GLB_EMPTY_CHUNK", offset);
-    if (content.empty() && isBinary)
+    if (size == 0 && isBinary)
         glb.report("GLB_EMPTY_BIN_CHUNK", offset);
 
-    if ((isJson && container.json) || (isBinary && container.binary))
-        glb.report("GLB_DUPLICATE_CHUNK", offset);
-    else if (isJson)
-        container.json = asText(content);
-    else if (isBinary)
-        container.binary = content;
-    else
+    if (!isJson && !isBinary)
         glb.report("GLB_UNKNOWN_CHUNK_TYPE", offset);
+    else if (isJson ? container.json.has_value() : container.binary.has_value())
+        glb.report("GLB_DUPLICATE_CHUNK", offset);
+    else if (offset + chunkHeader + size > file.size())
+        return;
+    else if (isJson)
+        container.json = asText(file).substr(offset + chunkHeader, size);
+    else
+        container.binary = file.slice(offset + chunkHeader, size);
 }
 
 Container checkChunks(const Bytes& file, const Reporter& glb) {
@@ -62,12 +65,11 @@ Container checkChunks(const Bytes& file, const Reporter& glb) {
             glb.report("GLB_CHUNK_LENGTH_UNALIGNED", offset);
         if (offset + chunkHeader + size > length)
             glb.report("GLB_CHUNK_TOO_BIG", offset);
+        takeChunk(container, file, offset, number, glb);
         if (offset + chunkHeader + size > file.size()) {
             glb.report("GLB_UNEXPECTED_END_OF_CHUNK_DATA", offset);
             return container;
         }
-        takeChunk(container, asText(file).substr(offset + 4, 4), file.slice(offset + chunkHeader, size), offset, number,
-                  glb);
         offset += chunkHeader + size;
         // A run of zeros would otherwise be an issue for every eight bytes.
         if (offset > length)

@@ -44,13 +44,13 @@ private:
     };
 
     void link(uint32_t parent, uint32_t place, uint32_t child, Issues& issues) {
-        if (const uint32_t first = places_[child].parent; first == none) {
-            places_[child].parent = parent;
-            ++places_[parent].waiting;
-        } else {
+        // The last parent counts, so that a loop also shows where one of its nodes has a parent outside it.
+        if (const uint32_t earlier = std::exchange(places_[child].parent, parent); earlier != none) {
+            --places_[earlier].waiting;
             Reporter(issues, fmt::format("/nodes/{}/children/{}", parent, place))
-                .report("NODE_PARENT_OVERRIDE", child, first);
+                .report("NODE_PARENT_OVERRIDE", child, earlier);
         }
+        ++places_[parent].waiting;
     }
 
     /// Takes each node once all its children are taken, which leaves just the loops.
@@ -97,11 +97,11 @@ uint32_t checkJoints(const Document& document, const Cursor& skin, const Forest&
             underSkeleton = underSkeleton && (!skeleton || forest.contains(*skeleton, *joint));
         }
     });
-    if (roots.empty() || roots.contains(none))
+    if (lengthOf(*skin["joints"]) == 0 || roots.contains(none))
         return none;
-    if (roots.size() > 1)
+    if (roots.size() != 1)
         skin["joints"].report("SKIN_NO_COMMON_ROOT");
-    else if (!underSkeleton)
+    if (!underSkeleton)
         skin["skeleton"].report("SKIN_SKELETON_INVALID");
     return roots.size() == 1 ? *roots.begin() : none;
 }

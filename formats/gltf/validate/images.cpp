@@ -13,6 +13,20 @@ constexpr std::array imageExtensions = std::to_array<std::pair<std::string_view,
 
 constexpr std::string_view coreTypes = "image/jpeg image/png";
 
+/// The PNG chunks whose length is fixed.
+constexpr std::array pngChunkSizes = std::to_array<std::pair<std::string_view, size_t>>(
+    {{"IHDR", 13}, {"cHRM", 32}, {"gAMA", 4}, {"pHYs", 9}, {"sRGB", 1}});
+
+/// Like `mediaTypeOf`, but it takes the whole of a signature and some bytes after it, as the Khronos validator does.
+std::string_view imageTypeOf(const Bytes& bytes) {
+    constexpr size_t shortest = 14;
+    const std::string_view type = mediaTypeOf(bytes);
+    const std::string_view text = asText(bytes);
+    const bool whole = text.size() >= shortest && (type != "image/png" || text.substr(6, 2) == "\x1a\n") &&
+                       (type != "image/webp" || text.substr(12, 2) == "VP");
+    return whole ? type : "";
+}
+
 // These two walk an image's header, up to its pixels. They return whether it is all there, and throw Error if it is
 // malformed.
 
@@ -22,8 +36,11 @@ bool walkPng(const Header& png) {
     for (size_t offset = 8; offset + 8 <= png.bytes.size();) {
         const std::string_view type = asText(png.bytes).substr(offset + 4, 4);
         const size_t size = png.big32(offset);
-        if ((offset == 8) != (type == "IHDR") || (offset == 8 && size != 13))
+        if ((offset == 8) != (type == "IHDR"))
             throw Error("the PNG does not start with its one header chunk");
+        const auto* fixed = std::ranges::find(pngChunkSizes, type, &std::pair<std::string_view, size_t>::first);
+        if (fixed != pngChunkSizes.end() ? size != fixed->second : size > INT32_MAX)
+            throw Error("the PNG's chunk at byte {} cannot have {} bytes", offset, size);
         if (type == "IEND")
             throw Error("the PNG has no pixels");
         if (type == "IDAT") {
@@ -81,7 +98,7 @@ bool checkImageHeader(const Cursor& image, const Bytes& bytes, std::string_view 
 
 std::optional<Content> contentOf(Storage& storage, const Cursor& image, const Files& files) {
     const Cursor reference = image["bufferView"];
-    if (image->isObject() && static_cast<bool>(reference) == static_cast<bool>(image["uri"]))
+    if (image->isObject() && wholeNumber(*reference).has_value() == image["uri"]->isString())
         image.report("ONE_OF_MISMATCH", "bufferView", "uri");
     const auto index = storage.document().resolve(Kind::view, *reference);
     if (!index)
@@ -95,16 +112,17 @@ std::optional<Content> contentOf(Storage& storage, const Cursor& image, const Fi
 }
 
 /// Returns the image's media type, or nothing if nothing tells.
-std::string checkImage(Storage& storage, const Cursor& image, const Files& files, std::string_view allowed) {
+std::optional<std::string_view> checkImage(Storage& storage, const Cursor& image, const Files& files,
+                                           std::string_view allowed) {
     const Cursor mimeType = image["mimeType"];
-    std::string claimed(mimeType->string());
-    if (mimeType->isString() && !isAmong(claimed, allowed))
+    const auto claimed = mimeType->isString() ? std::optional(mimeType->string()) : std::nullopt;
+    if (claimed && !isAmong(*claimed, allowed))
         mimeType.report("VALUE_NOT_IN_LIST", mimeType.excerpt(), allowed);
     const std::optional<Content> content = contentOf(storage, image, files);
     if (!content)
         return claimed;
 
-    const std::string_view type = mediaTypeOf(content->bytes);
+    const std::string_view type = imageTypeOf(content->bytes);
     const bool known = isAmong(type, allowed) || type == "image/webp";
     if (content->mediaType && (*content->mediaType != type || !known))
         image["uri"].report("INVALID_URI",
@@ -118,10 +136,10 @@ std::string checkImage(Storage& storage, const Cursor& image, const Files& files
         return claimed;
     if (!isAmong(type, allowed))
         image.report("IMAGE_NON_ENABLED_MIME_TYPE", type);
-    if (!claimed.empty() && claimed != type)
+    if (claimed && claimed != type)
         image[image["uri"] ? "uri" : "bufferView"].report("IMAGE_MIME_TYPE_INVALID", type, mimeType.excerpt());
     // Published files name KTX2 images as a texture's plain source, and the Khronos validator lets them.
-    return claimed.empty() && type != "image/ktx2" ? std::string(type) : claimed;
+    return !claimed && type != "image/ktx2" ? type : claimed;
 }
 
 } // namespace
@@ -132,13 +150,13 @@ void checkImages(Storage& storage, const Files& files) {
     for (const auto& [extension, type] : imageExtensions)
         if (document.declares(extension))
             allowed.append(" ").append(type);
-    std::vector<std::string> types;
+    std::vector<std::optional<std::string_view>> types;
     document.forEach(Kind::image, [&](const Cursor& at) { types.push_back(checkImage(storage, at, files, allowed)); });
 
     const auto checkSource = [&](const Cursor& source, std::string_view wanted) {
         const auto image = document.resolve(Kind::image, *source);
-        if (image && !types[*image].empty() && !isAmong(types[*image], wanted))
-            source.report("TEXTURE_INVALID_IMAGE_MIME_TYPE", types[*image], fmt::format("one of ({})", wanted));
+        if (const auto type = image ? types[*image] : std::nullopt; type && !isAmong(*type, wanted))
+            source.report("TEXTURE_INVALID_IMAGE_MIME_TYPE", *type, fmt::format("one of ({})", wanted));
     };
     document.forEach(Kind::texture, [&](const Cursor& texture) {
         checkSource(texture["source"], coreTypes);

@@ -18,7 +18,6 @@ struct Semantic {
 
 constexpr std::string_view fractions = "f32 u8n u16n";
 constexpr std::string_view signedFractions = "f32 i8n i16n";
-constexpr std::string_view anyFractions = "f32 i8n u8n i16n u16n";
 constexpr std::string_view anyShort = "f32 i8 i8n u8 u8n i16 i16n u16 u16n";
 
 constexpr std::array vertexSemantics = std::to_array<Semantic>({
@@ -92,15 +91,14 @@ public:
             if (const size_t own = lengthOf(*primitive["targets"]); own != targets)
                 (own > 0 ? primitive["targets"] : primitive)
                     .report("MESH_PRIMITIVES_UNEQUAL_TARGETS_COUNT", own, targets);
-            if (primitive["attributes"]->isObject())
-                checkPrimitive(primitive, fewestJoints_[mesh.index()]);
+            checkPrimitive(primitive, fewestJoints_[mesh.index()]);
         });
     }
 
 private:
     void checkPrimitive(const Cursor& primitive, size_t jointCount) {
         const Cursor attributes = primitive["attributes"];
-        if (!attributes["POSITION"])
+        if (attributes->isObject() && !attributes["POSITION"])
             attributes.report("MESH_PRIMITIVE_NO_POSITION");
         if (attributes["TANGENT"] && !attributes["NORMAL"])
             attributes["TANGENT"].report("MESH_PRIMITIVE_TANGENT_WITHOUT_NORMAL");
@@ -147,12 +145,13 @@ private:
     /// Returns whether it is a known attribute in one of its formats.
     bool checkAttribute(const Cursor& attribute, std::span<const Semantic> semantics) {
         const std::string_view name = attribute.key();
-        const auto semantic = std::ranges::find_if(semantics, [&](const Semantic& each) {
-            return each.numbered ? setNumber(name, each.name).has_value() : name == each.name;
-        });
+        const auto semantic = std::ranges::find(semantics, name.substr(0, name.find('_')), &Semantic::name);
+        const bool wellNamed =
+            semantic != semantics.end() &&
+            (semantic->numbered ? setNumber(name, semantic->name).has_value() : name == semantic->name);
         const bool ofExtension =
             name.starts_with("KHR_gaussian_splatting:") && document_.declares("KHR_gaussian_splatting");
-        if (semantic == semantics.end() && !name.starts_with('_') && !ofExtension)
+        if (!wellNamed && !name.starts_with('_') && !ofExtension)
             attribute.report("MESH_PRIMITIVE_INVALID_ATTRIBUTE");
         const AccessorId id = storage_.accessor(*attribute);
         if (!id)

@@ -1,19 +1,42 @@
 #include "formats/gltf/validate/checks.h"
 #include "formats/gltf/validate/values.h"
 
+#include <glm/gtc/quaternion.hpp>
+
 namespace scene::gltf::rules {
 namespace {
 
-bool isTrs(const Mat4& matrix) {
+bool isSheared(const Mat4& matrix) {
     // The cosine between two axes that rounding in an exporter may leave.
-    constexpr double slack = 1e-3;
+    constexpr double slack = 1e-2;
     for (int axis = 0; axis < 3; ++axis) {
         const Vec3 one(matrix[axis]);
         const Vec3 next(matrix[(axis + 1) % 3]);
         if (matrix[axis].w != 0 || std::abs(glm::dot(one, next)) >= slack * glm::length(one) * glm::length(next))
-            return false;
+            return true;
     }
-    return matrix[3].w == 1;
+    return static_cast<float>(matrix[3].w) != 1;
+}
+
+/// The greatest sum of the sizes in one column.
+double normOf(const Mat4& matrix) {
+    double norm = 0;
+    for (int column = 0; column < 4; ++column)
+        norm = std::max(norm, glm::dot(glm::abs(matrix[column]), Vec4(1)));
+    return norm;
+}
+
+/// Whether taking the matrix apart and putting it together again keeps its norm, which is the Khronos validator's
+/// measure of too few digits. What rounding to floats alone can cause is let pass.
+bool survivesDecomposing(const Mat4& matrix) {
+    Mat3 axes(matrix);
+    Vec3 scale(glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2]));
+    const double slack = 5e-5 + 2e-7 * std::max({scale.x, scale.y, scale.z});
+    scale.x = std::copysign(scale.x, glm::determinant(axes));
+    for (int axis = 0; axis < 3; ++axis)
+        axes[axis] /= scale[axis];
+    const Trs parts{Vec3(matrix[3]), glm::quat_cast(axes), scale};
+    return std::abs(normOf(parts.matrix()) - normOf(matrix)) <= slack;
 }
 
 /// Returns whether the node has a transform other than the identity.
@@ -32,7 +55,7 @@ bool checkTransform(const Cursor& node) {
             at.report("NODE_MATRIX_TRS");
         if (matrix == Mat4(1))
             at.report("NODE_MATRIX_DEFAULT");
-        else if (!isTrs(matrix))
+        else if (isSheared(matrix) || !survivesDecomposing(matrix))
             at.report("NODE_MATRIX_NON_TRS");
     }
     return translation != Vec3(0) || rotation != Vec4(0, 0, 0, 1) || scale != Vec3(1) || matrix != Mat4(1);

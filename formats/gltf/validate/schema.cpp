@@ -145,29 +145,32 @@ void checkTableIsThere(const Document& document, const Cursor& object, Kind kind
 }
 
 void checkExtensions(const Document& document, const Cursor& extensions, const Shape& owner) {
-    if (!extensions->isObject())
-        extensions.report("TYPE_MISMATCH", "an object", extensions.excerpt());
+    checkIsObject(extensions);
     extensions.forEachMember([&](const Cursor& extension) {
-        if (!extension->isObject())
-            extension.report("TYPE_MISMATCH", "an object", extension.excerpt());
-        if (!document.declares(extension.key()))
-            extension.report("UNDECLARED_EXTENSION");
-        else if (!extension->isObject() || !isCheckedExtension(extension.key()))
-            return;
-        else if (const Shape* shape = extensionShape(extension.key(), owner))
+        const bool declared = document.declares(extension.key());
+        if (const Shape* shape = declared ? extensionShape(extension.key(), owner) : nullptr) {
             checkShape(document, extension, *shape);
-        else
+            return;
+        }
+        checkIsObject(extension);
+        if (!declared)
+            extension.report("UNDECLARED_EXTENSION");
+        else if (isCheckedExtension(extension.key()))
             extension.report("UNEXPECTED_EXTENSION_OBJECT");
     });
 }
 
 } // namespace
 
+bool checkIsObject(const Cursor& at) {
+    if (!at->isObject())
+        at.report("TYPE_MISMATCH", "an object", at.excerpt());
+    return at->isObject();
+}
+
 void checkShape(const Document& document, const Cursor& object, const Shape& shape) {
-    if (!object->isObject()) {
-        object.report("TYPE_MISMATCH", "an object", object.excerpt());
+    if (!checkIsObject(object))
         return;
-    }
     object.forEachMember([&](const Cursor& member) {
         const auto property = std::ranges::find(shape.properties, member.key(), &Property::name);
         if (property != shape.properties.end())

@@ -48,19 +48,30 @@ bool checkInside(const Cursor& object, const Cursor& whole, size_t extent, size_
 
 std::vector<double> checkBound(const Cursor& bound, const Accessor& accessor, const Encoding& encoding) {
     std::vector<double> values(componentCount(accessor.type));
-    if (lengthOf(*bound) > 0 && bound->size() != values.size())
+    if (bound->isArray() && bound->size() != values.size())
         bound.report("ARRAY_LENGTH_NOT_IN_LIST", bound->size(), values.size());
     if (!readNumbers(*bound, values))
         return {};
+    if (encoding.component == Component::f32)
+        return values;
     for (const double value : values) {
-        if (encoding.component == Component::f32)
-            break;
         if (value != std::floor(value))
             bound.report("ARRAY_TYPE_MISMATCH", "an integer", value);
         else if (value < encoding.least || value > encoding.most)
             bound.report("INVALID_GL_VALUE", value);
+        else
+            continue;
+        return {};
     }
     return values;
+}
+
+/// The bytes from the first element to the last component: a matrix's last column needs no padding after it.
+size_t bytesNeeded(const Accessor& accessor, size_t viewStride) {
+    const size_t rows = rowCount(accessor.type);
+    const size_t column = elementSize(accessor) * rows / componentCount(accessor.type);
+    const size_t padding = accessor.count > 0 ? column - rows * componentSize(accessor.component) : 0;
+    return extentInView(accessor, viewStride) - padding;
 }
 
 void claim(const Cursor& at, Usage& held, Usage wanted, Code code) {
@@ -149,13 +160,14 @@ bool Storage::checkFit(const Cursor& at, const Accessor& accessor) const {
     const bool spaced = view.stride == 0 || view.stride >= elementSize(accessor);
     if (!spaced)
         at.report("ACCESSOR_SMALL_BYTESTRIDE", elementSize(accessor), view.stride);
-    return checkInside(at, at, extentInView(accessor, view.stride), view.size, "ACCESSOR_TOO_LONG") && aligned &&
-           spaced && bytesOf(accessor.view);
+    checkInside(at, at, bytesNeeded(accessor, view.stride), view.size, "ACCESSOR_TOO_LONG");
+    return accessor.offset + extentInView(accessor, view.stride) <= view.size && aligned && spaced &&
+           bytesOf(accessor.view);
 }
 
 bool Storage::checkSparse(const Cursor& at, Accessor& accessor) {
     const size_t count = sizeOr0(*at["count"]);
-    if (count > accessor.count)
+    if (accessor.count > 0 && count > accessor.count)
         at["count"].report("ACCESSOR_SPARSE_COUNT_OUT_OF_RANGE", count, accessor.count);
     const Encoding* encoding = encodingOf(*at["indices"]["componentType"]);
     const bool indexable = encoding != nullptr && encoding->least == 0;
@@ -243,7 +255,7 @@ void Storage::use(const Cursor& at, ViewId view, Usage usage) {
 void Storage::defer(const std::string& key, std::span<const AccessorId> accessors, std::function<void(Issues&)> check) {
     std::string whole = key;
     for (const AccessorId id : accessors) {
-        if (!id || !isReadable(id))
+        if (!id || !readable_[id.index])
             return;
         whole += ' ' + std::to_string(id.index);
     }

@@ -12,6 +12,8 @@ struct Formats {
     std::string_view encodings;
 };
 
+inline constexpr std::string_view anyFractions = "f32 i8n u8n i16n u16n";
+
 /// What an accessor or a view holds. Each may hold only one of these.
 enum class Usage : uint8_t { none, vertices, indices, bindMatrices, times, keys, image, other };
 
@@ -31,8 +33,6 @@ public:
     /// Zero without a view or a stride.
     size_t strideOf(AccessorId id) const;
     bool hasBounds(AccessorId id) const;
-    /// Whether its elements are stored plainly, and all lie inside bytes that are there.
-    bool isReadable(AccessorId id) const { return readable_[id.index]; }
     /// Nothing if the view or its buffer is at fault.
     std::optional<Bytes> bytesOf(ViewId view) const;
 
@@ -60,6 +60,7 @@ private:
 
     const Document& document_;
     Scene scene_;
+    /// By accessor, whether its elements are stored plainly, and all lie inside bytes that are there.
     std::vector<bool> readable_;
     std::vector<Usage> accessorUsages_;
     std::vector<Usage> viewUsages_;

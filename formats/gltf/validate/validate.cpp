@@ -1,6 +1,7 @@
 #include "formats/gltf/validate/validate.h"
 
 #include "formats/gltf/validate/checks.h"
+#include "formats/json/place.h"
 
 namespace scene::gltf {
 namespace {
@@ -23,7 +24,7 @@ void reportUnused(const Document& document) {
 }
 
 void checkDocument(const Document& document, const Files& files) {
-    if (!checkHeader(document))
+    if (!checkIsObject(document.root()) || !checkHeader(document))
         return;
     checkShapes(document);
     Storage storage(document, files);
@@ -38,12 +39,6 @@ void checkDocument(const Document& document, const Files& files) {
     reportUnused(document);
 }
 
-std::string describe(const JsonError& failure, std::string_view json) {
-    if (failure.where < json.data() || failure.where > json.data() + json.size())
-        return failure.what();
-    return fmt::format("line {}: {}", std::count(json.data(), failure.where, '\n') + 1, failure.what());
-}
-
 } // namespace
 
 Issues validate(const Bytes& bytes, const Path& path, const Access& access) {
@@ -54,13 +49,10 @@ Issues validate(const Bytes& bytes, const Path& path, const Access& access) {
     const size_t ofContainer = issues.size();
     try {
         const Document document(*files.container.json, issues);
-        if (document.root()->isObject())
-            checkDocument(document, files);
-        else
-            document.root().report("TYPE_MISMATCH", "an object", document.root().excerpt());
+        checkDocument(document, files);
     } catch (const JsonError& failure) {
         issues.resize(ofContainer);
-        Reporter(issues, "").report("INVALID_JSON", describe(failure, *files.container.json));
+        Reporter(issues, "").report("INVALID_JSON", placeOf(failure, *files.container.json) + failure.what());
     }
     // The Khronos validator spells the top-level object so.
     for (Issue& issue : issues)

@@ -67,20 +67,19 @@ void checkSparseIndices(const Scene& scene, const Sparse& sparse, size_t count, 
     outside.report(at, "ACCESSOR_SPARSE_INDEX_OOB");
 }
 
-/// The least and the greatest finite value of one component.
+/// The least and the greatest value of one component. A NaN is neither.
 template <class T>
 Vec2 rangeOf(const Bytes& elements, const Accessor& accessor, size_t component) {
     const size_t stride = elementSize(accessor);
     const size_t count = componentCount(accessor.type);
-    const size_t rows = accessor.type < ElementType::mat2 ? count : static_cast<size_t>(std::sqrt(count));
+    const size_t rows = rowCount(accessor.type);
     const size_t offset = component / rows * (stride * rows / count) + component % rows * sizeof(T);
     T least = std::numeric_limits<T>::max();
     T most = std::numeric_limits<T>::lowest();
     for (size_t place = offset; place < elements.size(); place += stride) {
-        if (const T value = valueAt<T>(&elements[place]); std::isfinite(value)) {
-            least = std::min(least, value);
-            most = std::max(most, value);
-        }
+        const T value = valueAt<T>(&elements[place]);
+        least = std::min(least, value);
+        most = std::max(most, value);
     }
     return {least, most};
 }
@@ -135,6 +134,11 @@ struct Influences {
 };
 
 } // namespace
+
+size_t rowCount(ElementType type) {
+    const size_t count = componentCount(type);
+    return type < ElementType::mat2 ? count : static_cast<size_t>(std::sqrt(count));
+}
 
 void checkValues(const Scene& scene, AccessorId id, Issues& issues) {
     const Accessor& accessor = scene.accessors[id];
