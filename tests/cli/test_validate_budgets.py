@@ -98,6 +98,19 @@ def test_other_formats_have_budgets_and_their_faults_are_findings(findings):
     assert findings("--input-format", "obj", "--max-triangles", 0, stdin=text.encode()) == ["MAX_TRIANGLES"]
 
 
+def test_a_material_library_counts_as_a_resource(findings):
+    size = Path("face.obj").write_text("mtllib m.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 0 1\nf 1 3 2\n")
+    assert findings("face.obj") == ["MISSING_RESOURCE"]
+    size += Path("m.mtl").write_text("newmtl m\nKd 1 0 0\n")
+    assert findings("face.obj", "--max-file-size", size) == [] != findings("face.obj", "--max-file-size", size - 1)
+
+
+@pytest.mark.parametrize("name", ["a.glb", "a.fbx"])
+def test_a_git_lfs_pointer_is_named_as_one(run, name):
+    Path(name).write_text("version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 1\n")
+    assert "git lfs pull" in run("scene-validate", name, status=1).text
+
+
 def test_a_budget_that_cannot_be_measured_does_not_pass(findings):
     scene = crates()
     scene.json["nodes"][1]["mesh"] = 9
@@ -161,11 +174,14 @@ def test_a_baseline_of_version_1_is_read(findings):
     assert findings("a.glb", "--max-nodes", 1, "--baseline", "known.json") == []
 
 
-@pytest.mark.parametrize("text", ['{"version":2,"findings":[]}', '{"name":"a package"}', "<<<<<<< ours"])
-def test_what_is_no_baseline_of_ours_is_refused_and_kept(run, text):
+@pytest.mark.parametrize("text, cause", [
+    ('{"version":2,"findings":[]}', "newer"), ('{"name":"a package"}', "not a baseline"),
+    ('{"version":1,"findings":[\n<<<<<<< ours\n]}', "line 2"),
+    ('{"version":1,"findings":[{"file":"a.glb","code":"MAX_NODES","excess":"2"}]}', "'excess'")])
+def test_what_is_no_baseline_of_ours_is_refused_and_kept(run, text, cause):
     Path("known.json").write_text(text)
     result = run("scene-validate", "a.glb", "--baseline", "known.json", "--update-baseline", status=2)
-    assert "known.json" in result.error and Path("known.json").read_text() == text
+    assert "known.json" in result.error and cause in result.error and Path("known.json").read_text() == text
 
 
 def test_the_depfile_names_the_rule_file_and_what_the_input_refers_to(run):

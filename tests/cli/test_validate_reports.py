@@ -3,6 +3,7 @@ import html
 import json
 import os
 import re
+import shutil
 import subprocess
 from pathlib import Path
 from urllib.parse import unquote
@@ -29,14 +30,15 @@ def test_text_has_a_line_for_each_finding_and_each_file(run):
     finding, *verdicts = run("scene-validate", FILE, "good.glb", *RULES, status=1).text.splitlines()
     assert finding.startswith(f"{FILE}: error: /nodes/0: ") and finding.endswith("[NODE_NAMES]")
     assert "\x1b" not in finding
-    assert verdicts == [f"{FILE}: not valid (1 error)", "good.glb: valid (no issues)"]
+    assert verdicts == [f"{FILE}: not valid (1 error)", "good.glb: valid (no issues)", "1 of 2 files valid"]
 
 
-def test_infos_are_listed_on_request(run):
+@pytest.mark.parametrize("form", ["text", "github", "junit", "sarif"])
+def test_infos_are_listed_on_request(run, form):
     scene = Builder()
     scene.node("socket")
-    assert "NODE_EMPTY" not in run("scene-validate", stdin=scene.glb()).text
-    assert "NODE_EMPTY" in run("scene-validate", "--infos", stdin=scene.glb()).text
+    assert "NODE_EMPTY" not in run("scene-validate", "--format", form, stdin=scene.glb()).text
+    assert "NODE_EMPTY" in run("scene-validate", "--format", form, "--infos", stdin=scene.glb()).text
 
 
 def test_junit_has_a_case_for_each_input_even_a_missing_one(run):
@@ -68,6 +70,19 @@ def test_out_dir_gives_each_input_a_whole_document(run):
     assert ElementTree.parse("out/good.junit").getroot().get("tests") == "1"
 
 
+@pytest.mark.parametrize("name, form", [("a.xml", "junit"), ("a.SARIF", "sarif"), ("a.json", "json"), ("a", "text")])
+def test_the_format_follows_the_name_of_the_output(run, name, form):
+    run("scene-validate", "good.glb", "-o", name)
+    assert Path(name).read_bytes() == run("scene-validate", "good.glb", "--format", form).stdout
+
+
+@pytest.mark.parametrize("option", ["--html", "-o"])
+def test_a_report_never_replaces_a_scene(run, option):
+    before = Path("good.glb").read_bytes()
+    assert "good.glb" in run("scene-validate", option, "good.glb", FILE, status=2).error
+    assert Path("good.glb").read_bytes() == before
+
+
 def test_an_unknown_format_is_refused(run):
     assert "sarif" in run("scene-validate", "good.glb", "--format", "xml", status=2).error
 
@@ -88,6 +103,7 @@ PROBE = """<iframe src="report.html" width="900" height="700" onload="look(this.
 }</script>"""
 
 
+@pytest.mark.skipif(not shutil.which("chromium"), reason="chromium is not installed")
 def test_the_page_works_in_a_browser(run, tmp_path):
     Path("cut.glb").write_bytes(b"glTF")
     run("scene-validate", "good.glb", FILE, "cut.glb", *RULES, "--html", "report.html", status=1)

@@ -3,26 +3,10 @@
 #include "formats/image/image.h"
 #include "libscene/query/footprint.h"
 
-#include <set>
-
 namespace scene::validate {
 
-Asset::Asset(const cli::Job& input, uint64_t ownBytes)
-    : job(input), scene(input.scene), branches(input.branches()), ownBytes_(ownBytes) {}
-
-uint64_t Asset::fileSize() const {
-    std::set<std::string> paths;
-    for (const BufferId id : scene.buffers.ids())
-        paths.insert(scene.buffers[id].data.path);
-    for (const ImageId id : scene.images.ids())
-        paths.insert(scene.images[id].data.path);
-    for (const AudioId id : scene.audio.ids())
-        paths.insert(scene.audio[id].data.path);
-    uint64_t size = ownBytes_;
-    for (const std::string& path : paths)
-        size += path.empty() ? 0 : std::filesystem::file_size(path);
-    return size;
-}
+Asset::Asset(const cli::Job& input, uint64_t bytes)
+    : job(input), scene(input.scene), branches(input.branches()), fileSize(bytes) {}
 
 const Pose& Asset::pose() {
     return pose_ ? *pose_ : pose_.emplace(scene);

@@ -16,16 +16,15 @@ public:
         uint64_t gpuBytes = 0;
     };
 
-    /// `ownBytes` is the size of the input itself.
-    Asset(const cli::Job& input, uint64_t ownBytes);
+    Asset(const cli::Job& input, uint64_t bytes);
 
     const cli::Job& job;
     const Scene& scene;
     /// The selection, or the roots of the stage.
     const std::vector<NodeId> branches;
-
     /// With the files that it refers to.
-    uint64_t fileSize() const;
+    const uint64_t fileSize;
+
     const Pose& pose();
     const Stats& stats();
     /// What the branches hold, hidden parts and every detail level included.
@@ -35,7 +34,6 @@ public:
     const std::vector<Picture>& pictures();
 
 private:
-    uint64_t ownBytes_;
     std::optional<Pose> pose_;
     std::optional<Stats> stats_;
     std::optional<std::vector<NodeId>> nodes_;

@@ -1,6 +1,6 @@
 #include "tools/scene-validate/baseline.h"
 
-#include "formats/json/json.h"
+#include "formats/json/place.h"
 #include "tools/scene-validate/rules.h"
 
 #include <algorithm>
@@ -13,11 +13,16 @@ constexpr int version = 1;
 } // namespace
 
 Baseline::Baseline(Path path, bool mustExist) : path_(std::move(path)) {
+    Bytes bytes;
     try {
-        if (std::filesystem::exists(path_))
-            read(withoutBom(asText(readFile(path_))));
-        else if (mustExist)
+        if (std::filesystem::exists(path_)) {
+            bytes = readFile(path_);
+            read(withoutBom(asText(bytes)));
+        } else if (mustExist) {
             throw Error("there is no such baseline; make it with --update-baseline");
+        }
+    } catch (const JsonError& error) {
+        throw Error("{}: {}{}", path_.native(), placeOf(error, asText(bytes)), error.what());
     } catch (const Error& error) {
         throw Error("{}: {}", path_.native(), error.what());
     }
@@ -35,6 +40,8 @@ void Baseline::read(std::string_view text) {
         if (!finding["file"].isString() || !finding["code"].isString() || count < 1 || count > UINT32_MAX)
             throw Error("{}: a finding needs 'file' and 'code', and any 'count' is at least 1",
                         pointerTo(root, finding));
+        if (finding["excess"] && !finding["excess"].isNumber())
+            throw Error("{}: 'excess' must be a number", pointerTo(root, finding));
         const std::pair<std::string, std::string> key(finding["code"].string(), finding["pointer"].string());
         files_[std::string(finding["file"].string())][key] = {static_cast<size_t>(count), finding["excess"].number()};
     }

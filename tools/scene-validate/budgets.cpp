@@ -72,7 +72,7 @@ uint64_t gpuMemory(Asset& asset) {
 
 // clang-format off
 constexpr std::array table = std::to_array<Budget>({
-    {"max-file-size", "SIZE", parseBytes, [](const Check& c) { atMost(c, c.asset.fileSize(), "bytes"); },
+    {"max-file-size", "SIZE", parseBytes, [](const Check& c) { atMost(c, c.asset.fileSize, "bytes"); },
      "Bytes, with the files that it refers to; such as 5MB"},
     {"max-triangles", "N", parseCount, [](const Check& c) { atMost(c, c.asset.stats().triangles, "triangles"); },
      "Triangles as drawn"},

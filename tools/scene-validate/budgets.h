@@ -42,7 +42,7 @@ std::span<const Budget> budgets();
 inline constexpr std::string_view unreadableCode = "UNREADABLE";
 inline constexpr std::string_view missingCode = "MISSING_RESOURCE";
 
-/// The images and sounds whose bytes cannot be had.
-Issues missingResources(const Scene& scene);
+/// The images and sounds whose bytes cannot be had, and the files whose lack the reader noted. Takes those notes.
+Issues missingResources(const Scene& scene, Notes& notes);
 
 } // namespace scene::validate

@@ -49,7 +49,9 @@ void checkNames(const Check& check, Kind kind, const List& list, const IdOf& idO
         const gltf::Address object{kind, std::invoke(idOf, item).index};
         if (const std::string name(gltf::nameOf(check.asset.scene, object)); !pattern.matches(name))
             check.report(gltf::pointerOf(object),
-                         fmt::format("the name '{}' does not match {}", name, check.limit.texts[0]), 0);
+                         name.empty() ? fmt::format("has no name, and needs one like {}", check.limit.texts[0])
+                                      : fmt::format("the name '{}' does not match {}", name, check.limit.texts[0]),
+                         0);
     }
 }
 
@@ -74,8 +76,15 @@ void addMissing(const Scene& scene, const Table<Row>& table, Kind kind, Issues& 
 
 } // namespace
 
-Issues missingResources(const Scene& scene) {
+Issues missingResources(const Scene& scene, Notes& notes) {
     Issues issues;
+    // A material library leaves no trace in the scene, only this note.
+    constexpr std::string_view lacking = "read without a file that it names: ";
+    std::erase_if(notes, [&](const std::string& note) {
+        if (note.starts_with(lacking))
+            issues.push_back({std::string(missingCode), Severity::error, "", note.substr(lacking.size())});
+        return note.starts_with(lacking);
+    });
     addMissing(scene, scene.images, Kind::image, issues);
     addMissing(scene, scene.audio, Kind::audio, issues);
     return issues;

@@ -3,8 +3,6 @@
 #include "tools/scene-validate/reports.h"
 #include "tools/scene-validate/rules.h"
 
-#include <algorithm>
-
 namespace scene::validate {
 namespace {
 
@@ -29,13 +27,22 @@ img, .blank { width: 192px; height: 144px; border-radius: 4px; background: #8882
 .blank { display: grid; place-items: center; color: var(--info) }
 h2 { font-size: 1.05rem; margin: 0 0 .25rem }
 summary { cursor: pointer }
-table { border-collapse: collapse; width: 100%; margin-top: .5rem }
+table { border-collapse: collapse; table-layout: fixed; width: 100%; margin-top: .5rem }
 th, td { text-align: left; vertical-align: top; padding: .25rem .75rem .25rem 0; border-top: 1px solid #8883 }
-tr > :first-child { white-space: nowrap }
+th:nth-child(1) { width: 4.5rem } th:nth-child(2), th:nth-child(3) { width: 23% }
+code { font-size: .85em }
 .error { color: var(--error) } .warning { color: var(--warning) } .info { color: var(--info) }
 #failures:checked ~ main .valid { display: none }
 </style>
 )";
+
+/// Lets a long code or pointer wrap after each `joint`, and not inside a word.
+std::string wrapping(std::string_view text, char joint) {
+    std::string html;
+    for (const char c : markupText(text))
+        html.append(1, c).append(c == joint ? "<wbr>" : "");
+    return html;
+}
 
 std::string issueTable(const Verdict& verdict) {
     if (verdict.issues.empty())
@@ -46,7 +53,7 @@ std::string issueTable(const Verdict& verdict) {
         for (const Issue& issue : verdict.issues)
             if (issue.severity == static_cast<Severity>(level) && rows++ < mostRows)
                 html += fmt::format("<tr><td class=\"{0}\">{0}<td><code>{1}</code><td><code>{2}</code><td>{3}\n",
-                                    severityNames.at(level), issue.code, markupText(issue.pointer),
+                                    severityNames.at(level), wrapping(issue.code, '_'), wrapping(issue.pointer, '/'),
                                     markupText(issue.message));
     html += "</table>";
     return rows > mostRows ? html + fmt::format("<p>--json lists {} more.</p>", cli::grouped(rows - mostRows)) : html;
@@ -69,8 +76,7 @@ std::string article(const Verdict& verdict) {
 
 std::string htmlReport(std::span<const Verdict> verdicts) {
     std::string html(head);
-    html += fmt::format("<h1>{} of {} valid</h1>\n", cli::grouped(std::ranges::count(verdicts, true, &Verdict::valid)),
-                        cli::counted(verdicts.size(), "file"));
+    html += fmt::format("<h1>{}</h1>\n", tally(verdicts));
     html += R"(<input type="checkbox" id="failures"> <label for="failures">Only files that are not valid</label>)";
     html += "\n<main>\n";
     for (const bool valid : {false, true})

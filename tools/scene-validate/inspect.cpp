@@ -6,6 +6,8 @@
 #include "libscene/render/renderer.h"
 
 #include <algorithm>
+#include <mutex>
+#include <set>
 
 namespace scene::validate {
 namespace {
@@ -17,6 +19,31 @@ bool isGltf(const Path& path, const Bytes& bytes, const std::string& format) {
     // The free header of a binary STL file may start with a brace.
     return format.empty() && (isSceneFile(path) ? asText(bytes).starts_with("glTF\x02") : gltf::recognises(bytes));
 }
+
+/// The files that reading an input leads to.
+class Sources {
+public:
+    /// `options` must not be used once this is gone.
+    explicit Sources(ReadOptions& options) {
+        options.access.noteFile = [this, next = options.access.noteFile](const Path& file) {
+            if (next)
+                next(file);
+            const std::scoped_lock lock(mutex_);
+            files_.insert(file);
+        };
+    }
+
+    uint64_t bytes() const {
+        uint64_t sum = 0;
+        for (const Path& file : files_)
+            sum += std::filesystem::file_size(file);
+        return sum;
+    }
+
+private:
+    std::mutex mutex_;
+    std::set<Path> files_;
+};
 
 /// Empty if there is nothing to see, or the scene is too damaged to draw.
 Bytes thumbnailOf(Asset& asset) {
@@ -48,11 +75,11 @@ void checkBudgets(Asset& asset, const Rules& rules, Issues& issues) {
 }
 
 /// Nothing, with the reason in `cause`, if the content is at fault.
-std::optional<Scene> sceneOf(cli::Job& job, const Bytes& bytes, bool asGltf, std::string& cause) {
+std::optional<Scene> sceneOf(cli::Job& job, const Bytes& bytes, const ReadOptions& options, bool asGltf,
+                             std::string& cause) {
     try {
         // What the glTF reader would note, conformance has reported.
         Notes reported;
-        const ReadOptions options = job.run.readFor(job.index);
         return asGltf ? gltf::read(bytes, job.file, options, reported) : readScene(job.file, options, job.notes);
     } catch (const Error& error) {
         if (!asGltf && !isSceneFile(job.file) && job.run.read.format.empty())
@@ -66,7 +93,8 @@ std::optional<Scene> sceneOf(cli::Job& job, const Bytes& bytes, bool asGltf, std
 
 Verdict inspect(cli::Job& job, const Rules& rules, bool wantsThumbnail) {
     Verdict verdict;
-    const ReadOptions options = job.run.readFor(job.index);
+    ReadOptions options = job.run.readFor(job.index);
+    Sources sources(options);
     // Stdin can be read only once, and another format's reader does that itself.
     const bool piped = job.file == "-";
     const bool leftToReader = piped && !options.format.empty() && !isGltf(job.file, {}, options.format);
@@ -74,14 +102,19 @@ Verdict inspect(cli::Job& job, const Rules& rules, bool wantsThumbnail) {
     const bool asGltf = piped ? !leftToReader : isGltf(job.file, bytes, options.format);
     if (asGltf)
         verdict.issues = gltf::validate(bytes, job.file, options.access);
+    if (asText(bytes).starts_with("version https://git-lfs")) {
+        addUnreadable(verdict.issues, "this is a Git LFS pointer, not the file itself; run git lfs pull");
+        rules.grade(verdict.issues);
+        return verdict;
+    }
 
     const bool needsScene = !asGltf || !rules.active().empty() || job.hasSelection() || !job.run.stage.empty();
     std::string cause;
-    if (auto scene = needsScene || wantsThumbnail ? sceneOf(job, bytes, asGltf, cause) : std::nullopt) {
+    if (auto scene = needsScene || wantsThumbnail ? sceneOf(job, bytes, options, asGltf, cause) : std::nullopt) {
         job.take(std::move(*scene));
-        Asset asset(job, bytes.size());
+        Asset asset(job, bytes.size() + sources.bytes());
         if (!asGltf)
-            verdict.issues = missingResources(job.scene);
+            verdict.issues = missingResources(job.scene, job.notes);
         checkBudgets(asset, rules, verdict.issues);
         if (wantsThumbnail)
             verdict.thumbnail = thumbnailOf(asset);

@@ -43,7 +43,7 @@ int main(int argc, char** argv) {
     command.text("--baseline", "FILE", settings.baseline, "Accept the findings that this file lists");
     command.flag("--update-baseline", settings.updatesBaseline, "Write the inputs' present findings to the baseline");
     command.flag("--strict", settings.strict, "Fail on warnings too");
-    command.flag("--infos", settings.listsInfos, "List infos in text and github reports too");
+    command.flag("--infos", settings.listsInfos, "List infos too, as --json and --html always do");
     command.text("--html", "FILE", settings.html, "Also write one self-contained page, with thumbnails");
 
     std::optional<Validation> validation;

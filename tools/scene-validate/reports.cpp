@@ -6,6 +6,7 @@
 #include "tools/scene-validate/rules.h"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 namespace scene::validate {
@@ -13,6 +14,11 @@ namespace {
 
 std::string_view nameOf(Severity severity) {
     return severityNames.at(static_cast<size_t>(severity));
+}
+
+auto listed(const Verdict& verdict, bool listsInfos) {
+    return verdict.issues |
+           std::views::filter([=](const Issue& issue) { return listsInfos || issue.severity != Severity::info; });
 }
 
 /// The pointer, if there is one, and the message.
@@ -79,22 +85,25 @@ std::string Verdict::summary() const {
     return text.empty() ? "no issues" : text;
 }
 
+std::string tally(std::span<const Verdict> verdicts) {
+    return fmt::format("{} of {} valid", cli::grouped(std::ranges::count(verdicts, true, &Verdict::valid)),
+                       cli::counted(verdicts.size(), "file"));
+}
+
 std::string textReport(const Verdict& verdict, bool listsInfos) {
     const std::string file = cli::printable(verdict.file);
     std::string text;
-    for (const Issue& issue : verdict.issues)
-        if (listsInfos || issue.severity != Severity::info)
-            text += fmt::format("{}: {}\n", file, cli::printable(lineOf(issue)));
+    for (const Issue& issue : listed(verdict, listsInfos))
+        text += fmt::format("{}: {}\n", file, cli::printable(lineOf(issue)));
     return text + fmt::format("{}: {} ({})\n", file, verdict.valid ? "valid" : "not valid", verdict.summary());
 }
 
 std::string githubReport(const Verdict& verdict, bool listsInfos) {
     std::string text;
-    for (const Issue& issue : verdict.issues)
-        if (listsInfos || issue.severity != Severity::info)
-            text += fmt::format("::{} file={},title={}::{}\n",
-                                issue.severity == Severity::info ? "notice" : nameOf(issue.severity),
-                                githubText(verdict.file, "%:,"), issue.code, githubText(placedMessage(issue), "%"));
+    for (const Issue& issue : listed(verdict, listsInfos))
+        text += fmt::format("::{} file={},title={}::{}\n",
+                            issue.severity == Severity::info ? "notice" : nameOf(issue.severity),
+                            githubText(verdict.file, "%:,"), issue.code, githubText(placedMessage(issue), "%"));
     return text;
 }
 
@@ -107,14 +116,14 @@ void writeJsonReport(const Verdict& verdict, JsonWriter& json) {
     json.endArray().member("accepted", verdict.accepted);
 }
 
-std::string junitReport(std::span<const Verdict> verdicts) {
+std::string junitReport(std::span<const Verdict> verdicts, bool listsInfos) {
     const std::string counts = fmt::format(R"(name="scene-validate" tests="{}" failures="{}")", verdicts.size(),
                                            std::ranges::count(verdicts, false, &Verdict::valid));
     std::string xml =
         fmt::format("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n<testsuite {0}>\n", counts);
     for (const Verdict& verdict : verdicts) {
         std::string lines;
-        for (const Issue& issue : verdict.issues)
+        for (const Issue& issue : listed(verdict, listsInfos))
             lines += markupText(lineOf(issue)) + '\n';
         xml += fmt::format(R"(<testcase classname="scene-validate" name="{0}" file="{0}">)", markupText(verdict.file));
         if (!verdict.valid)
@@ -126,14 +135,14 @@ std::string junitReport(std::span<const Verdict> verdicts) {
     return xml + "</testsuite>\n</testsuites>\n";
 }
 
-std::string sarifReport(std::span<const Verdict> verdicts) {
+std::string sarifReport(std::span<const Verdict> verdicts, bool listsInfos) {
     std::string text;
     JsonWriter json(text);
     json.beginObject().member("$schema", "https://json.schemastore.org/sarif-2.1.0.json").member("version", "2.1.0");
     json.key("runs").beginArray().beginObject().key("results").beginArray();
     std::set<std::string_view> codes;
     for (const Verdict& verdict : verdicts) {
-        for (const Issue& issue : verdict.issues) {
+        for (const Issue& issue : listed(verdict, listsInfos)) {
             writeSarifResult(json, verdict.file, issue);
             codes.insert(issue.code);
         }

@@ -22,6 +22,9 @@ struct Verdict {
     std::string summary() const;
 };
 
+/// "2 of 3 files valid".
+std::string tally(std::span<const Verdict> verdicts);
+
 /// Lines that each start with the file's name. Infos are only counted, unless `listsInfos`.
 std::string textReport(const Verdict& verdict, bool listsInfos);
 /// The same issues as workflow commands for GitHub Actions.
@@ -29,8 +32,8 @@ std::string githubReport(const Verdict& verdict, bool listsInfos);
 void writeJsonReport(const Verdict& verdict, JsonWriter& json);
 
 /// Whole documents.
-std::string junitReport(std::span<const Verdict> verdicts);
-std::string sarifReport(std::span<const Verdict> verdicts);
+std::string junitReport(std::span<const Verdict> verdicts, bool listsInfos);
+std::string sarifReport(std::span<const Verdict> verdicts, bool listsInfos);
 std::string htmlReport(std::span<const Verdict> verdicts);
 
 /// For the content or an attribute of XML or HTML. What XML cannot hold becomes an escape or U+FFFD.

@@ -11,24 +11,34 @@ bool isDocument(std::string_view format) {
     return format == "junit" || format == "sarif";
 }
 
-void checkFormat(cli::Run& run) {
+/// Settles `run.format`: as stated, or by the name of the output.
+void chooseFormat(cli::Run& run) {
+    constexpr std::array<std::pair<std::string_view, std::string_view>, 3> byExtension{
+        {{".json", "json"}, {".sarif", "sarif"}, {".xml", "junit"}}};
+    for (const auto& [extension, format] : byExtension)
+        if (run.format.empty() && !run.json && lowerExtension(run.output) == extension)
+            run.format = format;
     if (run.format == "json")
         run.json = true;
     else if (run.json && !run.format.empty())
         throw Error("--json and --format {} cannot be used together", run.format);
-    else if (run.format.empty()) // Each line names its file, so the batch need not put headings between them.
+    else if (run.format.empty() && !run.json) // With a format, the batch puts no headings between the files.
         run.format = "text";
-    else if (run.format != "text" && run.format != "github" && !isDocument(run.format))
+    else if (!run.json && run.format != "text" && run.format != "github" && !isDocument(run.format))
         throw Error("--format: expected text, json, junit, sarif or github, not '{}'", run.format);
 }
 
 } // namespace
 
 Validation::Validation(Settings settings, cli::Run& run)
-    : settings_(std::move(settings)), joined_(isDocument(run.format) && run.outDir.empty()),
-      verdicts_(run.inputs.size()), recorded_(run.inputs.size()) {
-    checkFormat(run);
+    : settings_(std::move(settings)), verdicts_(run.inputs.size()), recorded_(run.inputs.size()) {
+    chooseFormat(run);
+    joined_ = isDocument(run.format) && run.outDir.empty();
     run.readsInputs = false;
+    // `--html *.glb` is an easy slip.
+    for (const Path& report : {Path(settings_.html), run.output})
+        if (isSceneFile(report))
+            throw Error("{} is a scene's name; give the report another", report.native());
     if (settings_.updatesBaseline && settings_.baseline.empty())
         throw Error("--update-baseline needs --baseline FILE");
     if (!settings_.baseline.empty())
@@ -60,7 +70,7 @@ const RuleFile* Validation::nearestRuleFile(const Path& start) {
 
 std::string Validation::report(std::span<const Verdict> verdicts, std::string_view format) const {
     if (isDocument(format))
-        return format == "junit" ? junitReport(verdicts) : sarifReport(verdicts);
+        return (format == "junit" ? junitReport : sarifReport)(verdicts, settings_.listsInfos);
     return (format == "github" ? githubReport : textReport)(verdicts.front(), settings_.listsInfos);
 }
 
@@ -94,12 +104,14 @@ void Validation::check(cli::Job& job) {
     else if (!joined_)
         job.text = report({&verdict, 1}, job.run.format);
     if (!joined_ && settings_.html.empty())
-        verdict = {};
+        verdict = {.valid = verdict.valid};
 }
 
 void Validation::finish(cli::Run& run) {
     if (joined_)
         run.footing = report(verdicts_, run.format);
+    else if (run.format == "text" && run.outDir.empty() && verdicts_.size() > 1)
+        run.footing = tally(verdicts_) + '\n';
     if (!settings_.html.empty())
         writeFile(settings_.html, {Bytes::owning(htmlReport(verdicts_))});
     if (!baseline_ || !settings_.updatesBaseline)

@@ -37,7 +37,7 @@ private:
     std::optional<Baseline> baseline_;
     /// Whether the report is one document about all the inputs.
     bool joined_ = false;
-    /// By input, where they are needed at the end.
+    /// By input. Only `valid` is kept, unless a report needs more at the end.
     std::vector<Verdict> verdicts_;
     /// By input, for a new baseline. Nothing for one that could not be checked.
     std::vector<std::optional<Issues>> recorded_;
