@@ -4,7 +4,8 @@ project(assets NONE)
 
 find_program(SCENE_COMPILE scene-compile REQUIRED)
 
-file(GLOB_RECURSE scenes CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} assets/*.glb assets/*.gltf assets/*.fbx assets/*.obj)
+file(GLOB_RECURSE scenes CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} assets/*)
+list(FILTER scenes INCLUDE REGEX "\\.([gG][lL][bB]|[gG][lL][tT][fF]|[fF][bB][xX]|[oO][bB][jJ])$")
 foreach(scene IN LISTS scenes)
     cmake_path(REPLACE_EXTENSION scene LAST_ONLY glb OUTPUT_VARIABLE output)
     cmake_path(ABSOLUTE_PATH output BASE_DIRECTORY ${PROJECT_BINARY_DIR})

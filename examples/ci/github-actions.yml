@@ -16,11 +16,14 @@ jobs:
           curl -fsSL "$DEB" -o /tmp/scene-tools.deb
           sudo apt-get update && sudo apt-get install -y /tmp/scene-tools.deb
       - name: Validate
-        run: scene-validate assets --max-triangles 50000 --format github
+        run: scene-validate assets --format github --html report.html
       - name: Compare pictures
+        if: ${{ !cancelled() }}
         run: scene-render-offscreen assets --size 256x256 --out-dir pictures --compare references --diff differences
       - uses: actions/upload-artifact@v4
         if: failure()
         with:
-          name: differences
-          path: differences
+          name: findings
+          path: |
+            report.html
+            differences

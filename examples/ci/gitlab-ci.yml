@@ -6,10 +6,10 @@ assets:
     - apt-get update && apt-get install -y curl ca-certificates
     - curl -fsSL "$SCENE_TOOLS_DEB" -o /tmp/scene-tools.deb && apt-get install -y /tmp/scene-tools.deb
   script:
-    - scene-validate assets --max-triangles 50000 --format junit -o assets.xml
+    - scene-validate assets --format junit -o assets.xml --html report.html
     - scene-render-offscreen assets --size 256x256 --out-dir pictures --compare references --diff differences
   artifacts:
     when: always
-    paths: [differences]
+    paths: [report.html, differences]
     reports:
       junit: assets.xml

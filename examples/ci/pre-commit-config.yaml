@@ -5,7 +5,7 @@ repos:
       - id: scene-validate
         name: scene-validate
         language: system
-        entry: scene-validate --max-triangles 50000
+        entry: scene-validate
         files: (?i)\.(glb|gltf|fbx|obj|dae|ply|stl|3mf|hw)$
         # One process checks the files on all cores.
         require_serial: true

@@ -34,7 +34,9 @@ def github_script(workflow):
                                           ("gitlab-ci.yml", lambda jobs: jobs["assets"]["script"])])
 def test_a_pipeline_passes_until_an_asset_changes_its_look_or_passes_its_budget(run, examples, name, script):
     commands = "\n".join(script(yaml.safe_load((examples / "ci" / name).read_text())))
+    shutil.copy(examples / "ci/scene-validate.toml", ".")
     asset("assets/crate.glb")
+    asset("assets/terrain/field.glb", grid(1, 200))
     run("scene-render-offscreen", "assets", "--size", "256x256", "--out-dir", "pictures", "--compare", "references",
         "--update")
     assert call("bash", "-ec", commands).returncode == 0
@@ -43,10 +45,12 @@ def test_a_pipeline_passes_until_an_asset_changes_its_look_or_passes_its_budget(
     shutil.rmtree("differences")
     asset("assets/crate.glb", grid(1, 200))
     assert call("bash", "-ec", commands).returncode == 1 and not Path("differences").exists()
+    assert "80,000 triangles" in Path("report.html").read_text()
 
 
 def test_the_commit_hook_names_a_staged_asset_that_is_over_budget(examples, tmp_path):
     shutil.copy(examples / "ci/pre-commit-config.yaml", ".pre-commit-config.yaml")
+    shutil.copy(examples / "ci/scene-validate.toml", ".")
     call("git", "init")
     outcomes = []
     for name, shape in (("light.glb", box()), ("HEAVY.GLB", grid(1, 200))):
@@ -58,7 +62,7 @@ def test_the_commit_hook_names_a_staged_asset_that_is_over_budget(examples, tmp_
 
 def test_cmake_rebuilds_only_the_scene_whose_texture_changed(examples):
     shutil.copy(examples / "ci/CMakeLists.txt", ".")
-    asset("assets/plain.glb")
+    asset("assets/plain.GLB")
     textured = Builder()
     textured.add("images", uri="wood.png")
     textured.node("part", mesh=textured.mesh(*box()))
