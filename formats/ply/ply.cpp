@@ -122,6 +122,8 @@ private:
     }
 
     void readOthers(const Element& element, Row& row) {
+        if (element.name == "face" && !row.has(corners))
+            throw Error("its faces have no list of vertex_indices");
         for (size_t index = 0; index < element.count; ++index) {
             row.read(rows);
             if (element.name == "face")

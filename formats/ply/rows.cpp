@@ -61,7 +61,9 @@ Rows::Rows(std::string_view content) : lines_(content) {
             textures_.emplace_back(trimmed(words));
         }
     }
-    std::erase_if(elements_, [](const Element& element) { return element.count == 0 || element.fields.empty(); });
+    std::erase_if(elements_, [](const Element& element) {
+        return element.count == 0 || (element.fields.empty() && element.name != "vertex" && element.name != "face");
+    });
     rest_ = lines_.rest();
 }
 

@@ -138,3 +138,10 @@ def test_a_report_never_replaces_its_input(run, tmp_path):
 def test_a_folder_for_one_output_points_to_out_dir(run, tmp_path, folder):
     assert "--out-dir" in run("scene-convert", "-o", folder, stdin=part().glb(), status=2).error
     assert list(tmp_path.iterdir()) == []
+
+
+def test_spaces_around_a_listed_path_count_only_if_the_file_has_them(run, tmp_path):
+    for name in ("a.glb", "b.glb", " b.glb"):
+        part().write(tmp_path / name)
+    reports = run("scene-branches", "stats", "--json", "--files-from", "-", stdin=b"  a.glb \t\n b.glb\n").reports
+    assert [report["file"] for report in reports] == ["a.glb", " b.glb"]

@@ -156,6 +156,11 @@ def test_a_concave_ply_face_is_covered_exactly(convert, seed):
     assert parts.min() >= 0 and parts.sum() == pytest.approx((radii * np.roll(radii, 1)).sum() / 4, rel=1e-5)
 
 
+@pytest.mark.parametrize("old, new", [(b"property list", b"propertylist"), (b"vertex_indices", b"corners")])
+def test_ply_faces_without_corners_do_not_become_a_point_cloud(run, old, new):
+    assert "vertex_indices" in run("scene-convert", save("a.ply", ply(CORNERS).replace(old, new)), status=2).error
+
+
 def test_ply_strips_all_face_one_way(convert):
     square = [[0, 0, 0], [1, 0, 0], [0, 1, 0], [1, 1, 0]]
     assert areas(convert(ply_mesh(square, [], [[8, 0, 1, 2, 3, -1, 0, 1, 2]], "tristrips"))).tolist() == [0.5] * 3

@@ -1,5 +1,7 @@
 #include "tools/common/inputs.h"
 
+#include "formats/common/lines.h"
+
 #include <algorithm>
 
 namespace scene::cli {
@@ -22,8 +24,9 @@ std::vector<std::string> listedPaths(const Path& list) {
     std::vector<std::string> paths;
     while (!text.empty()) {
         const std::string_view line = text.substr(0, text.find_first_of(ends));
-        if (line.find_first_not_of(" \t") != std::string_view::npos)
-            paths.emplace_back(line);
+        // Spaces around a path are part of it only if such a file exists.
+        if (std::error_code ignored; !trimmed(line).empty())
+            paths.emplace_back(line == trimmed(line) || fs::exists(line, ignored) ? line : trimmed(line));
         text.remove_prefix(std::min(text.size(), line.size() + 1));
     }
     return paths;
