@@ -55,11 +55,11 @@ Bytes copyElements(const Bytes& view, std::span<const Run> runs, const Ranges& r
     std::vector<std::byte> bytes(size);
     for (const Run& run : runs) {
         const size_t start = ranges.moved(run.offset);
-        if (run.stride == run.size)
-            std::memcpy(bytes.data() + start, view.data() + run.offset, run.extent());
-        else
-            for (size_t at = 0; at < run.extent(); at += run.stride)
-                std::memcpy(&bytes[start + at], &view[run.offset + at], run.size);
+        // The padding of a last matrix may lie past the view.
+        const size_t extent = std::min(run.extent(), view.size() - run.offset);
+        const size_t piece = run.stride == run.size ? extent : run.size;
+        for (size_t at = 0; at < extent; at += std::max(piece, run.stride))
+            std::memcpy(&bytes[start + at], &view[run.offset + at], std::min(piece, extent - at));
     }
     return Bytes::owning(std::move(bytes));
 }

@@ -23,7 +23,10 @@ size_t elementSize(const Accessor& accessor) {
 
 size_t extentInView(const Accessor& accessor, size_t viewStride) {
     const size_t size = elementSize(accessor);
-    return accessor.count == 0 ? 0 : (accessor.count - 1) * (viewStride != 0 ? viewStride : size) + size;
+    // A matrix's last column needs no padding after it.
+    const size_t columns = accessor.type == ElementType::mat2 ? 2 : accessor.type == ElementType::mat3 ? 3 : 1;
+    const size_t padding = (size - componentCount(accessor.type) * componentSize(accessor.component)) / columns;
+    return accessor.count == 0 ? 0 : (accessor.count - 1) * (viewStride != 0 ? viewStride : size) + size - padding;
 }
 
 } // namespace scene

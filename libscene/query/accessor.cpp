@@ -49,11 +49,13 @@ Bytes readDense(const Scene& scene, AccessorId id) {
 
     const size_t stride = scene.views[accessor.view].stride != 0 ? scene.views[accessor.view].stride : size;
     Bytes stored = partOfView(scene, id, accessor.view, accessor.offset, extentInView(accessor, stride));
-    if (stride == size && reinterpret_cast<uintptr_t>(stored.data()) % componentSize(accessor.component) == 0)
+    if (stride == size && stored.size() == accessor.count * size &&
+        reinterpret_cast<uintptr_t>(stored.data()) % componentSize(accessor.component) == 0)
         return stored;
     std::vector<std::byte> packed(accessor.count * size);
     for (size_t element = 0; element < accessor.count; ++element)
-        std::memcpy(&packed[element * size], &stored[element * stride], size);
+        std::memcpy(&packed[element * size], &stored[element * stride],
+                    std::min(size, stored.size() - element * stride));
     return Bytes::owning(std::move(packed));
 }
 

@@ -46,6 +46,12 @@ def test_two_spellings_of_an_image_are_ambiguous(run, tmp_path):
     assert "could be" in run("scene-convert", referring(tmp_path / "a.gltf", "WOOD.png"), status=2).error
 
 
+def test_a_matrix_whose_last_column_has_no_padding_is_carried(run):
+    scene = crate()
+    scene.add("accessors", bufferView=scene.view(bytes(range(14))), componentType=5121, type="MAT2", count=2)
+    assert differences(Gltf(scene.glb()), run("scene-convert", stdin=scene.glb()).gltf) == []
+
+
 def test_a_missing_image_fails_only_where_its_bytes_are_needed(run, tmp_path):
     scene = referring(tmp_path / "a.gltf", "wood.png")
     error = run("scene-convert", scene, status=2).error

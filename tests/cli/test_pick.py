@@ -60,6 +60,12 @@ def test_what_is_hidden_masked_or_excluded_is_not_hit(pick, node, options):
     assert pick(scene, *DOWN, *options)[0]["path"] == "/cube"
 
 
+def test_excluding_a_child_leaves_its_parent_to_be_hit(pick):
+    scene = cube()
+    scene.node("lid", 0, mesh=0, translation=[0, 5, 0])
+    assert pick(scene, *DOWN, "--exclude", "lid")[0]["path"] == "/cube"
+
+
 def test_the_finest_level_is_hit_unless_another_is_asked_for(pick):
     scene = cube(extensions={"MSFT_lod": {"ids": [1]}})
     scene.add("nodes", mesh=0, scale=[3, 3, 3])

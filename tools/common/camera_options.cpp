@@ -110,10 +110,6 @@ CameraOptions CameraArguments::resolve(const Job& job) const {
     return resolved;
 }
 
-View CameraArguments::view(const Job& job, const Geometry& geometry, const Display& display) const {
-    return chooseView(geometry.pose(), resolve(job), subjectOf(geometry, job.branches(), display));
-}
-
 void DisplayArguments::addTo(Command& command) {
     command.option("--mask", "BITS", mask, parseCount, "Take only nodes whose visibility mask has all these bits");
     command.option("--lod", "N", level, parseCount, "Take this detail level everywhere, 0 being the finest");

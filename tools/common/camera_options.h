@@ -8,7 +8,7 @@
 //
 //     const Pose pose(job.scene, display.moment(job.scene));
 //     const Geometry geometry(pose);
-//     const View view = camera.view(job, geometry, display.display());
+//     const View view = chooseView(pose, camera.resolve(job), subjectOf(geometry, branches, display.display()));
 //     traverse(pose, display.display(view, geometry), visitor);
 namespace scene::cli {
 
@@ -20,8 +20,6 @@ struct CameraArguments {
     bool given() const;
     /// With `--camera` looked up. Throws Error if it is not there, or if the options contradict each other.
     CameraOptions resolve(const Job& job) const;
-    /// The view, which frames the job's selected branches unless the options say otherwise.
-    View view(const Job& job, const Geometry& geometry, const Display& display) const;
 
     CameraOptions options;
     std::string cameraName;

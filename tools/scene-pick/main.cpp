@@ -1,6 +1,6 @@
 #include "libscene/core/parallel.h"
 #include "tools/common/camera_options.h"
-#include "tools/common/selector.h"
+#include "tools/common/shown_branches.h"
 #include "tools/scene-pick/hit_report.h"
 #include "tools/scene-pick/ray_list.h"
 
@@ -109,17 +109,16 @@ void report(Job& job, const Geometry& geometry, const RayScene& target, std::spa
 }
 
 void pick(Job& job, const Arguments& arguments) {
+    const std::vector<NodeId> branches = shownBranches(job).value_or(job.scene.nodes.roots().toVector());
     const Pose pose(job.scene, arguments.display.moment(job.scene));
     const Geometry geometry(pose);
     RayOptions options;
     options.display = arguments.display.display();
-    // `--exclude` counts below selected branches too.
-    if (!job.run.exclude.empty())
-        options.solidity = solidBut(pose, matchNodes(job.scene, job.run.exclude).nodes);
     std::span<const Ray> rays = arguments.rays;
     Ray sight;
     if (arguments.pixel || arguments.camera.given()) {
-        const View view = arguments.camera.view(job, geometry, options.display);
+        const View view =
+            chooseView(pose, arguments.camera.resolve(job), subjectOf(geometry, branches, options.display));
         options.display = arguments.display.display(view, geometry);
         if (arguments.pixel) {
             sight = rayThrough(view, *arguments.pixel);
@@ -128,7 +127,7 @@ void pick(Job& job, const Arguments& arguments) {
     }
     const std::optional<Bundle> bundle = bundleOf(rays);
     options.bundle = bundle ? &*bundle : nullptr;
-    report(job, geometry, RayScene(geometry, job.branches(), options), rays, arguments);
+    report(job, geometry, RayScene(geometry, branches, options), rays, arguments);
 }
 
 } // namespace

@@ -1,7 +1,7 @@
 #include "tools/scene-validate/asset.h"
 
 #include "formats/image/image.h"
-#include "libscene/query/footprint.h"
+#include "libscene/render/footprint.h"
 
 namespace scene::validate {
 

@@ -1,6 +1,6 @@
 #include "tools/scene-validate/budgets.h"
 
-#include "libscene/query/footprint.h"
+#include "libscene/render/footprint.h"
 #include "tools/common/text.h"
 #include "tools/common/tool.h"
 #include "tools/scene-validate/checks.h"

@@ -66,14 +66,6 @@ std::vector<double> checkBound(const Cursor& bound, const Accessor& accessor, co
     return values;
 }
 
-/// The bytes from the first element to the last component: a matrix's last column needs no padding after it.
-size_t bytesNeeded(const Accessor& accessor, size_t viewStride) {
-    const size_t rows = rowCount(accessor.type);
-    const size_t column = elementSize(accessor) * rows / componentCount(accessor.type);
-    const size_t padding = accessor.count > 0 ? column - rows * componentSize(accessor.component) : 0;
-    return extentInView(accessor, viewStride) - padding;
-}
-
 void claim(const Cursor& at, Usage& held, Usage wanted, Code code) {
     if (held == Usage::none)
         held = wanted;
@@ -160,7 +152,7 @@ bool Storage::checkFit(const Cursor& at, const Accessor& accessor) const {
     const bool spaced = view.stride == 0 || view.stride >= elementSize(accessor);
     if (!spaced)
         at.report("ACCESSOR_SMALL_BYTESTRIDE", elementSize(accessor), view.stride);
-    checkInside(at, at, bytesNeeded(accessor, view.stride), view.size, "ACCESSOR_TOO_LONG");
+    checkInside(at, at, extentInView(accessor, view.stride), view.size, "ACCESSOR_TOO_LONG");
     return accessor.offset + extentInView(accessor, view.stride) <= view.size && aligned && spaced &&
            bytesOf(accessor.view);
 }

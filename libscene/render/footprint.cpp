@@ -1,4 +1,4 @@
-#include "libscene/query/footprint.h"
+#include "libscene/render/footprint.h"
 
 #include <algorithm>
 
