@@ -9,6 +9,7 @@
 #include "formats/gltf/references.h"
 #include "formats/gltf/resources.h"
 #include "formats/json/edit.h"
+#include "formats/json/place.h"
 #include "libscene/core/parallel.h"
 
 #include <atomic>
@@ -217,15 +218,6 @@ private:
     std::mutex mutex_;
     NameSet unknown_;
 };
-
-/// "line 3, column 14: ", if the error knows its place in `text`.
-std::string placeOf(const JsonError& error, std::string_view text) {
-    if (error.where < text.data() || error.where > text.data() + text.size())
-        return {};
-    const std::string_view before(text.data(), error.where);
-    return fmt::format("line {}, column {}: ", std::count(before.begin(), before.end(), '\n') + 1,
-                       before.size() - before.rfind('\n'));
-}
 
 } // namespace
 

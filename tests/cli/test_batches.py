@@ -145,3 +145,10 @@ def test_spaces_around_a_listed_path_count_only_if_the_file_has_them(run, tmp_pa
         part().write(tmp_path / name)
     reports = run("scene-branches", "stats", "--json", "--files-from", "-", stdin=b"  a.glb \t\n b.glb\n").reports
     assert [report["file"] for report in reports] == ["a.glb", " b.glb"]
+
+
+def test_a_depfile_names_the_frames_that_stand_for_its_output(run, tmp_path):
+    part().write(tmp_path / "a.glb")
+    run("scene-render-offscreen", "a.glb", "--turntable", "2", "--size", "8x8", "-o", "t.png", "--depfile", "t.d")
+    targets = (tmp_path / "t.d").read_text().partition(":")[0].split()
+    assert sorted(targets) == sorted(path.name for path in tmp_path.glob("*.png")) and len(targets) == 2

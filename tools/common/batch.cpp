@@ -132,9 +132,10 @@ private:
     /// Ninja refuses a depfile with targets that its edge does not declare, so side outputs are left out where
     /// possible.
     void noteTargets(size_t index, const Path& output, const std::vector<Path>& written) const {
-        if (run_.depfile == nullptr || run_.output != "-")
-            return;
         const bool hasMain = std::find(written.begin(), written.end(), output) != written.end();
+        // The file that -o names is the whole run's target.
+        if (run_.depfile == nullptr || (hasMain && run_.output != "-"))
+            return;
         for (const Path& target : hasMain ? std::vector{output} : written)
             run_.depfile->addTarget(index, target);
     }
@@ -174,8 +175,10 @@ private:
         const bool many = outcomes_.size() > 1;
         for (const std::string& note : outcome.notes)
             warn(fmt::format("{}: {}", name, note));
-        if (!outcome.summary.empty())
-            logSummary(many ? fmt::format("{}: {}", printable(name), outcome.summary) : outcome.summary);
+        if (!outcome.summary.empty()) {
+            const char gap = std::ranges::count(outcome.summary, '\n') > 1 ? '\n' : ' ';
+            logSummary(many ? fmt::format("{}:{}{}", printable(name), gap, outcome.summary) : outcome.summary);
+        }
         if (!outcome.error.empty()) {
             logError(fmt::format("{}: {}", name, outcome.error));
             std::string members;
