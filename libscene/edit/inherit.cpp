@@ -1,12 +1,12 @@
 #include "libscene/edit/inherit.h"
 
 #include "libscene/edit/build.h"
+#include "libscene/edit/tangents.h"
 #include "libscene/edit/unshare.h"
 #include "libscene/edit/vary.h"
 #include "libscene/query/collect.h"
 
 #include <algorithm>
-#include <set>
 #include <unordered_map>
 
 namespace scene {
@@ -24,16 +24,16 @@ uint32_t texCoordSetsOf(const Material& material) {
     return std::min(sets, mostTexCoordSets);
 }
 
+using Picker = std::function<bool(const Primitive&)>;
+
 class Painter {
 public:
     explicit Painter(Scene& scene) : scene_(scene) {}
 
-    /// Nothing if the mesh already looks so. With `inherit`, primitives with a material of their own keep it.
-    std::optional<Mesh> painted(const Mesh& mesh, MaterialId material, bool inherit) {
-        const bool inherits = inherit && material;
+    /// Nothing if those of its primitives that `takes` picks already look so.
+    std::optional<Mesh> painted(const Mesh& mesh, MaterialId material, bool inherits, const Picker& takes) {
         const auto needsPaint = [&](const Primitive& primitive) {
-            const bool hasOwn = primitive.material && !primitive.inherits;
-            return !(inherit && hasOwn) && (primitive.material != material || primitive.inherits != inherits);
+            return takes(primitive) && (primitive.material != material || primitive.inherits != inherits);
         };
         if (std::ranges::none_of(mesh.primitives, needsPaint))
             return std::nullopt;
@@ -44,12 +44,22 @@ public:
             primitive.material = material;
             primitive.inherits = inherits;
             if (material)
-                addTexCoords(primitive.attributes, texCoordSetsOf(scene_.materials[material]));
+                addAttributes(primitive, scene_.materials[material]);
         }
         return result;
     }
 
 private:
+    void addAttributes(Primitive& primitive, const Material& material) {
+        const auto has = [&](std::string_view semantic) { return bool{findAttribute(primitive.attributes, semantic)}; };
+        const bool lacksTangents = needsTangents(material) && has("POSITION") && !has("TANGENT");
+        if (lacksTangents && !has("NORMAL"))
+            throw Error("material '{}' needs tangents, which a mesh without normals cannot have", material.name);
+        addTexCoords(primitive.attributes, std::max(texCoordSetsOf(material), lacksTangents ? 1U : 0U));
+        if (lacksTangents)
+            addTangents(scene_, primitive);
+    }
+
     void addTexCoords(Attributes& attributes, uint32_t sets) {
         for (uint32_t set = 0; set < sets && !attributes.empty(); ++set) {
             const std::string semantic = fmt::format("TEXCOORD_{}", set);
@@ -68,6 +78,19 @@ private:
     Scene& scene_;
     std::unordered_map<size_t, AccessorId> zeros_;
 };
+
+void paintBranches(Scene& scene, std::span<const NodeId> branches, MaterialId material, const Picker& takes) {
+    unshareBranches(scene, branches);
+    std::vector<uint32_t> selected(scene.nodes.size());
+    for (const NodeId node : collectNodes(scene.nodes, branches))
+        selected[node.index] = 1;
+    Painter painter(scene);
+    varyMeshes(
+        scene, [&](NodeId node) { return selected[node.index]; },
+        [&](const Mesh& mesh, uint32_t isSelected) {
+            return isSelected != 0 ? painter.painted(mesh, material, false, takes) : std::nullopt;
+        });
+}
 
 void nameUniquely(Table<Material>& materials, const std::set<MaterialId>& handedDown) {
     std::unordered_map<std::string, size_t> bearers;
@@ -100,8 +123,10 @@ void updateMaterialInheritance(Scene& scene) {
         return giver ? scene.nodes.traits(giver).material.index : MaterialId::none;
     };
     Painter painter(scene);
-    varyMeshes(scene, keyOf,
-               [&](const Mesh& mesh, uint32_t material) { return painter.painted(mesh, MaterialId(material), true); });
+    const auto hasNoneOfItsOwn = [](const Primitive& primitive) { return !primitive.material || primitive.inherits; };
+    varyMeshes(scene, keyOf, [&](const Mesh& mesh, uint32_t material) {
+        return painter.painted(mesh, MaterialId(material), material != MaterialId::none, hasNoneOfItsOwn);
+    });
 
     std::set<MaterialId> handedDown;
     for (const NodeId node : scene.nodes.ids())
@@ -111,23 +136,18 @@ void updateMaterialInheritance(Scene& scene) {
 }
 
 void assignMaterial(Scene& scene, std::span<const NodeId> branches, MaterialId material, bool inherit) {
-    if (inherit) {
-        unshare(scene, branches);
-        for (const NodeId branch : branches)
-            scene.nodes.editTraits(branch).material = material;
-        updateMaterialInheritance(scene);
-        return;
-    }
-    unshareBranches(scene, branches);
-    std::vector<uint32_t> selected(scene.nodes.size());
-    for (const NodeId node : collectNodes(scene.nodes, branches))
-        selected[node.index] = 1;
-    Painter painter(scene);
-    varyMeshes(
-        scene, [&](NodeId node) { return selected[node.index]; },
-        [&](const Mesh& mesh, uint32_t isSelected) {
-            return isSelected != 0 ? painter.painted(mesh, material, false) : std::nullopt;
-        });
+    if (!inherit)
+        return paintBranches(scene, branches, material, [](const Primitive& /*primitive*/) { return true; });
+    unshare(scene, branches);
+    for (const NodeId branch : branches)
+        scene.nodes.editTraits(branch).material = material;
+    updateMaterialInheritance(scene);
+}
+
+void replaceMaterials(Scene& scene, std::span<const NodeId> branches, const std::set<MaterialId>& old,
+                      MaterialId material) {
+    paintBranches(scene, branches, material,
+                  [&](const Primitive& primitive) { return old.contains(primitive.material); });
 }
 
 } // namespace scene

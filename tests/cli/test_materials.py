@@ -280,3 +280,30 @@ def test_a_library_keeps_and_declares_an_unknown_material_extension(run, tmp_pat
     rim = gltf["materials"][gltf.index("m1", "materials")]["extensions"]["ACME_toon"]["rimTexture"]
     assert decode_png(gltf.image(gltf["textures"][rim["index"]]["source"])).shape[:2] == BLUE.shape[:2]
     assert khronos_errors(tmp_path / "out.glb") == {}
+
+
+def test_replace_changes_only_the_primitives_with_that_material(run):
+    scene = Builder()
+    looks = [scene.material(name) for name in ("brick_red", "glass", "brick_old", "whitewash")]
+    mesh = scene.add("meshes", primitives=[scene.primitive(*box(), material=look) for look in looks[:3]])
+    scene.node("house", mesh=mesh)
+    scene.node("barn", mesh=mesh)
+    options = ("assign", "--select", "house", "--material", "whitewash", "--replace")
+    gltf = run(TOOL, *options, "brick_*", stdin=scene.glb()).gltf
+    assert [[gltf.names("materials")[draw.primitive["material"]] for draw in draws(gltf, name)]
+            for name in ("house", "barn")] == [["whitewash", "glass", "whitewash"], ["brick_red", "glass", "brick_old"]]
+    assert "did you mean 'glass'" in run(TOOL, *options, "glas", stdin=scene.glb(), status=2).error
+
+
+def test_a_material_that_needs_tangents_gets_them_along_u(run, tmp_path):
+    scene = Builder()
+    scene.material("brushed", extensions={"KHR_materials_anisotropy": {"anisotropyStrength": 1}})
+    corners = [[0, 0, 0], [1, 0, 0], [0, 1, 0]]
+    # u runs along +Y and the picture's top lies towards -X, which is normal x tangent.
+    scene.node("plate", mesh=scene.mesh(corners, NORMAL=[[0, 0, 1]] * 3, TEXCOORD_0=[[0, 0], [0, 1], [1, 0]]))
+    scene.node("flat", mesh=scene.mesh(corners))
+    run(TOOL, "assign", "--select", "plate", "--material", "brushed", "-o", "out.glb", stdin=scene.glb())
+    gltf = Gltf(tmp_path / "out.glb")
+    assert gltf.accessor(draws(gltf, "plate")[0].primitive["attributes"]["TANGENT"]).tolist() == [[0, 1, 0, 1]] * 3
+    assert khronos_errors(tmp_path / "out.glb") == {}
+    assert "without normals" in run(TOOL, "assign", "--material", "brushed", stdin=scene.glb(), status=2).error

@@ -43,6 +43,20 @@ MaterialId borrow(Scene& scene, const Scene& library, MaterialId material) {
     return gltf::Grafter(library).copyMaterials(scene, std::span(&material, 1)).front();
 }
 
+/// Those of the branches' materials that a glob or `#index` names.
+std::set<MaterialId> findUsed(const Scene& scene, std::span<const NodeId> branches, const std::string& pattern) {
+    std::set<MaterialId> found;
+    std::vector<std::string_view> names;
+    for (const MaterialUse& use : collectMaterials(scene, branches)) {
+        names.emplace_back(scene.materials[use.id].name);
+        if (cli::matchesName(pattern, scene.materials[use.id].name) || pattern == fmt::format("#{}", use.id.index))
+            found.insert(use.id);
+    }
+    if (found.empty())
+        throw Error("--replace: the selection uses no material like '{}'{}", pattern, cli::suggestion(pattern, names));
+    return found;
+}
+
 bool isHandedDown(const Scene& scene, std::span<const NodeId> branches, MaterialId material) {
     return std::ranges::any_of(collectMaterials(scene, branches), [&](const MaterialUse& use) {
         return use.id == material && !use.inheritedFrom.empty();
@@ -59,6 +73,7 @@ void declareAssign(cli::Tool& tool) {
     struct State {
         std::string name;
         std::string from;
+        std::string replace;
         bool inherit = false;
         Scene library;
         MaterialId inLibrary;
@@ -66,8 +81,11 @@ void declareAssign(cli::Tool& tool) {
     const auto state = std::make_shared<State>();
     assign.text("--material", "NAME", state->name, "The material, by name or #index").required();
     assign.text("--from", "LIBRARY", state->from, "Take it from this scene, with its textures");
+    assign.text("--replace", "NAME", state->replace, "Change only what has this material, by glob or #index");
     assign.flag("--inherit", state->inherit, "Put it on the nodes, for the geometry below that has none of its own");
     assign.prepares([state](cli::Run& run) {
+        if (state->inherit && !state->replace.empty())
+            throw Error("--inherit and --replace exclude each other");
         if (state->from.empty())
             return;
         state->library = run.load(state->from);
@@ -81,7 +99,10 @@ void declareAssign(cli::Tool& tool) {
         const std::vector<NodeId> branches = job.branches();
         const MaterialId material = state->inLibrary ? borrow(job.scene, state->library, state->inLibrary)
                                                      : findMaterial(job.scene, state->name);
-        assignMaterial(job.scene, branches, material, state->inherit);
+        if (state->replace.empty())
+            assignMaterial(job.scene, branches, material, state->inherit);
+        else
+            replaceMaterials(job.scene, branches, findUsed(job.scene, branches, state->replace), material);
         if (state->inherit && !isHandedDown(job.scene, branches, material))
             job.notes.emplace_back("no geometry takes the material yet, since --inherit leaves alone what has its own");
         job.json.member("material", job.scene.materials[material].name).member("branches", branches.size());
