@@ -120,16 +120,20 @@ aiNode* placeForFbx(aiNode* node, const Mat4& local) {
     return node;
 }
 
+void checkDepth(const Snapshot& snapshot) {
+    std::vector<size_t> depths;
+    for (const Snapshot::Item& item : snapshot.items)
+        if (depths.emplace_back(item.parent ? depths[*item.parent] + 1 : 1) > deepest)
+            throw Error("the hierarchy is deeper than the {} levels that FBX and DAE exports can have", deepest);
+}
+
 void addNodes(aiScene& into, const Snapshot& snapshot, const std::vector<std::vector<unsigned>>& meshesOfModel,
               bool forFbx) {
     // The root comes last.
     std::vector<aiNode*> nodes;
     std::vector<std::vector<aiNode*>> children(snapshot.items.size() + 1);
-    std::vector<size_t> depths(snapshot.items.size() + 1);
     for (const Snapshot::Item& item : snapshot.items) {
         const size_t parent = item.parent.value_or(snapshot.items.size());
-        if ((depths[nodes.size()] = depths[parent] + 1) > deepest)
-            throw Error("the hierarchy is deeper than the {} levels that FBX and DAE exports can have", deepest);
         aiNode* node = nodes.emplace_back(new aiNode());
         node->mName = stringOf(item.name);
         if (item.model)
@@ -147,6 +151,7 @@ void addNodes(aiScene& into, const Snapshot& snapshot, const std::vector<std::ve
 
 std::unique_ptr<aiScene> assemble(const Scene& scene, const Snapshot& snapshot, bool forFbx,
                                   const ImageReference& reference) {
+    checkDepth(snapshot);
     auto result = std::make_unique<aiScene>();
     std::vector<aiMaterial*> materials;
     materials.reserve(snapshot.materials.size());

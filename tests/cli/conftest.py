@@ -9,6 +9,9 @@ pytest.register_assert_rewrite("harness")
 
 from harness import BIN, CORPUS, ROOT, run_tool  # noqa: E402
 
+# Assimp's FBX importer leaks blend shapes, and glibc the folders of LOCPATH.
+OTHERS_LEAKS = ("libassimp.so", "argz_add_sep")
+
 
 @pytest.fixture(autouse=True)
 def working_directory(tmp_path, monkeypatch):
@@ -21,6 +24,8 @@ def sanitizer_logs(tmp_path_factory):
     folder = tmp_path_factory.mktemp("sanitizers")
     for variable in ("ASAN_OPTIONS", "UBSAN_OPTIONS"):
         os.environ[variable] = f"{os.environ.get(variable, '')}:log_path={folder}/report:handle_abort=1"
+    (leaks := folder.parent / "leaks").write_text("".join(f"leak:{name}\n" for name in OTHERS_LEAKS))
+    os.environ["LSAN_OPTIONS"] = f"suppressions={leaks}:print_suppressions=0"
     return folder
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from harness import (Builder, Gltf, box, decode_png, draws, encode_png, khronos_errors, triangles, vertices,
+from harness import (SANITIZED, Builder, Gltf, box, decode_png, draws, encode_png, khronos_errors, triangles, vertices,
                      world_matrices)
 from numpy.testing import assert_allclose
 from other_formats import (CORNERS, FROM_Z_UP, assert_same_triangles, collada, mesh_3mf, model_3mf, obj, package_3mf,
@@ -69,6 +69,7 @@ def test_collada_lists_may_start_with_a_space(convert):
     assert_allclose(world_matrices(gltf, 0.5)[0][:3, 3], [2, 2, 0])
 
 
+@pytest.mark.skipif(SANITIZED, reason="the sanitizers cannot run under a memory cap")
 def test_a_file_that_declares_billions_of_vertices_is_refused(run):
     assert "limit" in run("scene-convert", save("a.off", "OFF\n1000000000 1 0\n0 0 0\n"), status=2).error
 
@@ -245,6 +246,7 @@ def test_gltf_is_known_by_content(convert):
     assert convert(save("a.obj", scene.glb())).names() == convert(save("a.json", scene.gltf())).names() == ["crate"]
 
 
+@pytest.mark.skipif(SANITIZED, reason="it crashes Assimp on purpose")
 def test_a_crash_in_an_importer_fails_one_file_of_a_batch(run):
     collada('<node id="loop"><instance_node url="#loop"/></node>')
     result = run("scene-convert", "model.dae", save("good.obj", obj(CORNERS)), "--out-dir", "out", status=2)

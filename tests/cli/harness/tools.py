@@ -54,6 +54,8 @@ class Result:
 def run_tool(tool: str, *arguments: object, stdin: bytes = b"", status: int | None = 0, **options: Any) -> Result:
     """Fails unless the tool exits with `status`; None accepts any. `options` go to `subprocess.run`."""
     command = [str(part) for part in (BIN / tool, *arguments)]
+    if "env" in options:
+        options["env"] = options["env"] | {name: text for name, text in os.environ.items() if "SAN_OPTIONS" in name}
     # The timeout only turns a hang into a failure.
     done = subprocess.run(command, input=stdin, capture_output=True, timeout=300, **options)
     result = Result(done.returncode, done.stdout, done.stderr.decode(errors="replace"))
