@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from harness import (SANITIZED, Builder, Gltf, box, decode_png, draws, encode_png, khronos_errors, triangles, vertices,
-                     world_matrices)
+from harness import (SANITIZED, Builder, Gltf, box, decode_png, draws, encode_png, khronos_errors, triangles,
+                     vertices, world_matrices)
 from numpy.testing import assert_allclose
 from other_formats import (CORNERS, FROM_Z_UP, assert_same_triangles, collada, mesh_3mf, model_3mf, obj, package_3mf,
                            ply, stl)

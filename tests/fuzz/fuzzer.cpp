@@ -70,6 +70,10 @@ void* operator new(size_t size) {
     return std::malloc(size);
 }
 
+void* operator new(size_t size, const std::nothrow_t& /*tag*/) noexcept {
+    return std::malloc(size);
+}
+
 void operator delete(void* memory) noexcept {
     std::free(memory);
 }
