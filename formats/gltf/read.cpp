@@ -20,6 +20,7 @@ namespace {
 
 /// Objects parsed in one go: enough to hide the parser's set-up, few enough to stay in the cache.
 constexpr size_t batchSize = 512;
+constexpr size_t largeTable = 32 * batchSize;
 
 class Reader {
 public:
@@ -33,11 +34,16 @@ public:
         readHeader(header, scene_);
         noteMentions(Kind::root, header);
 
-        readBinaryData();
-        for (const Kind kind : allKinds)
-            if (kind != Kind::node)
-                withTable(scene_, kind, [&](auto& table) { readTable(kind, table); });
-        readNodes();
+        // Clearing the memory of many nodes takes as long as reading all else, so the two go side by side.
+        const size_t nodeCount = texts_[Kind::node].size();
+        NodeColumns columns;
+        parallelFor(2, nodeCount > largeTable ? 1 : 2, [&](size_t task) {
+            if (task == 0)
+                readTables();
+            else
+                columns = NodeColumns(nodeCount);
+        });
+        readNodes(std::move(columns));
         checkLayout(scene_);
         keepUnused();
         scene_.pinningExtensions.assign(unknown_.begin(), unknown_.end());
@@ -90,24 +96,25 @@ private:
     template <class Scratch, class Work>
     void forEachObject(Kind kind, const Work& work) {
         const std::vector<std::string_view>& texts = texts_[kind];
-        parallelRanges(texts.size(), 8 * batchSize, [&](size_t begin, size_t end) {
-            JsonParser parser;
-            Scratch scratch;
-            for (size_t index = begin; index < end;) {
-                const std::string_view last = texts[std::min(end, index + batchSize) - 1];
-                const Json& batch = parser.parseList({texts[index].data(), last.data() + last.size()});
-                if (batch.size() != std::min(end - index, batchSize))
-                    throw JsonError(texts[index].data(), "a comma or a bracket is out of place");
-                for (const Json& object : batch) {
-                    try {
-                        work(index, object, scratch);
-                    } catch (const Error& error) {
-                        throw Error("{}{}", pointerOf({kind, static_cast<uint32_t>(index)}), error.what());
+        parallelRanges(
+            texts.size(), texts.size() > largeTable ? 8 * batchSize : batchSize, [&](size_t begin, size_t end) {
+                JsonParser parser;
+                Scratch scratch;
+                for (size_t index = begin; index < end;) {
+                    const std::string_view last = texts[std::min(end, index + batchSize) - 1];
+                    const Json& batch = parser.parseList({texts[index].data(), last.data() + last.size()});
+                    if (batch.size() != std::min(end - index, batchSize))
+                        throw JsonError(texts[index].data(), "a comma or a bracket is out of place");
+                    for (const Json& object : batch) {
+                        try {
+                            work(index, object, scratch);
+                        } catch (const Error& error) {
+                            throw Error("{}{}", pointerOf({kind, static_cast<uint32_t>(index)}), error.what());
+                        }
+                        ++index;
                     }
-                    ++index;
                 }
-            }
-        });
+            });
     }
 
     bool exists(Kind kind, uint32_t index) const { return index < texts_[kind].size(); }
@@ -175,9 +182,15 @@ private:
         scene_.meshes = Table(std::move(meshes));
     }
 
-    void readNodes() {
+    void readTables() {
+        readBinaryData();
+        for (const Kind kind : allKinds)
+            if (kind != Kind::node)
+                withTable(scene_, kind, [&](auto& table) { readTable(kind, table); });
+    }
+
+    void readNodes(NodeColumns columns) {
         const Context context(scene_);
-        NodeColumns columns(texts_[Kind::node].size());
         std::vector<std::vector<std::pair<NodeId, NodeId>>> children(columns.names.size() / batchSize + 1);
         forEachObject<NodeRow>(Kind::node, [&](size_t index, const Json& object, NodeRow& row) {
             readNode(object, context, row);

@@ -1,6 +1,7 @@
 // The other scene formats: our own readers, and what we read of a file before Assimp does.
 
 #include "formats/assimp/source.h"
+#include "formats/fbx/deformers.h"
 #include "formats/hoverware/hoverware.h"
 #include "formats/ply/ply.h"
 #include "formats/threemf/package.h"
@@ -15,6 +16,15 @@ Bytes packaged(const Bytes& parts) {
     const auto [model, other] = splitAtZero(parts);
     const std::string relationships = R"(<Relationships><Relationship Target="/m" Type="/3dmodel"/></Relationships>)";
     return threemf::pack({{"_rels/.rels", Bytes::owning(relationships)}, {"m", model}, {"other", other}});
+}
+
+void readFbx(const Bytes& file) {
+    const assimp::Source source = assimp::inspectFbx(file);
+    for (const fbx::Object* model : source.fbx->document.all("Model")) {
+        fbx::bindingsOf(*model);
+        for (const fbx::Take& take : source.fbx->takes)
+            fbx::sampleTimes(fbx::shapesOf(*model), take);
+    }
 }
 
 } // namespace
@@ -36,7 +46,7 @@ void parse(std::string_view format, const Bytes& file) {
     else if (format == "dae")
         assimp::inspectCollada(file);
     else if (format == "fbx")
-        assimp::inspectFbx(file);
+        readFbx(file);
     else if (format == "obj")
         assimp::inspectObj(file);
     else if (format == "mtl")
