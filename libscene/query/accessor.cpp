@@ -1,32 +1,13 @@
 #include "libscene/query/accessor.h"
 
 #include "libscene/core/limits.h"
+#include "libscene/query/stored_value.h"
 
 #include <algorithm>
 #include <cstring>
 
 namespace scene {
 namespace {
-
-template <class T>
-T load(const std::byte* place) {
-    T value;
-    std::memcpy(&value, place, sizeof value);
-    return value;
-}
-
-/// Calls `work` with a value of the C++ type that `component` stands for.
-template <class Work>
-auto withComponentType(Component component, const Work& work) {
-    switch (component) {
-        case Component::i8: return work(int8_t{});
-        case Component::u8: return work(uint8_t{});
-        case Component::i16: return work(int16_t{});
-        case Component::u16: return work(uint16_t{});
-        case Component::u32: return work(uint32_t{});
-        default: return work(float{});
-    }
-}
 
 Bytes partOfView(const Scene& scene, AccessorId accessor, ViewId view, size_t offset, size_t size) {
     const Bytes bytes = bytesOf(scene, view);
@@ -109,7 +90,7 @@ Array<float> readFloats(const Scene& scene, AccessorId accessor) {
         for (size_t column = 0; column < row.count * columns; ++column)
             for (size_t i = 0; i < height; ++i)
                 values[column * height + i] = std::max(
-                    static_cast<float>(load<T>(&elements[column * columnSize + i * sizeof(T)])) / range, lowest);
+                    static_cast<float>(valueAt<T>(&elements[column * columnSize + i * sizeof(T)])) / range, lowest);
     });
     return Array<float>::owning(std::move(values));
 }

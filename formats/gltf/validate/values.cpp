@@ -1,9 +1,9 @@
 #include "formats/gltf/validate/values.h"
 
 #include "libscene/query/accessor.h"
+#include "libscene/query/stored_value.h"
 
 #include <cmath>
-#include <cstring>
 
 namespace scene::gltf::rules {
 namespace {
@@ -29,31 +29,11 @@ private:
     double value_ = 0;
 };
 
-template <class T>
-T valueAt(const std::byte* bytes) {
-    T value;
-    std::memcpy(&value, bytes, sizeof value);
-    return value;
-}
-
-/// Calls `work` with a value of the component's own type.
-template <class Work>
-void withType(Component component, const Work& work) {
-    switch (component) {
-        case Component::i8: work(int8_t{}); break;
-        case Component::u8: work(uint8_t{}); break;
-        case Component::i16: work(int16_t{}); break;
-        case Component::u16: work(uint16_t{}); break;
-        case Component::u32: work(uint32_t{}); break;
-        case Component::f32: work(float{}); break;
-    }
-}
-
 void checkSparseIndices(const Scene& scene, const Sparse& sparse, size_t count, const Reporter& at) {
     const Bytes bytes = bytesOf(scene, sparse.indexView);
     Tally unordered;
     Tally outside;
-    withType(sparse.indexComponent, [&]<class T>(T) {
+    withComponentType(sparse.indexComponent, [&]<class T>(T) {
         double last = -1;
         for (size_t i = 0; i < sparse.count; ++i) {
             const double index = valueAt<T>(&bytes[sparse.indexOffset + i * sizeof(T)]);
@@ -91,7 +71,7 @@ void checkBounds(const Bytes& elements, const Accessor& accessor, const std::str
     };
     for (size_t i = 0; i < std::max(accessor.min.size(), accessor.max.size()); ++i) {
         Vec2 range(0);
-        withType(accessor.component, [&]<class T>(T) { range = rangeOf<T>(elements, accessor, i); });
+        withComponentType(accessor.component, [&]<class T>(T) { range = rangeOf<T>(elements, accessor, i); });
         if (!accessor.min.empty() && stated(accessor.min[i]) != range[0]) {
             const Reporter at(issues, fmt::format("{}/min/{}", pointer, i));
             at.report("ACCESSOR_MIN_MISMATCH", accessor.min[i], range[0]);
