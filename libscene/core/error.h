@@ -1,6 +1,10 @@
 #pragma once
 
 #include <fmt/core.h>
+// In earlier versions the lighter header has `format` too.
+#if FMT_VERSION >= 110000
+#include <fmt/format.h>
+#endif
 
 #include <stdexcept>
 #include <string>

@@ -1,6 +1,6 @@
 #include "tools/common/text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

@@ -1,6 +1,6 @@
 #include "tools/scene-branches/report.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace scene::cli {
 namespace {
