@@ -5,11 +5,11 @@ channels:
 dependencies:
   - cmake
   - ninja
-  - assimp
+  - assimp >=6
   - cli11
   - doctest
   - draco
-  - embree
+  - embree >=4
   - fmt
   - geotiff
   - glm
@@ -18,13 +18,13 @@ dependencies:
   - libsndfile
   - libtiff
   - libwebp-base
-  - meshoptimizer
+  - meshoptimizer >=1
   - minizip
   - openal-soft
   - pugixml
   - rapidcheck
-  - simdjson
-  - spdlog
+  - simdjson >=4
+  - spdlog >=1.15
   - tbb-devel
   - tomlplusplus
   - xxhash
