@@ -17,19 +17,26 @@ std::span<aiAnimMesh*> targetsOf(const Parts& parts) {
     return {most.mAnimMeshes, most.mNumAnimMeshes};
 }
 
-/// The default weights and the names of the morph targets.
-void describeTargets(Conversion& conversion, std::span<aiAnimMesh*> targets, Mesh& mesh) {
+void nameTargets(Scene& scene, const std::vector<std::string>& names, Mesh& mesh) {
     std::string source;
     JsonWriter json(source);
     json.beginObject().key("extras").beginObject().key("targetNames").beginArray();
+    for (const std::string& name : names)
+        json.value(name);
+    json.endArray().endObject().endObject();
+    mesh.source = keepText(scene, std::move(source));
+    mesh.foreign = true;
+}
+
+/// The default weights and the names of the morph targets.
+void describeTargets(Conversion& conversion, std::span<aiAnimMesh*> targets, Mesh& mesh) {
+    std::vector<std::string> names;
     for (const aiAnimMesh* target : targets) {
-        json.value(conversion.displayName(target->mName));
+        names.push_back(conversion.displayName(target->mName));
         // Assimp says 1 where the file's weight is 0 or was not read.
         mesh.weights.push_back(target->mWeight == 1 ? 0 : target->mWeight);
     }
-    json.endArray().endObject().endObject();
-    mesh.source = keepText(conversion.scene, std::move(source));
-    mesh.foreign = true;
+    nameTargets(conversion.scene, names, mesh);
 }
 
 /// None if the parts hold nothing.
@@ -57,8 +64,8 @@ void addSkinnedMesh(Conversion& conversion, const Placed& placed, const Parts& p
     }
 }
 
-/// Finds the FBX shape behind each morph target, and takes its weight. Assimp names a target after the shape's channel,
-/// in later versions with a suffix and in any order.
+/// Finds the FBX shape behind each morph target, and takes its name and weight. Assimp names a target after the shape's
+/// channel, in later versions with a suffix and in any order.
 void bindShapes(Conversion& conversion, const Placed& placed, std::span<aiAnimMesh*> targets) {
     std::vector<fbx::Shape> free = fbx::shapesOf(*placed.model);
     std::vector<fbx::Shape> shapes;
@@ -72,8 +79,13 @@ void bindShapes(Conversion& conversion, const Placed& placed, std::span<aiAnimMe
         shapes.push_back(*named);
         free.erase(named);
     }
-    std::vector<double>& weights = conversion.scene.meshes.edit(conversion.scene.nodes.mesh(placed.node)).weights;
-    std::ranges::transform(shapes, weights.begin(), [](const fbx::Shape& shape) { return shape.weightAt({}, 0); });
+    Mesh& mesh = conversion.scene.meshes.edit(conversion.scene.nodes.mesh(placed.node));
+    std::vector<std::string> names;
+    for (const fbx::Shape& shape : shapes) {
+        mesh.weights[names.size()] = shape.weightAt({}, 0);
+        names.push_back(conversion.displayName(aiString(std::string(shape.channel->name()))));
+    }
+    nameTargets(conversion.scene, names, mesh);
     conversion.shapes[placed.node] = std::move(shapes);
 }
 
