@@ -9,6 +9,7 @@
 #include "formats/gltf/references.h"
 #include "formats/gltf/resources.h"
 #include "formats/json/edit.h"
+#include "formats/json/elements.h"
 #include "formats/json/place.h"
 #include "libscene/core/parallel.h"
 
@@ -96,25 +97,21 @@ private:
     template <class Scratch, class Work>
     void forEachObject(Kind kind, const Work& work) {
         const std::vector<std::string_view>& texts = texts_[kind];
-        parallelRanges(
-            texts.size(), texts.size() > largeTable ? 8 * batchSize : batchSize, [&](size_t begin, size_t end) {
-                JsonParser parser;
-                Scratch scratch;
-                for (size_t index = begin; index < end;) {
-                    const std::string_view last = texts[std::min(end, index + batchSize) - 1];
-                    const Json& batch = parser.parseList({texts[index].data(), last.data() + last.size()});
-                    if (batch.size() != std::min(end - index, batchSize))
-                        throw JsonError(texts[index].data(), "a comma or a bracket is out of place");
-                    for (const Json& object : batch) {
-                        try {
-                            work(index, object, scratch);
-                        } catch (const Error& error) {
-                            throw Error("{}{}", pointerOf({kind, static_cast<uint32_t>(index)}), error.what());
-                        }
-                        ++index;
+        const size_t grain = texts.size() > largeTable ? 8 * batchSize : batchSize;
+        parallelRanges(texts.size(), grain, [&](size_t begin, size_t end) {
+            JsonParser parser;
+            Scratch scratch;
+            for (size_t index = begin; index < end;) {
+                for (const Json& object : parseElements(parser, {&texts[index], std::min(batchSize, end - index)})) {
+                    try {
+                        work(index, object, scratch);
+                    } catch (const Error& error) {
+                        throw Error("{}{}", pointerOf({kind, static_cast<uint32_t>(index)}), error.what());
                     }
+                    ++index;
                 }
-            });
+            }
+        });
     }
 
     bool exists(Kind kind, uint32_t index) const { return index < texts_[kind].size(); }

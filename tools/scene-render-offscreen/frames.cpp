@@ -5,11 +5,11 @@
 #include "libscene/query/animation.h"
 #include "libscene/render/sequence.h"
 #include "tools/common/shown_branches.h"
+#include "tools/common/sources.h"
 #include "tools/common/text.h"
 #include "tools/scene-render-offscreen/report.h"
 
 #include <map>
-#include <mutex>
 
 namespace scene::cli {
 namespace {
@@ -93,18 +93,12 @@ void checkNotBlank(const FrameReport& report, Notes& notes) {
 } // namespace
 
 std::vector<Path> readInput(Job& job) {
-    // Shared, since the scene may keep its options.
-    const auto sources = std::make_shared<std::pair<std::mutex, std::vector<Path>>>();
-    sources->second.emplace_back(job.file);
     ReadOptions options = job.run.readFor(job.index);
-    options.access.noteFile = [sources, forDepfile = options.access.noteFile](const Path& file) {
-        if (forDepfile)
-            forDepfile(file);
-        const std::scoped_lock lock(sources->first);
-        sources->second.push_back(file);
-    };
+    const Sources sources(options);
     job.take(readScene(job.file, options, job.notes));
-    return sources->second;
+    std::vector<Path> files{job.file};
+    files.insert(files.end(), sources.files().begin(), sources.files().end());
+    return files;
 }
 
 double secondsPerFrame(const Scene& scene, const RenderSettings& settings) {

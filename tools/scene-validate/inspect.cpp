@@ -4,10 +4,9 @@
 #include "formats/gltf/validate/validate.h"
 #include "formats/image/codecs.h"
 #include "libscene/render/renderer.h"
+#include "tools/common/sources.h"
 
 #include <algorithm>
-#include <mutex>
-#include <set>
 
 namespace scene::validate {
 namespace {
@@ -20,30 +19,12 @@ bool isGltf(const Path& path, const Bytes& bytes, const std::string& format) {
     return format.empty() && (isSceneFile(path) ? asText(bytes).starts_with("glTF\x02") : gltf::recognises(bytes));
 }
 
-/// The files that reading an input leads to.
-class Sources {
-public:
-    /// `options` must not be used once this is gone.
-    explicit Sources(ReadOptions& options) {
-        options.access.noteFile = [this, next = options.access.noteFile](const Path& file) {
-            if (next)
-                next(file);
-            const std::scoped_lock lock(mutex_);
-            files_.insert(file);
-        };
-    }
-
-    uint64_t bytes() const {
-        uint64_t sum = 0;
-        for (const Path& file : files_)
-            sum += std::filesystem::file_size(file);
-        return sum;
-    }
-
-private:
-    std::mutex mutex_;
-    std::set<Path> files_;
-};
+uint64_t sizeOnDisk(const cli::Sources& sources) {
+    uint64_t sum = 0;
+    for (const Path& file : sources.files())
+        sum += std::filesystem::file_size(file);
+    return sum;
+}
 
 /// Empty if there is nothing to see, or the scene is too damaged to draw.
 Bytes thumbnailOf(Asset& asset) {
@@ -94,7 +75,7 @@ std::optional<Scene> sceneOf(cli::Job& job, const Bytes& bytes, const ReadOption
 Verdict inspect(cli::Job& job, const Rules& rules, bool wantsThumbnail) {
     Verdict verdict;
     ReadOptions options = job.run.readFor(job.index);
-    Sources sources(options);
+    const cli::Sources sources(options);
     // Stdin can be read only once, and another format's reader does that itself.
     const bool piped = job.file == "-";
     const bool leftToReader = piped && !options.format.empty() && !isGltf(job.file, {}, options.format);
@@ -112,7 +93,7 @@ Verdict inspect(cli::Job& job, const Rules& rules, bool wantsThumbnail) {
     std::string cause;
     if (auto scene = needsScene || wantsThumbnail ? sceneOf(job, bytes, options, asGltf, cause) : std::nullopt) {
         job.take(std::move(*scene));
-        Asset asset(job, bytes.size() + sources.bytes());
+        Asset asset(job, bytes.size() + sizeOnDisk(sources));
         if (!asGltf)
             verdict.issues = missingResources(job.scene, job.notes);
         checkBudgets(asset, rules, verdict.issues);

@@ -1,5 +1,6 @@
 #include "formats/gltf/validate/document.h"
 
+#include "formats/json/elements.h"
 #include "formats/json/writer.h"
 #include "libscene/core/parallel.h"
 
@@ -7,14 +8,6 @@
 
 namespace scene::gltf::rules {
 namespace {
-
-/// The elements whose texts these are.
-const Json& parseElements(JsonParser& parser, std::span<const std::string_view> texts) {
-    const Json& list = parser.parseList({texts.front().data(), texts.back().data() + texts.back().size()});
-    if (list.size() != texts.size())
-        throw JsonError(texts.front().data(), "a comma or a bracket is out of place");
-    return list;
-}
 
 /// Empty unless the text is an object with members.
 std::vector<JsonOutline> outlineObject(std::string_view json) {

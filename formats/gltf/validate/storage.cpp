@@ -152,9 +152,8 @@ bool Storage::checkFit(const Cursor& at, const Accessor& accessor) const {
     const bool spaced = view.stride == 0 || view.stride >= elementSize(accessor);
     if (!spaced)
         at.report("ACCESSOR_SMALL_BYTESTRIDE", elementSize(accessor), view.stride);
-    checkInside(at, at, extentInView(accessor, view.stride), view.size, "ACCESSOR_TOO_LONG");
-    return accessor.offset + extentInView(accessor, view.stride) <= view.size && aligned && spaced &&
-           bytesOf(accessor.view);
+    return checkInside(at, at, extentInView(accessor, view.stride), view.size, "ACCESSOR_TOO_LONG") && aligned &&
+           spaced && bytesOf(accessor.view);
 }
 
 bool Storage::checkSparse(const Cursor& at, Accessor& accessor) {
