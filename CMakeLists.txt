@@ -28,8 +28,10 @@ add_subdirectory(tools)
 include(cmake/package.cmake)
 
 if(PROJECT_IS_TOP_LEVEL)
-    add_executable(bench-library EXCLUDE_FROM_ALL scripts/benchmark/library.cpp)
-    target_link_libraries(bench-library PRIVATE scene-formats)
+    foreach(jobs IN ITEMS edits actions)
+        add_executable(bench-${jobs} EXCLUDE_FROM_ALL scripts/benchmark/library/${jobs}.cpp)
+        target_link_libraries(bench-${jobs} PRIVATE scene-formats)
+    endforeach()
 
     include(CTest)
     if(BUILD_TESTING)

@@ -12,7 +12,7 @@ from checks import Files
 from measure import FOLDER, measure
 from rows import ROWS, Row
 from scenes import Scenes
-from survey import survey
+from survey import survey_generated, survey_real
 
 LINE = "{:<46}{:>10}{:>9}{:>11}{:>9}{:>8}{:>8}  {}"
 
@@ -49,13 +49,15 @@ def main() -> int:
     parser.add_argument("--scale", type=float, default=1, help="multiplies the size of the generated scenes")
     parser.add_argument("--only", default="", metavar="REGEX", help="rows by name, such as 'move|render town'")
     parser.add_argument("--runs", type=int, default=5, help="timed runs of each command")
-    parser.add_argument("--survey", choices=["interfaces", "growth"],
-                        help="in place of the rows, times every subcommand; `growth` only through files")
+    parser.add_argument("--survey", choices=["interfaces", "growth", "real"],
+                        help="in place of the rows, times every subcommand; `growth` and `real` only through files")
     options = parser.parse_args()
     FOLDER.mkdir(parents=True, exist_ok=True)
     scenes = Scenes(FOLDER, options.seed, options.scale)
+    if options.survey == "real":
+        return 0 if survey_real(options.only, scenes, options.runs) else 1
     if options.survey:
-        return 0 if survey(options.only, scenes, options.runs, options.survey == "interfaces") else 1
+        return 0 if survey_generated(options.only, scenes, options.runs, options.survey == "interfaces") else 1
     rows = [row for row in ROWS if re.search(options.only, row.name)]
     if not rows:
         parser.error(f"no row matches {options.only}")

@@ -54,8 +54,8 @@ def linear(job: str, command: str, check: checks.Check, suffix: str = ".glb") ->
     return Row(job, "deep", command, peer, 0.5, check, suffix, memory=2, peer_factor=10)
 
 
-def also_in_library(row: Row, job: str = "") -> list[Row]:
-    return [row, replace(row, job=f"library {row.job}", ours=f"bench-library {job or row.job} {{in}} {{out}}")]
+def also_in_library(row: Row, node: str = "") -> list[Row]:
+    return [row, replace(row, job=f"library {row.job}", ours=f"bench-edits {row.job} {{in}} {{out}} {node}")]
 
 
 def five_stages(scene: str, node: str, memory: float = 1) -> Row:
@@ -75,8 +75,8 @@ def imported(scene: str, options: str = "") -> Row:
 EACH_FILE = "mkdir {out} && ls {in} | xargs -P $(nproc) -I% " + REWRITE.replace("}", "}/%")
 
 GENERATED = [
-    *also_in_library(move("city", "building_7", 5), "move:building_7"),
-    *also_in_library(move("heavy", "rock_7", 10, memory=0.5), "move:rock_7"),
+    *also_in_library(move("city", "building_7", 5), "building_7"),
+    *also_in_library(move("heavy", "rock_7", 10, memory=0.5), "rock_7"),
     *also_in_library(Row("dedupe", "city", "scene-collect-materials dedupe {in} -o {out}",
                          "gltf-transform dedup {in} {out}", 40, checks.deduplicated)),
     Row("place", "props", "scene-align-terrain {in} -o {out} --terrain {terrain} --select prop_*",

@@ -4,6 +4,7 @@
   heavy    SIZE triangles in 200 meshes under 20 groups
   terrain  a hilly square of SIZE triangles, 2 km wide, in one node named "terrain"
   props    SIZE boxes named prop_N, floating over that square
+  fair     SIZE stalls in rows, each with a texture of which half are distinct; every tenth plays a sound
   deep     one chain of SIZE nested nodes with a mesh at its end
   boulders the same as heavy, small enough for the text formats; also as `draco`, `fbx` and `obj`
   kit      a folder of SIZE small files
@@ -18,8 +19,10 @@ import numpy as np
 
 from harness.builder import Builder, Shape, box, grid, grid_faces, smooth_normals
 from harness.reader import Json
+from harness.wav import encode_wav
 
 TERRAIN_WIDTH = 2000.0
+AUDIO = "KHR_audio_emitter"
 
 
 def geometry(glb: Builder, points: np.ndarray, faces: np.ndarray) -> Json:
@@ -87,6 +90,27 @@ def props(glb: Builder, size: int, rng: np.random.Generator) -> None:
         glb.node(f"prop_{i}", root, translation=spot(rng, TERRAIN_WIDTH * 0.49, 200.0), rotation=yaw(rng), mesh=crate)
 
 
+def fair(glb: Builder, size: int, rng: np.random.Generator) -> None:
+    points, faces = box([-1, 0, -1], [1, 2, 1])
+    stall = glb.primitive(points, faces, NORMAL=smooth_normals(points, faces), TEXCOORD_0=points[:, :2])
+    tune = glb.view(encode_wav(0.1 * np.sin(np.arange(48_000) / 20), 48_000))
+    sounds: Json = {"audio": [{"bufferView": tune, "mimeType": "audio/wav"}], "emitters": [],
+                    "sources": [{"audio": 0, "loop": True, "autoplay": True}]}
+    glb.json["extensions"] = {AUDIO: sounds}
+    root = glb.node("fair")
+    for i in range(size):
+        if i % 100 == 0:
+            row = glb.node(f"row_{i // 100}", root, translation=spot(rng, 50))
+        if i % 2 == 0:
+            cloth = rng.integers(0, 256, (32, 32, 3)).repeat(4, 0).repeat(4, 1)
+        material = glb.material(f"cloth_{i}", texture=glb.texture(cloth))
+        node = glb.node(f"stall_{i}", row, translation=spot(rng, 20), mesh=mesh(glb, stall, material))
+        if i % 10 == 0:
+            glb.json["nodes"][node]["extensions"] = {AUDIO: {"emitters": [len(sounds["emitters"])]}}
+            sounds["emitters"].append({"type": "positional", "sources": [0], "positional": {}})
+    glb.use(AUDIO)
+
+
 def deep(glb: Builder, size: int, rng: np.random.Generator) -> None:
     link = None
     for i in range(size):
@@ -97,7 +121,7 @@ def deep(glb: Builder, size: int, rng: np.random.Generator) -> None:
 SCENES: dict[str, tuple[Callable[[Builder, int, np.random.Generator], None], int]] = {
     "city": (city, 200_000), "town": (city, 20_000), "heavy": (heavy, 5_000_000), "terrain": (terrain, 2_000_000),
     "props": (props, 100_000), "deep": (deep, 1_000_000), "shallow": (deep, 100_000),
-    "boulders": (heavy, 500_000)}
+    "boulders": (heavy, 500_000), "fair": (fair, 2000)}
 # How boulders becomes another format. `assimp export` cannot read the FBX that it writes from it.
 CONVERSIONS = {"draco": ("draco.glb", "gltf-transform draco {} {}"), "fbx": ("boulders.fbx", "scene-convert {} -o {}"),
                "obj": ("boulders.obj", "assimp export {} {}")}

@@ -1,0 +1,104 @@
+// The jobs that load no further shared library.
+
+#include "formats/gltf/dedupe.h"
+#include "formats/gltf/diff.h"
+#include "formats/gltf/graft.h"
+#include "formats/gltf/validate/validate.h"
+#include "formats/image/image.h"
+#include "libscene/core/parallel.h"
+#include "libscene/edit/extract.h"
+#include "libscene/edit/inherit.h"
+#include "libscene/edit/move.h"
+#include "libscene/edit/remove.h"
+#include "libscene/edit/rename.h"
+#include "libscene/edit/reparent.h"
+#include "libscene/edit/strip.h"
+#include "libscene/edit/world_transform.h"
+#include "libscene/ops/boxlod.h"
+#include "libscene/ops/compile.h"
+#include "libscene/ops/swatches.h"
+#include "libscene/query/collect.h"
+#include "libscene/query/stats.h"
+#include "scripts/benchmark/library/task.h"
+
+using namespace scene;
+using namespace scene::bench;
+
+namespace {
+
+void moveNamed(Task& task) {
+    for (const NodeId node : task.scene.nodes.ids())
+        if (task.scene.nodes.name(node) == task.argument)
+            return moveBranches(task.scene, std::array{Move{node, translationMatrix({1, 0, 0})}});
+    throw Error("no node is named {}", task.argument);
+}
+
+void split(Task& task) {
+    const gltf::Grafter grafter(task.scene);
+    const std::vector<NodeId> groups = task.atDepth(1);
+    const Path folder = std::exchange(task.output, {});
+    parallelFor(groups.size(), 1, [&](size_t group) {
+        Scene part = grafter.emptyLike();
+        extractBranches(part, grafter.copyBranches(part, {&groups[group], 1}));
+        Notes notes;
+        writeScene(part, folder / fmt::format("{}.glb", group), {}, task.files, notes);
+    });
+}
+
+void setExtras(Task& task) {
+    for (const NodeId node : task.parts())
+        task.scene.nodes.editTraits(node).extras = R"({"checked":true})";
+}
+
+void makeLibrary(Task& task) {
+    gltf::dedupeMaterials(task.scene);
+    std::vector<MaterialId> materials;
+    for (const MaterialUse& use : collectMaterials(task.scene, task.roots()))
+        materials.push_back(use.id);
+    Scene library = emptyScene();
+    addSwatches(library, gltf::Grafter(task.scene).copyMaterials(library, materials));
+    task.scene = std::move(library);
+}
+
+void countPixels(Task& task) {
+    size_t pixels = 0;
+    for (const Used<ImageId>& image : collectObjects(task.scene, task.roots()).images)
+        if (const auto size = imageSize(bytesOf(task.scene, image.id)))
+            pixels += size_t{size->width} * size->height;
+    task.report(pixels);
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    const Jobs jobs{
+        {"convert", [](Task&) {}},
+        {"move", moveNamed},
+        {"tree", [](Task& task) { task.report(branchCosts(Pose(task.scene)).size()); }},
+        {"stats", [](Task& task) { task.report(statsOf(Pose(task.scene), task.roots()).triangles); }},
+        {"find", [](Task& task) { task.report(task.parts().size()); }},
+        {"objects", [](Task& task) { task.report(collectObjects(task.scene, task.roots()).meshes.size()); }},
+        {"diff", [](Task& task) { task.report(gltf::diff(task.scene, task.read(task.input)).size()); }},
+        {"extract", [](Task& task) { extractBranches(task.scene, firstGroup); }},
+        {"split", split},
+        {"remove", [](Task& task) { removeBranches(task.scene, firstGroup); }},
+        {"strip", [](Task& task) { stripBranches(task.scene, firstGroup, {.mesh = true}); }},
+        {"transform", [](Task& task) { transformBranches(task.scene, task.parts(), {.rotation = {0, 30, 0}}); }},
+        {"detach", [](Task& task) { detachBranches(task.scene, task.parts()); }},
+        {"reparent", [](Task& task) { reparentBranches(task.scene, task.parts(), firstGroup[0]); }},
+        {"group", [](Task& task) { groupBranches(task.scene, task.parts(), {"all"}); }},
+        {"add", [](Task& task) { gltf::Grafter(task.read(task.input)).copyBranches(task.scene, task.roots()); }},
+        {"rename",
+         [](Task& task) { renameNodes(task.scene, collectNodes(task.scene.nodes, task.roots()), {"*_*", "*-*"}); }},
+        {"set", setExtras},
+        {"list", [](Task& task) { task.report(collectMaterials(task.scene, task.roots()).size()); }},
+        {"dedupe", [](Task& task) { gltf::dedupeMaterials(task.scene); }},
+        {"assign", [](Task& task) { assignMaterial(task.scene, firstGroup, MaterialId(0), true); }},
+        {"library", makeLibrary},
+        {"textures", countPixels},
+        {"boxlod", [](Task& task) { addBoxLevels(task.scene, task.roots(), {.asOneObject = true}); }},
+        {"compile", [](Task& task) { compileStage(task.scene); }},
+        {"validate", [](Task& task) { task.report(gltf::validate(readFile(task.input), task.input, {}).size()); }},
+    };
+    return run(jobs, {argv, static_cast<size_t>(argc)});
+}
