@@ -35,12 +35,19 @@ std::string_view trimEnd(std::string_view text) {
     }
 }
 
-/// The value of a simdjson result. `where` is the last place that was read well.
+/// The value of a simdjson result, left in place: copying one that was just written stalls the processor. `where` is
+/// the last place that was read well.
 template <class T>
-T valueOf(simdjson::simdjson_result<T>&& result, const char* where) {
+T& valueOf(simdjson::simdjson_result<T>& result, const char* where) {
     if (result.error() != simdjson::SUCCESS)
         fail(where, result.error());
-    return std::move(result).value_unsafe();
+    T&& value = std::move(result).value_unsafe();
+    return static_cast<T&>(value);
+}
+
+template <class T>
+T valueOf(simdjson::simdjson_result<T>&& result, const char* where) {
+    return std::move(valueOf(result, where));
 }
 
 /// The text from `start` up to `punctuation`, which must be the last thing before `end`.
@@ -62,7 +69,8 @@ public:
         original_ = text;
         values_.clear();
         ondemand::document document = valueOf(parser_.iterate(copy_.data(), text.size() + 2, copy_.size()), nullptr);
-        const char* end = read(valueOf(document.get_value(), text.data()), {}, 0);
+        ondemand::value list = valueOf(document.get_value(), text.data());
+        const char* end = read(list, {}, 0);
         if (end != copy_.data() + text.size() + 2)
             fail(inOriginal(end), simdjson::TAPE_ERROR);
         return values_.front();
@@ -74,7 +82,7 @@ private:
     }
 
     /// Appends a value and its descendants. Returns the end of its text.
-    const char* read(ondemand::value value, std::string_view key, size_t depth) {
+    const char* read(ondemand::value& value, std::string_view key, size_t depth) {
         const std::string_view token = value.raw_json_token();
         const char* start = inOriginal(token.data());
         const size_t self = values_.size();
@@ -94,14 +102,14 @@ private:
         uint32_t size = 0;
         if (*start == '{') {
             for (auto result : valueOf(value.get_object(), inOriginal(end))) {
-                ondemand::field field = valueOf(std::move(result), inOriginal(end));
+                ondemand::field& field = valueOf(result, inOriginal(end));
                 const std::string_view key = valueOf(field.unescaped_key(), inOriginal(end));
                 end = read(field.value(), key, depth + 1);
                 ++size;
             }
         } else {
             for (auto result : valueOf(value.get_array(), inOriginal(end))) {
-                end = read(valueOf(std::move(result), inOriginal(end)), {}, depth + 1);
+                end = read(valueOf(result, inOriginal(end)), {}, depth + 1);
                 ++size;
             }
         }
@@ -201,7 +209,7 @@ std::vector<JsonOutline> outlineJson(std::string_view text) {
     };
     const char* at = text.data();
     for (auto result : valueOf(document.get_object(), at)) {
-        ondemand::field field = valueOf(std::move(result), at);
+        ondemand::field& field = valueOf(result, at);
         closeLast(',', field.key().raw() - 1);
         members.push_back({std::string(valueOf(field.unescaped_key(), at)), field.value().raw_json_token()});
         at = members.back().text.data();
@@ -209,7 +217,7 @@ std::vector<JsonOutline> outlineJson(std::string_view text) {
             continue;
         std::vector<std::string_view>& elements = members.back().elements;
         for (auto element : valueOf(field.value().get_array(), at)) {
-            at = valueOf(std::move(element), at).raw_json_token().data();
+            at = valueOf(element, at).raw_json_token().data();
             if (!elements.empty())
                 elements.back() = upTo(elements.back().data(), ',', at);
             elements.emplace_back(at, 0);
