@@ -103,13 +103,11 @@ Scene readScene(const Path& path, const ReadOptions& options, Notes& notes) {
     const Bytes bytes = readFile(path);
     if (bytes.empty())
         throw Error("the input is empty");
+    if (readsAsGltf(bytes, path, options.format))
+        return gltf::read(bytes, path, options, notes);
     ReadOptions resolved = options;
     resolved.format = formatName(options.format, path);
     const Format* format = findFormat(resolved.format);
-    // The free header of a binary STL file may start with a brace, so only a GLB overrules a known extension.
-    const bool isGltf = format ? asText(bytes).starts_with("glTF\x02") : gltf::recognises(bytes);
-    if (isGltf && options.format.empty())
-        return gltf::read(bytes, path, options, notes);
     if (resolved.format.empty())
         throw Error("not glTF or GLB; name the format with --input-format: {}", formatsWith(&Format::read));
     if (!format)
@@ -123,6 +121,14 @@ void writeScene(const Scene& scene, const Path& path, const WriteOptions& option
     if (!format || !format->write)
         throw Error("cannot write the format '{}'; --format takes {}", name, formatsWith(&Format::write));
     format->write(scene, path, {std::string(format->extension)}, files, notes);
+}
+
+bool readsAsGltf(const Bytes& bytes, const Path& path, const std::string& format) {
+    const Format* named = findFormat(formatName(format, path));
+    if (named != nullptr && named->read == gltf::read)
+        return true;
+    // The free header of a binary STL file may start with a brace, so only a GLB overrules a known extension.
+    return format.empty() && (named != nullptr ? asText(bytes).starts_with("glTF\x02") : gltf::recognises(bytes));
 }
 
 bool isSceneFile(const Path& path) {

@@ -97,6 +97,8 @@ struct Accessor {
 
 size_t componentSize(Component component);
 size_t componentCount(ElementType type);
+/// One for a scalar or a vector.
+size_t columnCount(ElementType type);
 /// In bytes, with the padding that glTF puts after the columns of small matrices.
 size_t elementSize(const Accessor& accessor);
 /// The bytes from the start of an accessor's first element to the end of its last, in a view with this stride.

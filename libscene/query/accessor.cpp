@@ -79,8 +79,8 @@ Array<float> readFloats(const Scene& scene, AccessorId accessor) {
     const Bytes elements = readElements(scene, accessor);
     if (row.component == Component::f32)
         return elements.as<float>();
-    // Only the columns of small matrices are padded.
-    const size_t columns = row.type == ElementType::mat2 ? 2 : row.type == ElementType::mat3 ? 3 : 1;
+    // The columns of small matrices are padded.
+    const size_t columns = columnCount(row.type);
     const size_t height = componentCount(row.type) / columns;
     const size_t columnSize = elementSize(row) / columns;
     std::vector<float> values(row.count * columns * height);

@@ -11,14 +11,6 @@
 namespace scene::validate {
 namespace {
 
-bool isGltf(const Path& path, const Bytes& bytes, const std::string& format) {
-    const std::string extension = format.empty() ? lowerExtension(path) : '.' + format;
-    if (extension == ".glb" || extension == ".gltf")
-        return true;
-    // The free header of a binary STL file may start with a brace.
-    return format.empty() && (isSceneFile(path) ? asText(bytes).starts_with("glTF\x02") : gltf::recognises(bytes));
-}
-
 uint64_t sizeOnDisk(const cli::Sources& sources) {
     uint64_t sum = 0;
     for (const Path& file : sources.files())
@@ -78,9 +70,9 @@ Verdict inspect(cli::Job& job, const Rules& rules, bool wantsThumbnail) {
     const cli::Sources sources(options);
     // Stdin can be read only once, and another format's reader does that itself.
     const bool piped = job.file == "-";
-    const bool leftToReader = piped && !options.format.empty() && !isGltf(job.file, {}, options.format);
+    const bool leftToReader = piped && !options.format.empty() && !readsAsGltf({}, job.file, options.format);
     const Bytes bytes = leftToReader ? Bytes() : readFile(job.file);
-    const bool asGltf = piped ? !leftToReader : isGltf(job.file, bytes, options.format);
+    const bool asGltf = piped ? !leftToReader : readsAsGltf(bytes, job.file, options.format);
     if (asGltf)
         verdict.issues = gltf::validate(bytes, job.file, options.access);
     if (asText(bytes).starts_with("version https://git-lfs")) {

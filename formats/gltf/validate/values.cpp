@@ -51,9 +51,9 @@ void checkSparseIndices(const Scene& scene, const Sparse& sparse, size_t count, 
 template <class T>
 Vec2 rangeOf(const Bytes& elements, const Accessor& accessor, size_t component) {
     const size_t stride = elementSize(accessor);
-    const size_t count = componentCount(accessor.type);
-    const size_t rows = rowCount(accessor.type);
-    const size_t offset = component / rows * (stride * rows / count) + component % rows * sizeof(T);
+    const size_t columns = columnCount(accessor.type);
+    const size_t rows = componentCount(accessor.type) / columns;
+    const size_t offset = component / rows * (stride / columns) + component % rows * sizeof(T);
     T least = std::numeric_limits<T>::max();
     T most = std::numeric_limits<T>::lowest();
     for (size_t place = offset; place < elements.size(); place += stride) {
@@ -114,11 +114,6 @@ struct Influences {
 };
 
 } // namespace
-
-size_t rowCount(ElementType type) {
-    const size_t count = componentCount(type);
-    return type < ElementType::mat2 ? count : static_cast<size_t>(std::sqrt(count));
-}
 
 void checkValues(const Scene& scene, AccessorId id, Issues& issues) {
     const Accessor& accessor = scene.accessors[id];

@@ -10,9 +10,6 @@ namespace scene::gltf::rules {
 inline constexpr double directionTolerance = 0.00674;
 inline constexpr double rotationTolerance = 0.00769;
 
-/// The components in one column of a matrix, or in a whole vector.
-size_t rowCount(ElementType type);
-
 /// What holds for any accessor: rising sparse indices, finite floats, and true bounds.
 void checkValues(const Scene& scene, AccessorId id, Issues& issues);
 

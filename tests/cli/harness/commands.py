@@ -27,7 +27,7 @@ class Command:
         return run_tool(*self.line(*arguments), **options)
 
 
-COMMANDS = [command for command in [
+COMMANDS = [
     Command("scene-convert", ".glb"),
     Command("scene-branches stats", ""),
     Command("scene-branches transform", ".glb", ("--translate", "-1.5,0,0.25")),
@@ -42,4 +42,4 @@ COMMANDS = [command for command in [
     Command("scene-sound add", ".glb", ("-q", "--audio", ROOT / "examples/chime.wav")),
     Command("scene-sound render", ".wav", ("-q", "--duration", "0.05")),
     Command("scene-validate", ""),
-] if command.name.split()[0] in TOOLS]
+]
