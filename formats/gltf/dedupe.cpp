@@ -84,7 +84,7 @@ void redirect(Scene& scene, std::span<const Merge> merges) {
                 continue;
             const Json& object = parser.parse(currentText(scene, address, context, scratch));
             if (std::string text = remap(object, findMentions(kind, object), newIndex); text != object.text())
-                storeText(scene, address, std::move(text), context);
+                storeText(scene, address, std::move(text), parser);
         }
     }
     for (const NodeId node : scene.nodes.ids())

@@ -27,9 +27,10 @@ public:
         Scratch scratch;
         std::string header(renumbered(Kind::root, headerText(scene_), scratch));
         NameSet used = survivors_.extensions;
+        const PerKind<Pieces> emitted = emitArrays();
         Pieces arrays;
         for (const Kind kind : allKinds) {
-            const Pieces elements = emitArray(kind);
+            const Pieces& elements = emitted[kind];
             const std::vector<std::string_view> path = pathOf(kind);
             if (elements.empty())
                 continue;
@@ -149,7 +150,8 @@ private:
         };
         for (auto index = static_cast<uint32_t>(begin); index < end; ++index) {
             const std::string_view next = survives({kind, index}) ? objectText({kind, index}, scratch) : gaps_[kind];
-            if (next.empty() || next.data() != infoOf(holderOf(kind), {kind, index}).source.data())
+            const RowInfo info = infoOf(holderOf(kind), {kind, index});
+            if (next.empty() || info.state != RowState::unchanged || next.data() != info.source.data())
                 flush(next);
             else
                 run = {run.empty() ? next.data() : run.data(), next.data() + next.size()};
@@ -176,6 +178,16 @@ private:
                 elements.push_back(std::move(part));
         }
         return elements;
+    }
+
+    PerKind<Pieces> emitArrays() const {
+        size_t objects = 0;
+        for (const Kind kind : allKinds)
+            objects += counts_[kind];
+        PerKind<Pieces> arrays;
+        parallelFor(allKinds.size(), objects > objectsPerPiece ? 1 : allKinds.size(),
+                    [&](size_t place) { arrays[allKinds[place]] = emitArray(allKinds[place]); });
+        return arrays;
     }
 
     const Scene& scene_;

@@ -196,7 +196,8 @@ private:
 
     void copyObject(Address old) {
         const uint32_t fresh = newIndex(old);
-        storeText(into_, {old.kind, fresh}, remapped(old.kind, currentText(from_, old, index_.context, scratch_)), {});
+        storeText(into_, {old.kind, fresh}, remapped(old.kind, currentText(from_, old, index_.context, scratch_)),
+                  parser_);
         const auto shareBytes = [&]<class Row>(Table<Row>& to, const Table<Row>& source, auto member) {
             to.edit(Id<Row>(fresh)).*member = source[Id<Row>(old.index)].*member;
         };

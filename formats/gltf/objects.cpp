@@ -65,20 +65,18 @@ std::string_view currentText(const Scene& scene, Address address, const Context&
             if (stage.roots != table[id].roots)
                 return scratch = rowText(stage, context);
         }
-        if (table.state(id) == RowState::unchanged)
+        if (table.state(id) == RowState::unchanged || table.state(id) == RowState::restated)
             return table[id].source;
         return scratch = rowText(table[id], context);
     });
 }
 
-void storeText(Scene& scene, Address address, std::string text, const Context& context) {
-    JsonParser parser;
+void storeText(Scene& scene, Address address, std::string text, JsonParser& parser) {
     const Json& object = parser.parse(keepText(scene, std::move(text)));
     withTable(scene, address.kind, [&]<class Row>(Table<Row>& table) {
         if (address.index == table.size())
-            table.add(readRow<Row>(object, context));
-        else
-            table.edit(Id<Row>(address.index)) = readRow<Row>(object, context);
+            table.add({});
+        table.restate(Id<Row>(address.index), readRow<Row>(object, {}));
     });
 }
 

@@ -16,6 +16,6 @@ std::string_view currentText(const Scene& scene, Address address, const Context&
 
 /// Replaces a row by what `text` describes, or adds one if the address is the end of its table. Not for nodes.
 /// No bytes are attached to its URI.
-void storeText(Scene& scene, Address address, std::string text, const Context& context);
+void storeText(Scene& scene, Address address, std::string text, JsonParser& parser);
 
 } // namespace scene::gltf

@@ -38,12 +38,7 @@ public:
         // Clearing the memory of many nodes takes as long as reading all else, so the two go side by side.
         const size_t nodeCount = texts_[Kind::node].size();
         NodeColumns columns;
-        parallelFor(2, nodeCount > largeTable ? 1 : 2, [&](size_t task) {
-            if (task == 0)
-                readTables();
-            else
-                columns = NodeColumns(nodeCount);
-        });
+        sideBySide(nodeCount > largeTable, [&] { readTables(); }, [&] { columns = NodeColumns(nodeCount); });
         readNodes(std::move(columns));
         checkLayout(scene_);
         keepUnused();

@@ -8,7 +8,11 @@ namespace scene {
 
 const NodeTraits Nodes::noTraits;
 
-NodeColumns::NodeColumns(size_t count) : names(count), locals(count), meshes(count), traits(count), sources(count) {}
+NodeColumns::NodeColumns(size_t count) {
+    // Spare room costs only address space, and saves copying every node when an edit adds a few.
+    const auto fill = [count](auto&... columns) { ((columns.reserve(count + count / 4), columns.resize(count)), ...); };
+    fill(names, locals, meshes, traits, sources);
+}
 
 std::vector<NodeId> Nodes::Siblings::toVector() const {
     std::vector<NodeId> nodes;
@@ -21,11 +25,9 @@ Nodes::Nodes(NodeColumns columns)
     : columns_(std::move(columns)), links_(columns_.names.size()), states_(links_.size(), RowState::unchanged) {}
 
 void Nodes::reserve(size_t count) {
-    if (count <= links_.capacity())
-        return;
     // Growing by a share keeps many small reservations linear.
-    count = std::max(count, size() + size() / 2);
-    const auto reserveAll = [count](auto&... columns) { (columns.reserve(count), ...); };
+    const size_t room = std::max(count, size() + size() / 2);
+    const auto reserveAll = [&](auto&... columns) { (columns.reserve(count > columns.capacity() ? room : 0), ...); };
     reserveAll(columns_.names, columns_.locals, columns_.meshes, columns_.traits, columns_.sources, links_, states_);
 }
 

@@ -19,6 +19,11 @@ void parallelFor(size_t count, size_t grain, const Work& work) {
     });
 }
 
+/// Runs two jobs, at the same time if they are `large` enough to pay for a thread.
+inline void sideBySide(bool large, const std::function<void()>& first, const std::function<void()>& second) {
+    parallelFor(2, large ? 1 : 2, [&](size_t job) { (job == 0 ? first : second)(); });
+}
+
 /// Runs `work` with at most `threads` threads for all the parallel calls in it.
 void withThreads(size_t threads, const std::function<void()>& work);
 

@@ -40,7 +40,8 @@ private:
     std::shared_ptr<uint64_t> count_ = std::make_shared<uint64_t>(0);
 };
 
-enum class RowState : uint8_t { unchanged, edited, removed };
+/// A restated row has changed, but has a new source that says all of it.
+enum class RowState : uint8_t { unchanged, restated, edited, removed };
 
 /// Objects by id. Rows change only through `edit`, so a writer knows which ones it can copy from their source.
 template <class T>
@@ -68,6 +69,12 @@ public:
         if (!removed(id))
             states_[id.index] = RowState::edited;
         return rows_[id.index];
+    }
+    /// Replaces a row by one that equals its own source.
+    void restate(Id<T> id, T row) {
+        edit(id) = std::move(row);
+        if (!removed(id))
+            states_[id.index] = RowState::restated;
     }
     Id<T> add(T row) {
         rows_.push_back(std::move(row));

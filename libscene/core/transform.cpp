@@ -48,16 +48,6 @@ Trs partsOf(const Mat4& matrix, const Vec3& signs = Vec3(1)) {
     return {Vec3(matrix[3]), glm::normalize(glm::quat_cast(axes)), scale};
 }
 
-bool hasShear(const Mat4& matrix) {
-    for (int axis = 0; axis < 3; ++axis) {
-        const Vec3 one(matrix[axis]);
-        const Vec3 other(matrix[(axis + 1) % 3]);
-        if (std::abs(glm::dot(one, other)) > shearTolerance * glm::length(one) * glm::length(other))
-            return true;
-    }
-    return false;
-}
-
 /// Whether two values differ by no more than the rounding of a few matrix products.
 template <class Vector>
 bool sameButForRounding(const Vector& one, const Vector& other) {
@@ -80,6 +70,16 @@ Mat4 Trs::matrix() const {
     const Vec3 y(s * (q.x * q.y - q.w * q.z), 1 - s * (q.x * q.x + q.z * q.z), s * (q.y * q.z + q.w * q.x));
     const Vec3 z(s * (q.x * q.z + q.w * q.y), s * (q.y * q.z - q.w * q.x), 1 - s * (q.x * q.x + q.y * q.y));
     return {Vec4(x * scale.x, 0), Vec4(y * scale.y, 0), Vec4(z * scale.z, 0), Vec4(translation, 1)};
+}
+
+bool hasShear(const Mat4& matrix) {
+    for (int axis = 0; axis < 3; ++axis) {
+        const Vec3 one(matrix[axis]);
+        const Vec3 other(matrix[(axis + 1) % 3]);
+        if (std::abs(glm::dot(one, other)) > shearTolerance * glm::length(one) * glm::length(other))
+            return true;
+    }
+    return false;
 }
 
 std::optional<Trs> decompose(const Mat4& matrix) {
@@ -106,6 +106,12 @@ Mat4 Transform::matrix() const {
     if (states(matrixPart))
         return {v[3], v[4], v[5], 0, v[6], v[7], v[8], 0, v[9], v[10], v[11], 0, v[0], v[1], v[2], 1};
     return parts_ <= translationPart ? translationMatrix(translation()) : trs().matrix();
+}
+
+Mat4 Transform::under(const Mat4& above) const {
+    if (parts_ > translationPart)
+        return above * matrix();
+    return {above[0], above[1], above[2], Vec4(transformPoint(above, translation()), 1)};
 }
 
 Trs Transform::trs() const {

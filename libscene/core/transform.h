@@ -17,6 +17,8 @@ struct Trs {
     bool operator==(const Trs&) const = default;
 };
 
+bool hasShear(const Mat4& matrix);
+
 /// The parts of a matrix, or nothing if it has shear. A mirror becomes a negative scale in x.
 std::optional<Trs> decompose(const Mat4& matrix);
 
@@ -33,6 +35,8 @@ public:
 
     bool states(Part part) const { return (parts_ & part) != 0; }
     Mat4 matrix() const;
+    /// `above * matrix()`, and quicker.
+    Mat4 under(const Mat4& above) const;
     Vec3 translation() const { return {values_[0], values_[1], values_[2]}; }
     /// A matrix is decomposed, dropping any shear.
     Trs trs() const;

@@ -3,6 +3,7 @@
 #include "libscene/query/accessor.h"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 
 namespace scene {
@@ -22,15 +23,25 @@ void stateRange(Scene& scene, AccessorId id) {
     const Array<float> values = readFloats(scene, id);
     Accessor& accessor = scene.accessors.edit(id);
     const size_t width = componentCount(accessor.type);
-    for (size_t component = 0; component < width && !values.empty(); ++component) {
-        float low = values[component];
-        float high = low;
-        for (size_t i = component; i < values.size(); i += width) {
-            low = std::min(low, values[i]);
-            high = std::max(high, values[i]);
+    // Whole scalars and vectors fit this many numbers, which the compiler then compares as vectors.
+    constexpr size_t lanes = 48;
+    std::array<float, lanes> low{};
+    low.fill(std::numeric_limits<float>::infinity());
+    std::array<float, lanes> high{};
+    high.fill(-std::numeric_limits<float>::infinity());
+    for (size_t first = 0; first < values.size(); first += lanes) {
+        for (size_t lane = 0; lane < std::min(lanes, values.size() - first); ++lane) {
+            low[lane] = std::min(low[lane], values[first + lane]);
+            high[lane] = std::max(high[lane], values[first + lane]);
         }
-        accessor.min.push_back(low);
-        accessor.max.push_back(high);
+    }
+    for (size_t lane = width; lane < lanes; ++lane) {
+        low[lane % width] = std::min(low[lane % width], low[lane]);
+        high[lane % width] = std::max(high[lane % width], high[lane]);
+    }
+    if (!values.empty()) {
+        accessor.min.assign(low.begin(), low.begin() + width);
+        accessor.max.assign(high.begin(), high.begin() + width);
     }
 }
 

@@ -1,7 +1,9 @@
 #include "libscene/ops/compile.h"
 
+#include "libscene/core/parallel.h"
 #include "libscene/edit/placer.h"
 #include "libscene/edit/unshare.h"
+#include "libscene/ops/compile/instances.h"
 #include "libscene/ops/compile/outputs.h"
 #include "libscene/query/collect.h"
 #include "libscene/query/traverse.h"
@@ -54,8 +56,14 @@ DrawCost costOf(const Scene& scene, const std::vector<bool>& active) {
 Work makeMeshes(Scene& scene, std::span<const NodeId> branches, bool rootsStay, const CompileOptions& options) {
     const Pose pose(scene);
     const Geometry geometry(pose);
-    geometry.prepare(branches);
-    Work work{.flattening = flatten(geometry, branches, rootsStay, options), .active = activeNodes(pose)};
+    Work work;
+    sideBySide(
+        scene.nodes.size() > usesPerTask,
+        [&] {
+            geometry.prepare(branches);
+            work.active = activeNodes(pose);
+        },
+        [&] { work.flattening = flatten(geometry, branches, rootsStay, options); });
     const Catalog catalog(geometry, work.flattening.meshUsers);
     work.outputs = addOutputs(scene, catalog, work.flattening.groups, options);
     // The largest thing here, and no longer needed when the nodes grow.

@@ -8,7 +8,7 @@ namespace scene {
 
 Lineage<Mat4> restWorlds(const Nodes& nodes) {
     return {nodes, Mat4(1), [&nodes](const Mat4& above, NodeId node) {
-                return finiteWorld(nodes, node, above * nodes.local(node).matrix());
+                return finiteWorld(nodes, node, nodes.local(node).under(above));
             }};
 }
 

@@ -55,7 +55,7 @@ void Pose::place(NodeId root) {
     for (size_t next = 0; next < tops.size(); ++next) {
         for (const NodeId node : order_.branch(tops[next])) {
             const NodeId above = nodeAbove(node);
-            worlds_[node.index] = finiteWorld(nodes, node, above ? worlds_[above.index] * local(node) : local(node));
+            worlds_[node.index] = finiteWorld(nodes, node, above ? under(worlds_[above.index], node) : local(node));
             const Showing inherited = above ? showing_[above.index] : Showing();
             showing_[node.index] = {inherited.mask & nodes.traits(node).mask, inherited.visible && visible(node)};
             for (const NodeId level : nodes.traits(node).levels)
@@ -88,6 +88,10 @@ Mat4 Pose::worldAbove(NodeId node) const {
 Mat4 Pose::local(NodeId node) const {
     const Animated* state = animated(node);
     return state != nullptr && state->trs ? state->trs->matrix() : scene_.nodes.local(node).matrix();
+}
+
+Mat4 Pose::under(const Mat4& above, NodeId node) const {
+    return animated(node) != nullptr ? above * local(node) : scene_.nodes.local(node).under(above);
 }
 
 std::span<const double> Pose::weights(NodeId node) const {

@@ -55,6 +55,7 @@ private:
 
     const Animated* animated(NodeId node) const;
     NodeId nodeAbove(NodeId node) const;
+    Mat4 under(const Mat4& above, NodeId node) const;
     void play(const Animation& animation, double seconds);
     void place(NodeId root);
 

@@ -88,7 +88,7 @@ public:
             command_.finish(run_);
         print(run_.footing);
         if (reportsToFile() && (failures_ < outcomes_.size() || status_ != failed))
-            writeFile(run_.output, {Bytes::owning(std::move(report_))});
+            writeFile(run_.output, report_);
         if (outcomes_.size() > 1 && (command_.kind != Kind::report || failures_ > 0 || ::isatty(STDERR_FILENO) != 0))
             warn(fmt::format("{}: {} done, {} failed", counted(outcomes_.size(), "file"),
                              grouped(outcomes_.size() - failures_), grouped(failures_)));
@@ -123,10 +123,11 @@ private:
         }
     }
 
-    std::string jsonLine(size_t index, std::string_view members) const {
-        std::string line;
-        JsonWriter(line).beginObject().member("file", pathOf(index));
-        return fmt::format("{}{}{}}}\n", line, members.empty() ? "" : ",", members);
+    std::string jsonLine(size_t index, std::string members) const {
+        std::string start;
+        JsonWriter(start).beginObject().member("file", pathOf(index));
+        members.insert(0, members.empty() ? start : start + ',').append("}\n");
+        return members;
     }
 
     /// Ninja refuses a depfile with targets that its edge does not declare, so side outputs are left out where
@@ -144,13 +145,13 @@ private:
         Job job(run_, index);
         job.output = outcome.output;
         command_.perInput(job);
-        if (command_.kind == Kind::edit && !job.output.empty())
-            writeScene(job.scene, job.output, {run_.format}, job.files, job.notes);
-        std::string report = run_.json ? jsonLine(index, job.jsonText) : "";
+        if (command_.kind == Kind::edit)
+            job.write();
+        std::string report = run_.json ? jsonLine(index, std::move(job.jsonText)) : "";
         if (!run_.json)
             (command_.kind == Kind::report ? report : outcome.summary) = std::move(job.text);
         if (command_.kind == Kind::report && !run_.outDir.empty() && !job.output.empty())
-            job.files.add(job.output, {Bytes::owning(run_.heading + std::exchange(report, {}))});
+            job.files.add(job.output, {Bytes::owning(run_.heading), Bytes::owning(std::exchange(report, {}))});
         noteTargets(index, job.output, job.files.commit());
         outcome.report = std::move(report);
         outcome.notes = std::move(job.notes);
@@ -190,16 +191,16 @@ private:
         // Text in a stated format, under a heading of its own or cut by zero bytes is for programs.
         if (many && !run_.json && run_.format.empty() && run_.heading.empty() && outcome.report.ends_with('\n'))
             print(fmt::format("{}==> {} <==\n", index > 0 ? "\n" : "", printable(name)));
-        print(outcome.report);
+        print(std::move(outcome.report));
         failures_ += !outcome.error.empty() || outcome.status == failed ? 1 : 0;
         status_ = std::max(status_, outcome.status);
     }
 
-    void print(std::string_view text) {
+    void print(std::string text) {
         if (reportsToFile())
-            report_ += text;
+            report_.push_back(Bytes::owning(std::move(text)));
         else if (!text.empty())
-            writeFile("-", {Bytes(asBytes(text), nullptr)});
+            writeFile("-", {Bytes::owning(std::move(text))});
     }
 
     const Command& command_;
@@ -210,7 +211,7 @@ private:
     size_t shown_ = 0;
     size_t failures_ = 0;
     Status status_ = done;
-    std::string report_;
+    Pieces report_;
 };
 
 } // namespace

@@ -102,6 +102,11 @@ void Job::take(Scene input) {
         selectStage(scene, findStage(scene, run.stage));
 }
 
+void Job::write() {
+    if (!output.empty() && !std::exchange(written_, true))
+        writeScene(scene, output, {run.format}, files, notes);
+}
+
 std::vector<NodeId> Job::matches() const {
     std::vector<NodeId> nodes = mustMatch(scene, run.select, run.exclude);
     if (nodes.empty() && hasSelection())

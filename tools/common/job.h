@@ -51,6 +51,8 @@ public:
     Job(const Run& parent, size_t inputIndex);
     /// Makes `input` the job's scene, at the stage that `--scene` names.
     void take(Scene input);
+    /// Adds the scene to `files`, once. An edit that has more to do may call it; otherwise that is done after the edit.
+    void write();
 
     bool hasSelection() const { return !run.select.empty() || !run.exclude.empty(); }
     /// Every selected node, in depth-first order; without `--select`, every node of the stage. Throws Error, suggesting
@@ -81,6 +83,9 @@ public:
     std::string jsonText;
     JsonWriter json{jsonText};
     Status status = done;
+
+private:
+    bool written_ = false;
 };
 
 /// Throws Error if `output` is stdout and that is a terminal.

@@ -2,6 +2,7 @@
 #include "formats/gltf/dedupe.h"
 #include "formats/gltf/gltf.h"
 #include "formats/gltf/pinned_nodes.h"
+#include "libscene/core/parallel.h"
 #include "libscene/ops/compile.h"
 #include "libscene/query/collect.h"
 #include "tools/common/text.h"
@@ -109,7 +110,10 @@ void compile(Job& job, const Settings& settings) {
         branches = scene.nodes.roots().toVector();
     if (settings.codec)
         (settings.codec == Codec::draco ? gltf::compressWithDraco : gltf::compressWithMeshopt)(scene, branches);
-    report(job, costs, before, glbSize(scene));
+    constexpr size_t manyAccessors = 500;
+    Size after;
+    sideBySide(scene.accessors.size() > manyAccessors, [&] { job.write(); }, [&] { after = glbSize(scene); });
+    report(job, costs, before, after);
 }
 
 } // namespace

@@ -47,7 +47,9 @@ std::vector<Freedom> meshFreedoms(const Scene& scene) {
 
 /// NAME_LOD0 and so on, which game engines gather by their parent.
 bool isNamedAsLevel(std::string_view name) {
-    const std::string_view stem = name.substr(0, name.find_last_not_of("0123456789") + 1);
+    std::string_view stem = name;
+    while (!stem.empty() && stem.back() >= '0' && stem.back() <= '9')
+        stem.remove_suffix(1);
     return stem.size() < name.size() && stem.ends_with("_LOD");
 }
 
@@ -122,7 +124,7 @@ private:
         for (const NodeId node : order.branch(root)) {
             frames.resize(order.depth(node) - order.depth(root) + 1);
             const Frame above = frames.back();
-            const Mat4 anchorFromNode = above.anchorFromNode * nodes_.local(node).matrix();
+            const Mat4 anchorFromNode = nodes_.local(node).under(above.anchorFromNode);
             if ((node == root && rootStays) || stays(node, anchorFromNode)) {
                 if (const NodeId anchor = result_.groups[above.group].anchor;
                     node != root && nodes_.parent(node) != anchor)

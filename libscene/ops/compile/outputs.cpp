@@ -1,6 +1,7 @@
 #include "libscene/ops/compile/outputs.h"
 
 #include "libscene/core/parallel.h"
+#include "libscene/ops/compile/instances.h"
 #include "libscene/ops/compile/meshes.h"
 
 #include <algorithm>
@@ -12,11 +13,6 @@ namespace {
 // baking would add this many vertices.
 constexpr size_t manyCopies = 32;
 constexpr size_t manyVertices = 65'536;
-
-/// Instances cannot shear, and renderers do not turn their triangles round for a mirror.
-bool canInstance(const Mat4& matrix) {
-    return glm::determinant(Mat3(matrix)) > 0 && decompose(matrix).has_value();
-}
 
 /// The copies of one model in a group, as places in its uses.
 struct Copies {
@@ -74,14 +70,13 @@ private:
         }
         if (!baked.empty())
             outputs.push_back(orderMerged(group, std::move(baked)));
-        for (const Copies* copies : shared)
-            outputs.push_back(orderShared(group, copies->instanceable));
+        orderShared(group, shared, outputs);
         return outputs;
     }
 
     std::vector<Copies> copiesIn(const Group& group) const {
         std::vector<uint8_t> instanceable(group.uses.size());
-        parallelFor(group.uses.size(), 8192,
+        parallelFor(group.uses.size(), usesPerTask,
                     [&](size_t use) { instanceable[use] = canInstance(group.uses[use].anchorFromMesh()) ? 1 : 0; });
         std::vector<Copies> models;
         std::unordered_map<size_t, size_t> placeOf;
@@ -135,43 +130,20 @@ private:
         return {.placement = order(uses, false), .name = uses.size() == 1 ? nameOf(group, uses.front()) : ""};
     }
 
-    Output orderShared(const Group& group, std::span<const uint32_t> places) {
-        const Use& first = group.uses[places.front()];
-        const Trs own = order(std::array{Use{first.mesh, first.node}}, false);
-        std::vector<Trs> copies(places.size());
-        parallelFor(places.size(), 8192, [&](size_t copy) {
-            const Mat4 matrix = group.uses[places[copy]].anchorFromMesh();
-            copies[copy] = *decompose(matrix);
-            copies[copy].translation = transformPoint(matrix, own.translation);
-            copies[copy].scale *= own.scale;
-        });
-        Output output = copies.size() == 1 ? Output{.placement = copies.front()} : addInstances(copies);
-        output.name = nameOf(group, first);
-        return output;
-    }
-
-    Output addInstances(std::span<const Trs> copies) {
-        Box spread;
-        for (const Trs& copy : copies)
-            spread.add(copy.translation);
-        Output output{.placement = {pivotFor(spread)}};
-        std::vector<Vec3f> translations;
-        std::vector<Vec4f> rotations;
-        std::vector<Vec3f> scales;
-        for (const auto& [translation, rotation, scale] : copies) {
-            translations.emplace_back(translation - output.placement.translation);
-            rotations.emplace_back(rotation.x, rotation.y, rotation.z, rotation.w);
-            scales.emplace_back(scale);
+    void orderShared(const Group& group, std::span<const Copies* const> models, std::vector<Output>& outputs) {
+        std::vector<Trs> owns;
+        for (const Copies* copies : models) {
+            const Use& first = group.uses[copies->instanceable.front()];
+            owns.push_back(order(std::array{Use{first.mesh, first.node}}, false));
         }
-        const auto addUnless = [&](std::string_view semantic, auto& values, const auto& identity) {
-            if (std::any_of(values.begin(), values.end(), [&](const auto& value) { return value != identity; }))
-                setAttribute(output.instances, semantic, addAccessor(scene_, std::move(values), Usage::other));
-        };
-        setAttribute(output.instances, "TRANSLATION", addAccessor(scene_, std::move(translations), Usage::other));
-        addUnless("ROTATION", rotations, Vec4f(0, 0, 0, 1));
-        addUnless("SCALE", scales, Vec3f(1));
-        requireExtension(scene_, "EXT_mesh_gpu_instancing");
-        return output;
+        std::vector<Instances> placed(models.size());
+        parallelFor(models.size(), 1 + models.size() * usesPerTask / (group.uses.size() + 1), [&](size_t model) {
+            placed[model] = instancesOf(group.uses, models[model]->instanceable, owns[model]);
+        });
+        for (size_t model = 0; model < models.size(); ++model)
+            outputs.push_back({.placement = placed[model].placement,
+                               .instances = addInstances(scene_, std::move(placed[model])),
+                               .name = nameOf(group, group.uses[models[model]->instanceable.front()])});
     }
 
     /// A node that stays keeps its name to itself.

@@ -15,6 +15,15 @@ TEST_CASE("any shear-free matrix decomposes into parts that give it back, mirror
     });
 }
 
+TEST_CASE("a transform under a matrix is their product, in each of its forms") {
+    checkProperty([] {
+        const Mat4 above = randomTrs().matrix();
+        for (const Transform& local : {Transform(), Transform(Trs{randomVector(-9, 9)}), Transform(randomTrs()),
+                                       Transform(randomTrs().matrix())})
+            require(local.under(above) == above * local.matrix(), "it is the product");
+    });
+}
+
 TEST_CASE("shear does not decompose") {
     CHECK(!decompose(Trs{.scale = {2, 1, 1}}.matrix() * Trs{.rotation = turn(45, zAxis)}.matrix()));
 }
