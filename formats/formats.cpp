@@ -28,6 +28,10 @@ Scene readByAssimp(const Bytes& bytes, const Path& path, const ReadOptions& opti
     return helper::read("scene-assimp", bytes, path, options, notes);
 }
 
+Scene readObj(const Bytes& bytes, const Path& path, const ReadOptions& options, Notes& notes) {
+    return helper::read("scene-obj", bytes, path, options, notes);
+}
+
 Scene readGrid(const Bytes& bytes, const Path& path, const ReadOptions& options, Notes& notes) {
     return helper::read("scene-heightmap", bytes, path, options, notes);
 }
@@ -58,7 +62,7 @@ constexpr std::array formats{
     Format{"glb", gltf::read, writeGlb},
     Format{"gltf", gltf::read, writeGltf},
     Format{"fbx", readByAssimp, writeByAssimp},
-    Format{"obj", readByAssimp, writeObj},
+    Format{"obj", readObj, writeObj},
     Format{"dae", readByAssimp, writeByAssimp},
     Format{"ply", ply::read, writePly},
     Format{"stl", readByAssimp, writeStl},

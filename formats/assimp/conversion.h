@@ -71,6 +71,7 @@ struct Conversion {
 void convertHierarchy(Conversion& conversion);
 void convertMeshes(Conversion& conversion);
 void convertAnimations(Conversion& conversion);
+void carryMovedSkins(Conversion& conversion);
 void convertCamerasAndLights(Conversion& conversion);
 
 /// A node's custom properties as a JSON object, or empty if it has none.

@@ -1,10 +1,46 @@
 #include "formats/assimp/files.h"
 
-#include <assimp/MemoryIOWrapper.h>
+#include "formats/common/missing_file.h"
 
+#include <assimp/IOStream.hpp>
+
+#include <algorithm>
 #include <utility>
 
 namespace scene::assimp {
+namespace {
+
+class Stream : public Assimp::IOStream {
+public:
+    explicit Stream(Input input) : input_(std::move(input)) {}
+
+    size_t Read(void* into, size_t size, size_t count) override {
+        count = size == 0 ? 0 : std::min(count, (input_.size - place_) / size);
+        input_.copy(std::exchange(place_, place_ + size * count), {static_cast<char*>(into), size * count});
+        return count;
+    }
+
+    aiReturn Seek(size_t offset, aiOrigin origin) override {
+        const size_t place = origin == aiOrigin_SET   ? offset
+                             : origin == aiOrigin_CUR ? place_ + offset
+                                                      : input_.size - offset;
+        if (place > input_.size)
+            return aiReturn_FAILURE;
+        place_ = place;
+        return aiReturn_SUCCESS;
+    }
+
+    size_t Tell() const override { return place_; }
+    size_t FileSize() const override { return input_.size; }
+    size_t Write(const void* /*from*/, size_t /*size*/, size_t /*count*/) override { return 0; }
+    void Flush() override {}
+
+private:
+    Input input_;
+    size_t place_ = 0;
+};
+
+} // namespace
 
 bool Files::Exists(const char* name) const {
     try {
@@ -14,19 +50,14 @@ bool Files::Exists(const char* name) const {
     }
 }
 
-Bytes Files::sideFile(const char* name) const {
-    const Path file = locator_.find(name);
-    return lowerExtension(file) == ".mtl" ? cleanMaterialLibrary(readFile(file), layouts_) : readFile(file);
-}
-
 Assimp::IOStream* Files::Open(const char* name, const char* /*mode*/) {
     try {
-        const Bytes& bytes = opened_.emplace_back(name == name_ ? bytes_ : sideFile(name));
+        Input input = name == name_ ? input_ : inputOf(readFile(locator_.find(name)));
         searching_ = false;
-        return new Assimp::MemoryIOStream(reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size());
+        return new Stream(std::move(input));
     } catch (const Error& error) {
         if (!std::exchange(searching_, true))
-            notes_.push_back(fmt::format("read without a file that it names: {}", error.what()));
+            notes_.push_back(missingFileNote(error));
         return nullptr;
     }
 }

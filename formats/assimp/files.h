@@ -1,6 +1,8 @@
 #pragma once
 
-#include "formats/assimp/source.h"
+#include "formats/assimp/input.h"
+#include "formats/io/locator.h"
+#include "libscene/core/error.h"
 
 #include <assimp/IOSystem.hpp>
 
@@ -9,9 +11,9 @@ namespace scene::assimp {
 /// All that Assimp may read: the input, and the files that a Locator allows.
 class Files : public Assimp::IOSystem {
 public:
-    /// The input's `bytes` go by `name`. `locator`, `layouts` and `notes` must outlive this.
-    Files(std::string name, Bytes bytes, const Locator& locator, MapLayouts& layouts, Notes& notes)
-        : name_(std::move(name)), bytes_(std::move(bytes)), locator_(locator), layouts_(layouts), notes_(notes) {}
+    /// `input` goes by `name`. `locator` and `notes` must outlive this.
+    Files(std::string name, Input input, const Locator& locator, Notes& notes)
+        : name_(std::move(name)), input_(std::move(input)), locator_(locator), notes_(notes) {}
 
     bool Exists(const char* name) const override;
     char getOsSeparator() const override { return '/'; }
@@ -19,14 +21,10 @@ public:
     void Close(Assimp::IOStream* stream) override;
 
 private:
-    Bytes sideFile(const char* name) const;
-
     std::string name_;
-    Bytes bytes_;
+    Input input_;
     const Locator& locator_;
-    MapLayouts& layouts_;
     Notes& notes_;
-    std::vector<Bytes> opened_;
     /// Assimp tries other names after a failure, which are not worth a note each.
     bool searching_ = false;
 };

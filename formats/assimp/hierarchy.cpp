@@ -31,9 +31,7 @@ public:
         std::string name = conversion_.displayName(from.mName);
         if (conversion_.source.fbx)
             return addModel(step, std::move(name), *conversion_.source.fbx);
-        const auto object = conversion_.source.objects.find(from.mName.C_Str());
-        const NodeId parent = object == conversion_.source.objects.end() ? step.parent : objectNode(object->second);
-        return add({&from, parent}, std::move(name), matrixOf(from.mTransformation));
+        return add(step, std::move(name), matrixOf(from.mTransformation));
     }
 
 private:
@@ -41,19 +39,10 @@ private:
 
     NodeId takeRoot(const aiNode& from) {
         const Mat4 matrix = conversion_.source.replacesRoot ? Mat4(1) : matrixOf(from.mTransformation);
-        const bool madeUp = conversion_.source.replacesRoot || conversion_.format == "obj" ||
-                            conversion_.displayName(from.mName).empty();
+        const bool madeUp = conversion_.source.replacesRoot || conversion_.displayName(from.mName).empty();
         if (madeUp && from.mNumMeshes == 0 && matrix == Mat4(1) && !isAnimated(from))
             return {};
         return add({&from}, madeUp ? "" : conversion_.displayName(from.mName), matrix);
-    }
-
-    /// The node that holds the groups of an OBJ object.
-    NodeId objectNode(const std::string& id) {
-        NodeId& node = objects_[id];
-        if (!node)
-            node = addPlaced(nodes_, {}, conversion_.source.names.at(id), Mat4(1));
-        return node;
     }
 
     NodeId add(const Step& step, std::string name, Mat4 own) {
@@ -109,7 +98,6 @@ private:
     Conversion& conversion_;
     Nodes& nodes_;
     std::unordered_set<std::string_view> animated_;
-    std::unordered_map<std::string, NodeId> objects_;
 };
 
 } // namespace
@@ -118,7 +106,7 @@ std::string Conversion::displayName(const aiString& name) const {
     std::string text(textOf(name));
     if (const auto found = source.names.find(text); found != source.names.end())
         return found->second;
-    const bool madeUp = text == "defaultobject" || text.starts_with("$dummy") || text.starts_with("$$$") ||
+    const bool madeUp = text.starts_with("$dummy") || text.starts_with("$$$") ||
                         (text.starts_with('<') && text.ends_with('>') && !source.replacesRoot);
     std::ranges::replace(text, spaceInName, ' ');
     return madeUp ? "" : text;

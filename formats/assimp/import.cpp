@@ -1,9 +1,12 @@
 #include "formats/assimp/import.h"
 
 #include "formats/assimp/conversion.h"
+#include "formats/assimp/fbx_input.h"
 #include "formats/assimp/files.h"
+#include "formats/assimp/skin.h"
 #include "formats/common/axes.h"
 #include "formats/common/lines.h"
+#include "formats/helper/serve.h"
 
 #include <assimp/Importer.hpp>
 #include <assimp/config.h>
@@ -19,8 +22,6 @@ Source inspect(const Bytes& bytes, std::string_view format) {
         return inspectCollada(bytes);
     if (format == "fbx")
         return inspectFbx(bytes);
-    if (format == "obj")
-        return inspectObj(bytes);
     if (format == "stl")
         return inspectStl(bytes);
     // These are Z-up by definition, and Assimp turns its root accordingly.
@@ -57,18 +58,6 @@ void checkIndices(const aiScene& from) {
                     throw Error("a face uses vertex {}, but there are only {}", index, mesh->mNumVertices);
 }
 
-/// Call while the vertices are still stand-ins.
-void restoreColors(const aiScene& from, const std::vector<Vec3f>& colors) {
-    for (aiMesh* mesh : std::span(from.mMeshes, from.mNumMeshes)) {
-        delete[] std::exchange(mesh->mColors[0], new aiColor4D[mesh->mNumVertices]);
-        std::transform(mesh->mVertices, mesh->mVertices + mesh->mNumVertices, mesh->mColors[0],
-                       [&](const aiVector3D& vertex) {
-                           const Vec3f& color = colors.at(static_cast<size_t>(indexBehind(vectorOf(vertex))));
-                           return aiColor4D(color.r, color.g, color.b, 1);
-                       });
-    }
-}
-
 /// Replaces the stand-ins of a node's meshes, and returns the offset that it took off their positions.
 Vec3 restorePositions(const aiScene& from, const aiNode& node, const std::vector<Vec3>& positions) {
     const auto forEachVertex = [&](const auto& action) {
@@ -86,12 +75,23 @@ Vec3 restorePositions(const aiScene& from, const aiNode& node, const std::vector
     return offset;
 }
 
-/// The formats with stand-ins have a root, its children and no shared meshes.
+/// A file with stand-ins has a root, its children and no shared meshes.
 void restorePositions(Conversion& conversion) {
     const aiNode& top = *conversion.from.mRootNode;
     conversion.offsets[&top] = restorePositions(conversion.from, top, conversion.source.positions);
     for (const aiNode* child : std::span(top.mChildren, top.mNumChildren))
         conversion.offsets[child] = restorePositions(conversion.from, *child, conversion.source.positions);
+}
+
+/// Most importers copy the whole file, after which we hardly look at it.
+Input inputFor(const Source& source, const Bytes& file) {
+    const bool rewritten = source.fbx && fbx::isBinary(asText(source.bytes));
+    const Input input = rewritten ? fbxInput(source.fbx->document.records()) : inputOf(source.bytes);
+    return {input.size, [input, file](size_t start, std::span<char> into) {
+                input.copy(start, into);
+                if (into.size() == input.size)
+                    helper::releasePages(asText(file));
+            }};
 }
 
 const aiScene& checked(const aiScene* result, const Assimp::Importer& importer) {
@@ -116,7 +116,7 @@ Scene importScene(const Bytes& bytes, const Path& path, const ReadOptions& optio
     const std::string name = fmt::format("{}.{}", safeFileName(stem), options.format);
 
     Assimp::Importer importer;
-    importer.SetIOHandler(new Files(name, source.bytes, locator, source.mapLayouts, notes));
+    importer.SetIOHandler(new Files(name, inputFor(source, bytes), locator, notes));
     importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_EMBEDDED_TEXTURES_LEGACY_NAMING, true);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false);
@@ -125,8 +125,6 @@ Scene importScene(const Bytes& bytes, const Path& path, const ReadOptions& optio
 
     Conversion conversion{from, source, options.format, stem, locator, notes, frameOf(from, source, options, notes)};
     checkIndices(from);
-    if (!source.colors.empty())
-        restoreColors(from, source.colors);
     if (!source.positions.empty())
         restorePositions(conversion);
     checked(importer.ApplyPostProcessing(aiProcess_Triangulate), importer);
@@ -134,6 +132,8 @@ Scene importScene(const Bytes& bytes, const Path& path, const ReadOptions& optio
     convertHierarchy(conversion);
     convertMeshes(conversion);
     convertAnimations(conversion);
+    carryMovedSkins(conversion);
+    joinSkeletons(conversion.scene, stem);
     convertCamerasAndLights(conversion);
     return std::move(conversion.scene);
 }

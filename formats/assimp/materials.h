@@ -1,6 +1,9 @@
 #pragma once
 
-#include "formats/assimp/images.h"
+#include "formats/assimp/conversion.h"
+#include "formats/classic/material.h"
+
+#include <variant>
 
 namespace scene::assimp {
 
@@ -14,15 +17,17 @@ public:
     MaterialId of(const aiMesh& mesh, const Placed& user);
 
 private:
-    const aiMaterial& sourceFor(const aiMesh& mesh, const Placed& user);
+    /// One of Assimp's materials, or one of an FBX file that it has skipped.
+    using Origin = std::variant<const aiMaterial*, const fbx::Object*>;
+
+    Origin originOf(const aiMesh& mesh, const Placed& user);
 
     Conversion& conversion_;
-    Images images_;
-    std::map<const aiMaterial*, MaterialId> converted_;
-    /// In FBX: the model that Assimp took each mesh's material from, Assimp's materials by name, and the others.
+    classic::Images images_;
+    std::map<Origin, MaterialId> converted_;
+    /// In FBX: the model that Assimp took each mesh's material from, and Assimp's materials by name.
     std::map<const aiMesh*, const fbx::Object*> firstUsers_;
     std::map<std::string, const aiMaterial*, std::less<>> byName_;
-    std::map<const fbx::Object*, aiMaterial> skipped_;
 };
 
 } // namespace scene::assimp

@@ -112,7 +112,6 @@ void convertMeshes(Conversion& conversion) {
         if (placed.model && conversion.scene.nodes.mesh(placed.node) && !targetsOf(parts).empty())
             bindShapes(conversion, placed, targetsOf(parts));
     }
-    joinSkeletons(conversion.scene, conversion.stem);
 }
 
 } // namespace scene::assimp

@@ -1,5 +1,7 @@
 #include "formats/assimp/primitive.h"
 
+#include "formats/classic/material.h"
+#include "formats/common/normals.h"
 #include "formats/common/weld.h"
 #include "formats/common/winding.h"
 #include "libscene/edit/build.h"
@@ -9,12 +11,6 @@
 
 namespace scene::assimp {
 namespace {
-
-/// Nothing for a vector without a direction.
-std::optional<Vec3> directionOf(const Vec3& vector) {
-    const double length = glm::length(vector);
-    return length > 1e-30 && std::isfinite(length) ? std::optional(vector / length) : std::nullopt;
-}
 
 float finiteOrZero(float value) {
     return std::isfinite(value) ? value : 0;
@@ -28,16 +24,6 @@ std::vector<uint32_t> indicesOf(const aiMesh& mesh, unsigned corners) {
         if (face.mNumIndices == corners)
             indices.insert(indices.end(), face.mIndices, face.mIndices + corners);
     return indices;
-}
-
-size_t texCoordsNeeded(const Material& material) {
-    size_t count = 0;
-    for (const TextureUse* use :
-         {&material.baseColorTexture, &material.metallicRoughnessTexture, &material.normalTexture,
-          &material.occlusionTexture, &material.emissiveTexture, &material.specularColorTexture})
-        if (*use)
-            count = std::max<size_t>(count, use->texCoord + 1);
-    return count;
 }
 
 class PrimitiveBuilder {
@@ -57,7 +43,8 @@ public:
             mode == PrimitiveMode::points ? std::exchange(indices, {}) : weld(indices, mesh_.mNumVertices, streams());
 
         std::vector<Vec3f> positions = positionsOf(mesh_.mVertices);
-        const std::vector<Vec3f> normals = hasNormals_ ? repairedNormals(positions, indices) : std::vector<Vec3f>();
+        std::vector<Vec3f> normals = hasNormals_ ? normalsOf(mesh_.mNormals) : std::vector<Vec3f>();
+        repairNormals(normals, positions, mode == PrimitiveMode::triangles ? indices : std::span<uint32_t>());
         addTargets(positions, normals);
         add("POSITION", std::move(positions), Usage::positions);
         if (hasNormals_) {
@@ -132,22 +119,6 @@ private:
         });
     }
 
-    /// A normal without a direction takes that of a triangle.
-    std::vector<Vec3f> repairedNormals(const std::vector<Vec3f>& positions,
-                                       const std::vector<uint32_t>& indices) const {
-        std::vector<Vec3f> normals = normalsOf(mesh_.mNormals);
-        for (size_t corner = 0; primitive_.mode == PrimitiveMode::triangles && corner < indices.size(); ++corner) {
-            if (normals[indices[corner]] != Vec3f(0))
-                continue;
-            const uint32_t* face = &indices[corner - corner % 3];
-            const Vec3 first(positions[face[0]]);
-            const Vec3 across = glm::cross(Vec3(positions[face[1]]) - first, Vec3(positions[face[2]]) - first);
-            normals[indices[corner]] = directionOf(across).value_or(Vec3(0));
-        }
-        std::ranges::replace(normals, Vec3f(0), Vec3f(0, 1, 0));
-        return normals;
-    }
-
     /// Viewers work tangents out where there are none, so a set with a broken one is left out.
     void addTangents(const std::vector<Vec3f>& normals) {
         if (!mesh_.HasTangentsAndBitangents())
@@ -166,7 +137,7 @@ private:
 
     /// glTF asks for every set that the material uses.
     void addTexCoords() {
-        const size_t needed = primitive_.material ? texCoordsNeeded(scene_.materials[primitive_.material]) : 0;
+        const size_t needed = primitive_.material ? classic::texCoordsNeeded(scene_.materials[primitive_.material]) : 0;
         for (size_t set = 0; set < std::max<size_t>(needed, mesh_.GetNumUVChannels()); ++set) {
             const aiVector3D* values = mesh_.mTextureCoords[set] ? mesh_.mTextureCoords[set] : mesh_.mTextureCoords[0];
             add(fmt::format("TEXCOORD_{}", set), gather([&](uint32_t vertex) {

@@ -19,22 +19,12 @@ struct FbxScene {
     std::vector<std::vector<fbx::Motion>> motions;
 };
 
-/// How an MTL file lays a picture out: its options `-o` and `-s`.
-struct MapLayout {
-    Vec2 offset{0};
-    Vec2 scale{1};
-};
-/// By the name of the material, and that of the picture's file.
-using MapLayouts = std::map<std::pair<std::string, std::string>, MapLayout>;
-
 struct Source {
     /// What Assimp is given to read. Empty for a whole file that holds nothing, which Assimp would refuse.
     Bytes bytes;
     /// Assimp reads floats, which lose the centimetres of map coordinates. So where this is not empty, it gets each
     /// vertex's index here in place of its position: see `appendStandIn`.
     std::vector<Vec3> positions;
-    /// Empty, or a colour for each of those.
-    std::vector<Vec3f> colors;
 
     /// Metres in one unit, and the turn to Y-up, where the file states them.
     std::optional<double> units;
@@ -44,8 +34,6 @@ struct Source {
 
     /// The names that users gave, by the ids that Assimp takes for names.
     std::unordered_map<std::string, std::string> names;
-    /// Assimp keeps OBJ groups side by side. This gives the id of the object that each is in, by the group's id.
-    std::unordered_map<std::string, std::string> objects;
     /// By the id of their node.
     std::unordered_map<std::string, Camera> cameras;
 
@@ -56,19 +44,13 @@ struct Source {
     bool oneAnimation = false;
 
     std::unique_ptr<const FbxScene> fbx;
-    /// Filled in as Assimp opens MTL files.
-    MapLayouts mapLayouts;
     Notes notes;
 };
 
 /// Each throws Error, with the line where there is one, if the file is cut short, malformed or too old.
 Source inspectCollada(const Bytes& bytes);
 Source inspectFbx(const Bytes& bytes);
-Source inspectObj(const Bytes& bytes);
 Source inspectStl(const Bytes& bytes);
-
-/// An MTL file as Assimp needs it. What Assimp would skip goes into `layouts`.
-Bytes cleanMaterialLibrary(const Bytes& bytes, MapLayouts& layouts);
 
 /// Assimp ends the name of an STL solid at its first space, so this takes their place.
 inline constexpr char spaceInName = '\x1f';

@@ -18,16 +18,52 @@ void readFrame(const fbx::Object& settings, Source& source) {
     source.units = settings.number("UnitScaleFactor", 1) / 100;
 }
 
-void noteLosses(const fbx::Document& document, Notes& notes) {
+bool varies(const fbx::Record& array) {
+    const std::vector<double> numbers = array.value().numbers();
+    return std::ranges::adjacent_find(numbers, std::not_equal_to()) != numbers.end();
+}
+
+bool blinks(const fbx::Object* curveNode) {
+    return std::ranges::count(curveNode->targets, "Visibility", &fbx::Object::Link::property) > 0 &&
+           std::ranges::any_of(curveNode->links, [](const fbx::Object::Link& curve) {
+               return varies(curve.object->record["KeyValueFloat"]);
+           });
+}
+
+void noteLosses(const FbxScene& file, Notes& notes) {
     const auto note = [&](std::string_view kind, const auto& applies, std::string_view text) {
-        if (std::ranges::any_of(document.all(kind), applies))
+        if (std::ranges::any_of(file.document.all(kind), applies))
             notes.emplace_back(text);
     };
     note(
         "Geometry",
         [](const fbx::Object* shape) { return !shape->is("Mesh") && !shape->is("Shape") && !shape->is("Line"); },
         "left out NURBS and patches; convert them to polygons before exporting");
-    note("VertexCacheDeformer", [](const fbx::Object* /*cache*/) { return true; }, "left out vertex caches");
+    const auto always = [](const fbx::Object* /*object*/) { return true; };
+    note("VertexCacheDeformer", always, "left out vertex caches");
+    note("Audio", always, "left out audio clips");
+    note(
+        "Constraint", [](const fbx::Object* constraint) { return !constraint->is("Character"); },
+        "left out constraints; bake the animation when exporting");
+    note(
+        "Model",
+        [&](const fbx::Object* model) {
+            return model->number("RotationOrder") != 0 && std::ranges::any_of(file.takes, [&](const fbx::Take& take) {
+                       return take.composesRotation(*model);
+                   });
+        },
+        "layers of rotation are joined in XYZ order, also for nodes with another; merge the layers if these turn "
+        "wrongly");
+    note("AnimationCurveNode", blinks, "left out the animation of visibility");
+    note(
+        "Geometry", [](const fbx::Object* mesh) { return mesh->record["Smoothness"].value().number() >= 2; },
+        "subdivision surfaces are not smoothed; apply the subdivision before exporting");
+    note(
+        "BlendShapeChannel",
+        [](const fbx::Object* channel) {
+            return channel->parts("Shape").size() == 1 && varies(channel->record["FullWeights"]);
+        },
+        "blend shapes move all their vertices in full, without the weights of single ones");
     note(
         "Skin",
         [](const fbx::Object* skin) {
@@ -61,7 +97,7 @@ Source inspectFbx(const Bytes& bytes) {
                   .replacesRoot = true,
                   .fbx = std::make_unique<FbxScene>(content)};
     readFrame(source.fbx->document.settings(), source);
-    noteLosses(source.fbx->document, source.notes);
+    noteLosses(*source.fbx, source.notes);
     return source;
 }
 

@@ -18,6 +18,19 @@ std::string_view withoutLeadingSpace(std::string_view text) {
     return {std::ranges::find_if_not(text, isSpace), text.end()};
 }
 
+/// `find` is several times as fast as a loop. It gets a little at a time, since the text may lack one of the line ends.
+std::string_view firstLine(std::string_view text) {
+    constexpr size_t step = 256;
+    for (size_t start = 0; start < text.size(); start += step) {
+        std::string_view part = text.substr(start, step);
+        part = part.substr(0, part.find('\n'));
+        part = part.substr(0, part.find('\r'));
+        if (part.size() < step)
+            return text.substr(0, start + part.size());
+    }
+    return text;
+}
+
 } // namespace
 
 std::string_view trimmed(std::string_view text) {
@@ -45,7 +58,7 @@ Lines::Lines(std::string_view text) : rest_(withoutBom(text)) {
 std::string_view Lines::next() {
     std::string_view line;
     while (line.empty() && !rest_.empty()) {
-        line = {rest_.begin(), std::ranges::find_if(rest_, [](char c) { return c == '\n' || c == '\r'; })};
+        line = firstLine(rest_);
         rest_.remove_prefix(line.size());
         rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : std::min<size_t>(1, rest_.size()));
         line = trimmed(line);

@@ -7,8 +7,8 @@
 namespace scene {
 namespace {
 
-/// Cutting ears takes up to cubic time.
-constexpr size_t mostCorners = 1000;
+/// Cutting ears takes up to cubic time, so it stops after this many looks at a corner.
+constexpr size_t mostLooks = 1'000'000'000;
 
 /// Whether the triangle turns as the polygon does, and holds none of its other corners.
 bool isEar(std::span<const Vec3> corners, const std::vector<uint32_t>& ring, const std::array<uint32_t, 3>& ear,
@@ -25,6 +25,16 @@ bool isEar(std::span<const Vec3> corners, const std::vector<uint32_t>& ring, con
            });
 }
 
+/// Whether it turns the same way at every corner, so that a fan covers it.
+bool isConvex(std::span<const Vec3> corners, const Vec3& normal) {
+    for (size_t first = 0; first < corners.size(); ++first) {
+        const auto towards = [&](size_t steps) { return corners[(first + steps) % corners.size()] - corners[first]; };
+        if (!(glm::dot(glm::cross(towards(1), towards(2)), normal) > 0))
+            return false;
+    }
+    return true;
+}
+
 } // namespace
 
 std::vector<uint32_t> triangulate(std::span<const Vec3> corners) {
@@ -35,7 +45,8 @@ std::vector<uint32_t> triangulate(std::span<const Vec3> corners) {
     std::iota(ring.begin(), ring.end(), 0);
 
     std::vector<uint32_t> triangles;
-    for (size_t misses = 0; ring.size() > 3 && ring.size() <= mostCorners && misses < ring.size();) {
+    size_t looks = isConvex(corners, normal) ? mostLooks : 0;
+    for (size_t misses = 0; ring.size() > 3 && looks < mostLooks && misses < ring.size(); looks += ring.size()) {
         const std::array ear{ring[0], ring[1], ring[2]};
         if (isEar(corners, ring, ear, normal)) {
             triangles.insert(triangles.end(), ear.begin(), ear.end());

@@ -49,8 +49,11 @@ Vertices welded(const Vertices& loose) {
     };
     std::vector<VertexStream> streams;
     forEachArray([&](const auto& from, auto& /*into*/) { streams.push_back({from.data(), sizeof from.front()}); });
-    result.indices.resize(loose.positions.size());
-    std::iota(result.indices.begin(), result.indices.end(), 0);
+    result.indices = loose.indices;
+    if (result.indices.empty()) {
+        result.indices.resize(loose.positions.size());
+        std::iota(result.indices.begin(), result.indices.end(), 0);
+    }
     const std::vector<uint32_t> kept = weld(result.indices, loose.positions.size(), streams);
     forEachArray([&](const auto& from, auto& into) {
         into.reserve(kept.size());

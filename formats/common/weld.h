@@ -14,7 +14,8 @@ struct VertexStream {
 /// old index of each new vertex.
 std::vector<uint32_t> weld(std::vector<uint32_t>& indices, size_t vertexCount, std::span<const VertexStream> streams);
 
-/// Indexed triangles, from three vertices for each. An array that is not as long as the positions is left out.
+/// The same elements with equal vertices made one. Without indices, the vertices are taken in order. An array that is
+/// not as long as the positions is left out.
 Vertices welded(const Vertices& loose);
 
 } // namespace scene

@@ -18,6 +18,11 @@ std::vector<const Object*> partsOfDeformers(const Object& model, std::string_vie
     return found;
 }
 
+std::optional<Mat4> matrixOf(const Record& record) {
+    const std::vector<double> numbers = record.value().numbers();
+    return numbers.size() == 16 ? std::optional(Mat4(glm::dmat4x3(glm::make_mat4(numbers.data())))) : std::nullopt;
+}
+
 } // namespace
 
 double Shape::weightAt(const Take& take, double time) const {
@@ -35,9 +40,11 @@ std::vector<Binding> bindingsOf(const Object& model) {
     std::vector<Binding> bindings;
     for (const Object* cluster : partsOfDeformers(model, "Skin", "Cluster")) {
         const std::vector<const Object*> bones = cluster->parts("Model");
-        const std::vector<double> numbers = cluster->record["Transform"].value().numbers();
-        if (!bones.empty() && numbers.size() == 16)
-            bindings.push_back({bones.front(), Mat4(glm::dmat4x3(glm::make_mat4(numbers.data())))});
+        const std::optional<Mat4> boneFromModel = matrixOf(cluster->record["Transform"]);
+        const std::optional<Mat4> worldFromBone = matrixOf(cluster->record["TransformLink"]);
+        if (!bones.empty() && boneFromModel)
+            bindings.push_back({bones.front(), *boneFromModel,
+                                worldFromBone ? std::optional(*worldFromBone * *boneFromModel) : std::nullopt});
     }
     return bindings;
 }

@@ -9,6 +9,8 @@ struct Binding {
     const Object* bone;
     /// From the model's space to the bone's, as they stood when the skin was bound.
     Mat4 inverseBind;
+    /// Where the model stood then, if the file tells.
+    std::optional<Mat4> worldFromModel;
 };
 
 /// One morph target. A channel with several goes through them in turn as its percentage rises.

@@ -80,6 +80,13 @@ Document::Document(std::string_view file) : top_(readSupported(file)) {
     }
 }
 
+std::string_view Document::application() const {
+    for (const Record& entry : top_["FBXHeaderExtension"]["SceneInfo"]["Properties70"].children)
+        if (entry.value().text() == "LastSaved|ApplicationName")
+            return entry.value(firstValue).text();
+    return {};
+}
+
 std::vector<const Object*> Document::all(std::string_view kind) const {
     std::vector<const Object*> found;
     for (const Record& record : top_["Objects"].children)

@@ -50,9 +50,12 @@ public:
     Document& operator=(const Document&) = delete;
     ~Document() = default;
 
+    const Record& records() const { return top_; }
     /// What the scene's roots are connected to.
     const Object& root() const { return objects_.at(0); }
     Object settings() const { return {top_["GlobalSettings"], top_["GlobalSettings"]}; }
+    /// The program that made the file. Empty if it does not say.
+    std::string_view application() const;
     /// Every object of one class or subclass, in the file's order.
     std::vector<const Object*> all(std::string_view kind) const;
 

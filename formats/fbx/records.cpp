@@ -88,6 +88,7 @@ public:
             record.name = take(load<uint8_t>(take(1)));
             while (record.values.size() < count)
                 record.values.push_back(takeValue());
+            record.hasList = place_ < recordEnd;
             readChildren(record, recordEnd, depth + 1);
             place_ = std::max(place_, recordEnd);
         }
@@ -221,15 +222,25 @@ std::vector<double> Value::numbers() const {
     }
 }
 
+std::string_view Value::plainDoubles() const {
+    const bool plain = type == 'd' && load<uint32_t>(data, 4) == 0 &&
+                       data.size() == arrayHeader + load<uint32_t>(data) * sizeof(double);
+    return plain ? data.substr(arrayHeader) : "";
+}
+
 const Record& Record::operator[](std::string_view child) const {
     static const Record none;
     const auto found = std::ranges::find(children, child, &Record::name);
     return found == children.end() ? none : *found;
 }
 
+bool isBinary(std::string_view file) {
+    return file.starts_with(binaryMagic);
+}
+
 uint32_t versionOf(std::string_view file) {
     constexpr std::string_view key = "FBXVersion:";
-    if (file.starts_with(binaryMagic))
+    if (isBinary(file))
         return load<uint32_t>(file, versionPlace);
     const size_t place = file.find(key);
     return place == std::string_view::npos ? 0 : parse<uint32_t>(trimmed(file.substr(place + key.size())));
@@ -237,7 +248,7 @@ uint32_t versionOf(std::string_view file) {
 
 Record readRecords(std::string_view file) {
     Record top;
-    if (!file.starts_with(binaryMagic))
+    if (!isBinary(file))
         TextReader(file).readChildren(top, 0);
     else if (load<uint8_t>(file, byteOrderPlace) == 1)
         throw Error("it is a big-endian FBX file, which cannot be read; export it again on a PC");

@@ -21,12 +21,16 @@ struct Value {
     std::string_view text() const { return type == 'S' ? data : ""; }
     /// Throws Error if the array is damaged, or expands past the limit.
     std::vector<double> numbers() const;
+    /// The elements of a binary array of doubles that is not compressed. Empty for anything else.
+    std::string_view plainDoubles() const;
 };
 
 struct Record {
     std::string_view name;
     std::vector<Value> values;
     std::vector<Record> children;
+    /// In a binary file: whether it has a list of children, which may be empty.
+    bool hasList = false;
 
     /// The first child of that name, or an empty record.
     const Record& operator[](std::string_view child) const;
@@ -34,6 +38,7 @@ struct Record {
     Value value(size_t index = 0) const { return index < values.size() ? values[index] : Value(); }
 };
 
+bool isBinary(std::string_view file);
 /// The format's version, such as 7400. Zero if the file states none.
 uint32_t versionOf(std::string_view file);
 

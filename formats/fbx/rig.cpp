@@ -1,6 +1,7 @@
 #include "formats/fbx/rig.h"
 
 #include "formats/common/place.h"
+#include "formats/fbx/euler.h"
 #include "libscene/core/error.h"
 
 #include <glm/gtc/quaternion.hpp>
@@ -13,14 +14,6 @@ namespace {
 constexpr std::string_view translation = "Lcl Translation";
 constexpr std::string_view rotation = "Lcl Rotation";
 constexpr std::string_view scaling = "Lcl Scaling";
-
-/// `order` names the axes as they are turned about.
-Quat fromDegrees(const Vec3& angles, std::string_view order = "xyz") {
-    Quat turn(1, 0, 0, 0);
-    for (const char axis : order)
-        turn = glm::angleAxis(glm::radians(angles[axis - 'x']), Mat3(1)[axis - 'x']) * turn;
-    return turn;
-}
 
 bool isUniform(const Vec3& scale) {
     return glm::distance(scale, Vec3(scale.x)) <= 1e-6 * std::abs(scale.x);

@@ -34,6 +34,7 @@ public:
     /// Nodes are numbered in depth-first order.
     size_t size() const { return nodes_.size(); }
     const Object& model(size_t node) const { return *nodes_[node].model; }
+    std::optional<size_t> parent(size_t node) const { return nodes_[node].parent; }
     Placement atRest(size_t node) const { return placementOf(node, Take(), 0); }
     /// Moves the node's geometry, but not its children.
     Mat4 geometric(size_t node) const;

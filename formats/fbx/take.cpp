@@ -1,5 +1,9 @@
 #include "formats/fbx/take.h"
 
+#include "formats/fbx/euler.h"
+
+#include <glm/gtc/quaternion.hpp>
+
 #include <algorithm>
 #include <cmath>
 
@@ -16,25 +20,59 @@ double framesPerSecond(const Object& settings) {
     return rate >= 20 && rate <= 120 ? rate : rates.front();
 }
 
+std::optional<Curve> curveOf(const Object& curveNode, std::string_view part) {
+    const auto link = std::ranges::find(curveNode.links, part, &Object::Link::property);
+    if (link == curveNode.links.end())
+        return {};
+    Curve curve(link->object->record);
+    return curve.empty() ? std::nullopt : std::optional(std::move(curve));
+}
+
+/// A mirror stays one, unless it has no share.
+Vec3 shareOfScale(Vec3 scale, double share) {
+    for (int axis = 0; axis < 3; ++axis)
+        scale[axis] = share == 0 ? 1 : std::copysign(std::pow(std::abs(scale[axis]), share), scale[axis]);
+    return scale;
+}
+
 } // namespace
 
 Take::Take(const Document& document, const Object& stack)
     : name(stack.name()), frame_(1 / framesPerSecond(document.settings())) {
     for (const Object* layer : stack.parts("AnimationLayer")) {
+        // The lowest layer is the base, whatever it says.
+        const auto joining =
+            std::make_shared<const Layer>(layer == stack.links.front().object ? Layer() : readLayer(*layer));
         for (const Object* curveNode : layer->parts("AnimationCurveNode")) {
             for (const auto& [target, property] : curveNode->targets) {
                 if (layer->number("Mute") != 0 || !(property.starts_with("Lcl ") || property == "DeformPercent"))
                     continue;
-                Drive& drive = drives_[{target, property}].emplace_back(readDrive(*curveNode, property));
-                // The lowest layer is the base, whatever it says.
-                if (layer != stack.links.front().object) {
-                    drive.adds = layer->number("BlendMode") == 0;
-                    drive.weight = layer->number("Weight", 100) / 100;
-                }
+                drives_[{target, property}].emplace_back(readDrive(*curveNode, property)).layer = joining;
             }
         }
     }
     findRange(stack);
+}
+
+Take::Layer Take::readLayer(const Object& layer) {
+    const auto link = std::ranges::find(layer.links, "Weight", &Object::Link::property);
+    return {layer.number("BlendMode") == 0, layer.number("RotationAccumulationMode") == 0,
+            layer.number("ScaleAccumulationMode") == 0, layer.number("Weight", 100),
+            link == layer.links.end() ? std::nullopt : curveOf(*link->object, "d|Weight")};
+}
+
+Vec3 Take::Layer::join(const Vec3& below, const Vec3& own, std::string_view property, double time) const {
+    const double share = std::clamp((weights ? weights->at(time) : weight) / 100, 0.0, 1.0);
+    if (!adds && share == 1)
+        return own;
+    if (composesRotations && property == "Lcl Rotation") {
+        const Quat lower = fromDegrees(below);
+        const Quat upper = fromDegrees(own);
+        return toDegrees(glm::slerp(lower, adds ? lower * upper : upper, share));
+    }
+    if (multipliesScales && property == "Lcl Scaling")
+        return shareOfScale(below, adds ? 1 : 1 - share) * shareOfScale(own, share);
+    return adds ? below + own * share : glm::mix(below, own, share);
 }
 
 Take::Drive Take::readDrive(const Object& curveNode, std::string_view property) {
@@ -43,11 +81,7 @@ Take::Drive Take::readDrive(const Object& curveNode, std::string_view property) 
     for (size_t part = 0; part < parts.size(); ++part) {
         if (const double stated = curveNode.number(parts[part], infinity); std::isfinite(stated))
             drive.constants[part] = stated;
-        const auto link = std::ranges::find(curveNode.links, parts[part], &Object::Link::property);
-        if (link == curveNode.links.end())
-            continue;
-        if (Curve curve(link->object->record); !curve.empty())
-            drive.curves[part] = std::move(curve);
+        drive.curves[part] = curveOf(curveNode, parts[part]);
     }
     return drive;
 }
@@ -72,33 +106,44 @@ bool Take::drives(const Object& object, std::string_view property) const {
     return drives_.contains({&object, property});
 }
 
+bool Take::composesRotation(const Object& object) const {
+    const auto found = drives_.find({&object, "Lcl Rotation"});
+    return found != drives_.end() &&
+           std::ranges::any_of(found->second, [](const Drive& drive) { return drive.layer->composesRotations; });
+}
+
 Vec3 Take::valueAt(const Object& object, std::string_view property, Vec3 atRest, double time) const {
     const auto found = drives_.find({&object, property});
     if (found == drives_.end())
         return atRest;
     Vec3 value = atRest;
     for (const Drive& drive : found->second) {
+        // A part that the layer does not state changes nothing.
+        const Layer& layer = *drive.layer;
+        Vec3 own = layer.adds ? Vec3(layer.multipliesScales && property == "Lcl Scaling" ? 1 : 0) : value;
         for (int part = 0; part < 3; ++part) {
             const std::optional<Curve>& curve = drive.curves[part];
-            const std::optional<double> own = curve ? curve->at(time) : drive.constants[part];
-            if (own && !drive.adds)
-                value[part] = std::lerp(value[part], *own, drive.weight);
-            else if (own && property == "Lcl Scaling")
-                value[part] *= std::copysign(std::pow(std::abs(*own), drive.weight), *own);
-            else if (own)
-                value[part] += *own * drive.weight;
+            own[part] = curve ? curve->at(time) : drive.constants[part].value_or(own[part]);
         }
+        value = layer.join(value, own, property, time);
     }
     return value;
 }
 
 void Take::addSampleTimes(const Object& object, std::string_view property, bool everyFrame,
                           std::vector<double>& times) const {
-    if (const auto found = drives_.find({&object, property}); found != drives_.end())
-        for (const Drive& drive : found->second)
-            for (const std::optional<Curve>& curve : drive.curves)
-                if (curve)
-                    curve->addSampleTimes(frame_, everyFrame, times);
+    const auto found = drives_.find({&object, property});
+    if (found == drives_.end())
+        return;
+    // Factors bend each other's straight lines.
+    everyFrame = everyFrame || (property == "Lcl Scaling" && found->second.back().layer->multipliesScales);
+    for (const Drive& drive : found->second) {
+        for (const std::optional<Curve>& curve : drive.curves)
+            if (curve)
+                curve->addSampleTimes(frame_, everyFrame, times);
+        if (const std::optional<Curve>& weights = drive.layer->weights)
+            weights->addSampleTimes(frame_, true, times);
+    }
 }
 
 std::vector<double> Take::played(std::vector<double> times) const {

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <map>
+#include <memory>
 #include <optional>
 
 namespace scene::fbx {
@@ -22,6 +23,8 @@ public:
     double stop = 0;
 
     bool drives(const Object& object, std::string_view property) const;
+    /// Whether a layer joins the object's rotation as a whole. As Maya does, it takes the angles to be in XYZ order.
+    bool composesRotation(const Object& object) const;
     /// A property of one number has it in x.
     Vec3 valueAt(const Object& object, std::string_view property, Vec3 atRest, double time) const;
     /// See `Curve::addSampleTimes`.
@@ -31,15 +34,28 @@ public:
     std::vector<double> played(std::vector<double> times) const;
 
 private:
+    /// How a layer's values join those below it.
+    struct Layer {
+        bool adds = false;
+        /// Whether rotations join as a whole, and scales as factors. If not, they do so one number at a time.
+        bool composesRotations = false;
+        bool multipliesScales = false;
+        /// In percent.
+        double weight = 100;
+        std::optional<Curve> weights;
+
+        Vec3 join(const Vec3& below, const Vec3& own, std::string_view property, double time) const;
+    };
+
     /// What one layer does to one property.
     struct Drive {
         std::array<std::optional<Curve>, 3> curves;
         /// For the parts that have no curve.
         std::array<std::optional<double>, 3> constants;
-        bool adds = false;
-        double weight = 1;
+        std::shared_ptr<const Layer> layer;
     };
 
+    static Layer readLayer(const Object& layer);
     static Drive readDrive(const Object& curveNode, std::string_view property);
     void findRange(const Object& stack);
 

@@ -11,6 +11,7 @@
 #include <fstream>
 #include <mutex>
 
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/time.h>
@@ -91,6 +92,15 @@ std::vector<Record> answer(const Request& request, Importer importer, Exporter e
 }
 
 } // namespace
+
+void releasePages(std::string_view part) {
+    const size_t page = getpagesize();
+    void* start = const_cast<char*>(part.data());
+    size_t size = part.size();
+    // Only a mapped file's pages come back. Reading stdin in any other way moves its position, if it has one.
+    if (std::align(page, page, start, size) && lseek(STDIN_FILENO, 0, SEEK_CUR) == 0)
+        madvise(start, size / page * page, MADV_DONTNEED);
+}
 
 int serve(int argc, char** argv, Importer importer, Exporter exporter) noexcept {
     try {

@@ -19,6 +19,10 @@ using Importer = Scene (*)(const Bytes& bytes, const Path& path, const ReadOptio
 /// It writes nothing itself: `path` is where the tool will put the result.
 using Exporter = Exported (*)(const Scene& scene, const Path& path, const WriteOptions& options, Notes& notes);
 
+/// Frees the memory that reading this part of an importer's `bytes` has taken. It stays valid, and comes back from the
+/// file as needed. Not for any other memory.
+void releasePages(std::string_view part);
+
 /// Answers one request within its time limit, and returns the exit status. What the two functions throw becomes the
 /// tool's error.
 int serve(int argc, char** argv, Importer importer, Exporter exporter = nullptr) noexcept;

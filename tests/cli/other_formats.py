@@ -27,10 +27,12 @@ def assert_same_triangles(actual: np.ndarray, expected: np.ndarray, tolerance: f
 class Fbx:
     """Text FBX 7.4. Methods return the id of what they added."""
 
-    def __init__(self, centimetres: float = 100, up: str = "y", version: int = 7400) -> None:
+    def __init__(self, centimetres: float = 100, up: str = "y", version: int = 7400, maker: str = "") -> None:
         axes = {"UpAxis": 2, "FrontAxis": 1, "FrontAxisSign": -1} if up == "z" else {"UpAxis": 1, "FrontAxis": 2}
         settings = "".join(f'P: "{key}", "int", "Integer", "",{value}\n' for key, value in axes.items())
-        self.head = (f"; FBX\nFBXHeaderExtension: {{\nFBXVersion: {version}\n}}\nGlobalSettings: {{\nProperties70: {{\n"
+        info = f'SceneInfo: "", "" {{\nProperties70: {{\n{self.property("LastSaved|ApplicationName", maker)}}}\n}}\n'
+        self.head = (f"; FBX\nFBXHeaderExtension: {{\nFBXVersion: {version}\n{info if maker else ''}}}\n"
+                     "GlobalSettings: {\nProperties70: {\n"
                      f'{settings}P: "UnitScaleFactor", "double", "Number", "",{centimetres}\n}}\n}}\n')
         self.objects: list[str] = []
         self.links: list[str] = []

@@ -185,6 +185,83 @@ def test_an_obj_object_that_is_taken_up_again_keeps_its_faces(convert):
     assert [(gltf.names()[draw.node], len(draw.triangles())) for draw in draws(gltf)] == [("a", 1), ("b", 1), ("a", 1)]
 
 
+def test_obj_lines_and_points_are_primitives_beside_the_faces(convert):
+    gltf = convert(save("a.obj", SQUARE + "p 4 1\nl 1 2 \\\n 3 4 # edge\nf 1 2 3\n"))
+    faces, lines, points = draws(gltf)
+    assert [draw.primitive.get("mode", 4) for draw in (faces, lines, points)] == [4, 1, 0]
+    assert lines.positions[lines.indices][:, :2].tolist() == [[0, 0], [1, 0], [1, 0], [1, 1], [1, 1], [0, 1]]
+    assert points.positions[:, :2].tolist() == [[0, 1], [0, 0]]
+
+
+@pytest.mark.parametrize("count", [12, 3000])
+def test_a_concave_obj_face_is_covered_exactly(convert, count):
+    radii, angles = np.random.default_rng(count).uniform(0.2, 2, count), np.arange(count) * 2 * np.pi / count
+    text = "".join(f"v {r * np.cos(a)} {r * np.sin(a)} 0\n" for r, a in zip(radii, angles))
+    parts = areas(convert(save("a.obj", text + "f " + " ".join(map(str, range(1, count + 1))))))
+    assert parts.min() > -1e-7
+    assert parts.sum() == pytest.approx((radii * np.roll(radii, 1)).sum() * np.sin(angles[1]) / 2, rel=1e-5)
+
+
+@pytest.mark.parametrize("first", range(4))
+def test_an_obj_quad_is_cut_at_its_inner_corner(convert, first):
+    face = " ".join(map(str, np.roll([1, 2, 3, 4], first)))
+    assert areas(convert(save("a.obj", f"v 0 0 0\nv 4 0 0\nv 1 1 0\nv 0 4 0\nf {face}\n"))).tolist() == [2, 2]
+
+
+def test_a_long_obj_counts_back_and_numbers_its_lines_from_end_to_end(run):
+    count = 30_000
+    text = "".join(f"v {n} 0 0\nv {n} 1 0\nvt {n} 0\nvn 0 0 {n % 2 - 0.5}\nf 1/1/1 \\\n -2/-1/-1 \\\n -1/-1/-1\n"
+                   for n in range(count))
+    gltf = run("scene-convert", save("a.obj", text + f"f -{2 * count}/1/1 1/1/1 1/1/1")).gltf
+    (draw,) = draws(gltf)
+    for name, axis, expected in [("POSITION", 0, np.arange(count)), ("TEXCOORD_0", 0, np.arange(count)),
+                                 ("NORMAL", 2, np.arange(count) % 2 * 2 - 1)]:
+        values = gltf.accessor(draw.primitive["attributes"][name])[draw.indices, axis]
+        assert_allclose(values[2::3], [*expected, expected[0]])
+    for fault in ("v 1 2 x", f"f 1 2 {2 * count + 1}", f"f 1 2 -{2 * count + 1}"):
+        assert f"line {7 * count + 1}: " in run("scene-convert", save("a.obj", text + fault), status=2).error
+
+
+def test_obj_corners_with_equal_values_are_one_vertex_and_broken_normals_take_their_face(convert):
+    gltf = convert(save("a.obj", SQUARE * 2 + "vn 0 0 0\nvn nan nan nan\nf 1//1 2//1 3//1\nf 5//2 7//2 8//2\n"))
+    assert gltf.accessor(draws(gltf)[0].primitive["attributes"]["NORMAL"]).tolist() == [[0, 0, 1]] * 4
+
+
+def test_obj_normals_that_do_not_exist_are_left_out_with_a_note(run):
+    result = run("scene-convert", save("a.obj", SQUARE + "vn 0 0 1\nf 1//1 2//2 3//-2\n"))
+    assert "NORMAL" not in draws(result.gltf)[0].primitive["attributes"] and "normals" in result.stderr
+
+
+@pytest.mark.parametrize("digits", [1, 9, 12])
+def test_an_obj_index_may_have_any_number_of_digits(run, digits):
+    path = save("a.obj", f"{SQUARE}f {1:0{digits}} +{2:0{digits}} -{2:0{digits}}\n")
+    assert areas(run("scene-convert", path).gltf).tolist() == [0.5]
+    index = "512346789012"[:digits]
+    assert index in run("scene-convert", save("a.obj", f"{SQUARE}f {index} 1 2 3 4\n"), status=2).error
+
+
+def test_a_material_library_in_utf_16_is_a_note(run):
+    path = painted("")
+    save("model.mtl", "newmtl paint\n".encode("utf-16"))
+    assert "UTF-16" in run("scene-convert", path).stderr
+
+
+def test_an_undefined_material_is_named(run):
+    path = painted("Kd 1 0 0")
+    assert run("scene-convert", path).stderr == ""
+    result = run("scene-convert", save(path, path.read_text() + "usemtl varnish\nf 3 2 1\n"))
+    assert result.gltf.names("materials") == ["paint", "varnish"]
+    assert "'varnish'" in result.stderr and "'paint'" not in result.stderr
+
+
+@pytest.mark.parametrize("text",
+                         ["mtllib a.mtl\n{}", "usemtl paint\n{}mtllib a.mtl", "mtllib old.mtl\nusemtl paint\n{}"])
+def test_a_material_is_found_unasked_or_late_or_by_the_name_of_the_obj(convert, text):
+    save("a.mtl", "newmtl paint\nKd 1 0,5 0\nPr 0.25\nNs 30\n")
+    assert pbr(convert(save("a.obj", text.format(obj(CORNERS).decode())))) == {
+        "baseColorFactor": [1, 0.5, 0, 1], "metallicFactor": 0, "roughnessFactor": 0.25}
+
+
 @pytest.mark.parametrize("full", [1, 255])
 def test_obj_vertex_colours_show_as_they_are(convert, full):
     gltf = convert(save("a.obj", f"v 0 0 0\nv 1 0 0 {full} 0 {full * 0.5}\nv 0 1 0\nf 1 2 3\n"))

@@ -177,6 +177,81 @@ def test_a_layer_adds_to_or_overrides_the_one_below(convert, mode, expected):
     assert world_matrices(convert(fbx.write()), 1)[0][1, 3] == expected
 
 
+def turned(axis, degrees):
+    cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
+    return np.roll([[1, 0, 0], [0, cos, -sin], [0, sin, cos]], "xyz".index(axis), (0, 1))
+
+
+def layered(slot, below, above, order=0, **settings):
+    """The file, and its upper layer."""
+    fbx = Fbx()
+    part, take = fbx.node("part", RotationOrder=order), fbx.add("AnimationStack", "take", "", None)
+    for values, own in ((below, {}), (above, settings)):
+        layer = fbx.add("AnimationLayer", "layer", "", take, **own)
+        fbx.animate(part, slot, {axis: [value] * 2 for axis, value in zip("XYZ", values)}, layer)
+    return fbx, layer
+
+
+@pytest.mark.parametrize("x, y, z", [(20, 50, -70), (90, 90, 45), (170, 140, 10)])
+def test_a_layer_turns_a_node_further_about_its_own_axes(run, x, y, z):
+    result = run("scene-convert", layered("Lcl Rotation", [x, y, z], [90, 0, 0], Weight=50.0)[0].write())
+    assert_allclose(world_matrices(result.gltf, 1)[0][:3, :3], turned("z", z) @ turned("y", y) @ turned("x", x + 45),
+                    atol=1e-6)
+    assert result.stderr == ""
+
+
+def test_layers_on_a_node_with_another_rotation_order_are_named(run):
+    assert "XYZ order" in run("scene-convert", layered("Lcl Rotation", [1, 2, 3], [4, 5, 6], 3)[0].write()).stderr
+
+
+@pytest.mark.parametrize("slot, below, above, settings, expected", [
+    ("Lcl Rotation", [90, 0, 0], [0, 0, 90], {}, turned("x", 90) @ turned("z", 45)),
+    ("Lcl Rotation", [90, 0, 0], [0, 0, 90], {"RotationAccumulationMode": 1}, turned("z", 45) @ turned("x", 90)),
+    ("Lcl Rotation", [0, 0, 170], [0, 0, -170], {"BlendMode": 1}, turned("z", 180)),
+    ("Lcl Rotation", [0, 0, 170], [0, 0, -170], {"BlendMode": 1, "RotationAccumulationMode": 1}, np.eye(3)),
+    ("Lcl Scaling", [4] * 3, [9] * 3, {}, 4 * 3 * np.eye(3)),
+    ("Lcl Scaling", [4] * 3, [9] * 3, {"BlendMode": 1}, 2 * 3 * np.eye(3)),
+    ("Lcl Scaling", [4] * 3, [9] * 3, {"ScaleAccumulationMode": 1}, 8.5 * np.eye(3))])
+def test_half_a_layer_joins_as_its_modes_say(convert, slot, below, above, settings, expected):
+    fbx, _ = layered(slot, below, above, Weight=50.0, **settings)
+    assert_allclose(world_matrices(convert(fbx.write()), 1)[0][:3, :3], expected, atol=1e-6)
+
+
+def test_a_layer_may_fade_in(convert):
+    fbx, layer = layered("Lcl Translation", [1, 0, 0], [10, 0, 0])
+    fbx.animate(layer, "Weight", {"Weight": [0, 100]}, layer)
+    gltf = convert(fbx.write())
+    assert [world_matrices(gltf, time)[0][0, 3] for time in (0, 0.3, 1)] == pytest.approx([1, 4, 11])
+
+
+def twins(fbx, parent=0):
+    """One mesh, bound at x = 5 to a bone that rises by 3, and an instance that is turned and stands at x = 9."""
+    geometry = fbx.triangle(fbx.node("body", Lcl_Translation=[5, 0, 0]))
+    fbx.link(geometry, fbx.node("twin", parent, Lcl_Translation=[9, 0, 0], Lcl_Rotation=[0, 0, 90]))
+    bone = fbx.node("bone", fbx.node("hips", Lcl_Translation=[0, 2, 0]))
+    arrays = {"Indexes": [0, 1, 2], "Weights": [1, 1, 1], "Transform": moved(5, -2, 0), "TransformLink": moved(0, 2, 0)}
+    fbx.link(bone, fbx.add("Deformer", "cluster", "Cluster", fbx.add("Deformer", "skin", "Skin", geometry), arrays))
+    fbx.animate(bone, "Lcl Translation", {"Y": [0, 3]})
+    return fbx
+
+
+@pytest.mark.parametrize("centimetres", [1, 100])
+def test_a_maya_skin_that_was_moved_after_binding_takes_its_pose_along(run, centimetres):
+    gltf = valid(run, twins(Fbx(centimetres, maker="Maya")))
+    posed = CORNERS + [0, 3, 0]
+    expected = np.array([posed + [5, 0, 0], posed @ turned("z", 90).T + [9, 0, 0]])
+    assert_same_triangles(triangles(gltf, time=1), expected * centimetres / 100)
+    assert gltf.names().count("bone") == 2
+
+
+@pytest.mark.parametrize("maker, height", [("Other", 0), ("Maya", 1)])
+def test_a_moved_skin_whose_place_is_in_doubt_follows_its_bones_and_is_named(run, maker, height):
+    fbx = Fbx(maker=maker)
+    result = run("scene-convert", twins(fbx, fbx.node("group", Lcl_Translation=[0, height, 0])).write())
+    assert_same_triangles(triangles(result.gltf), np.array([CORNERS + [5, 0, 0]] * 2))
+    assert "moved after binding" in result.stderr and "'twin'" in result.stderr
+
+
 def test_a_skinned_mesh_with_a_transform_of_its_own_stays_where_it_was_bound(run):
     fbx = Fbx()
     bind(fbx, fbx.node("body", Lcl_Translation=[5, 0, 0]), fbx.node("bone", Lcl_Translation=[0, 2, 0]),
@@ -231,6 +306,31 @@ def test_what_gltf_cannot_hold_is_named(run):
     fbx = Fbx()
     fbx.add("Geometry", "sail", "NurbsSurface", fbx.node("boat"))
     assert "left out NURBS" in run("scene-convert", fbx.write()).stderr
+
+
+def test_nothing_else_is_lost_in_silence(run):
+    fbx = Fbx()
+    lamp = fbx.node("lamp")
+    mesh = fbx.add("Geometry", "shade", "Mesh", lamp, {"Vertices": CORNERS, "PolygonVertexIndex": [0, 1, -3]},
+                   "Smoothness: 3\n")
+    channel = fbx.add("Deformer", "dent", "BlendShapeChannel", fbx.add("Deformer", "shapes", "BlendShape", mesh),
+                      {"FullWeights": [100, 50]})
+    fbx.add("Geometry", "dent", "Shape", channel, {"Indexes": [0, 1], "Vertices": [1] * 6, "Normals": [0] * 6})
+    fbx.animate(lamp, "Visibility", {"Visibility": [1, 0]})
+    fbx.add("Constraint", "look", "Aim", None)
+    fbx.add("Audio", "hum", "Clip", None)
+    notes = run("scene-convert", fbx.write()).stderr
+    assert all(word in notes for word in ("subdivision", "weights of single", "visibility", "constraints", "audio"))
+
+
+@pytest.mark.parametrize("kind", b"BZ")
+def test_a_binary_file_may_hold_the_one_byte_values_of_audio_clips(run, kind):
+    scene = Builder()
+    scene.node("sail", mesh=scene.mesh(CORNERS, [[0, 1, 2]]))
+    binary = run("scene-convert", "--format", "fbx", stdin=scene.glb()).stdout
+    assert b"ShadingC" in binary
+    Path("a.fbx").write_bytes(binary.replace(b"ShadingC", b"Shading" + bytes([kind])))
+    assert_same_triangles(triangles(run("scene-convert", "a.fbx").gltf), CORNERS[None])
 
 
 def test_a_damaged_file_is_refused_with_the_place(run):

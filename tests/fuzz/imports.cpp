@@ -3,6 +3,8 @@
 #include "formats/assimp/source.h"
 #include "formats/fbx/deformers.h"
 #include "formats/hoverware/hoverware.h"
+#include "formats/obj/library.h"
+#include "formats/obj/obj.h"
 #include "formats/ply/ply.h"
 #include "formats/threemf/package.h"
 #include "formats/threemf/threemf.h"
@@ -27,6 +29,18 @@ void readFbx(const Bytes& file) {
     }
 }
 
+Scene readObj(const Bytes& file, const Path& path, const ReadOptions& options, Notes& notes) {
+    return obj::sceneOf(obj::readStatements(asText(file), [](std::string_view /*part*/) {}), path, options, notes);
+}
+
+void readLibrary(const Bytes& file) {
+    Scene scene = emptyScene();
+    Notes notes;
+    obj::Library library(scene, Locator(inputPath(), confined().access), "", notes);
+    library.readMaterials("", asText(file));
+    library.material(library.last(), false);
+}
+
 } // namespace
 
 void parse(std::string_view format, const Bytes& file) {
@@ -34,7 +48,6 @@ void parse(std::string_view format, const Bytes& file) {
         Notes notes;
         writeAndReread(read(bytes, inputPath(), confined(), notes));
     };
-    assimp::MapLayouts layouts;
     if (format == "hw")
         import(hoverware::read, file);
     else if (format == "ply")
@@ -48,9 +61,9 @@ void parse(std::string_view format, const Bytes& file) {
     else if (format == "fbx")
         readFbx(file);
     else if (format == "obj")
-        assimp::inspectObj(file);
+        import(readObj, file);
     else if (format == "mtl")
-        assimp::cleanMaterialLibrary(file, layouts);
+        readLibrary(file);
     else if (format == "stl")
         assimp::inspectStl(file);
 }

@@ -1,3 +1,4 @@
+#include "formats/common/missing_file.h"
 #include "formats/gltf/diff.h"
 #include "formats/gltf/fingerprint.h"
 #include "formats/gltf/header.h"
@@ -78,12 +79,11 @@ void addMissing(const Scene& scene, const Table<Row>& table, Kind kind, Issues& 
 
 Issues missingResources(const Scene& scene, Notes& notes) {
     Issues issues;
-    // A material library leaves no trace in the scene, only this note.
-    constexpr std::string_view lacking = "read without a file that it names: ";
     std::erase_if(notes, [&](const std::string& note) {
-        if (note.starts_with(lacking))
-            issues.push_back({std::string(missingCode), Severity::error, "", note.substr(lacking.size())});
-        return note.starts_with(lacking);
+        const std::optional<std::string> cause = missingFileCause(note);
+        if (cause)
+            issues.push_back({std::string(missingCode), Severity::error, "", *cause});
+        return cause.has_value();
     });
     addMissing(scene, scene.images, Kind::image, issues);
     addMissing(scene, scene.audio, Kind::audio, issues);

@@ -1,4 +1,4 @@
-#include "formats/assimp/images.h"
+#include "formats/classic/images.h"
 
 #include "formats/image/codecs.h"
 
@@ -7,7 +7,7 @@
 #include <climits>
 #include <cstring>
 
-namespace scene::assimp {
+namespace scene::classic {
 namespace {
 
 std::optional<Picture> decode(const Bytes& bytes) {
@@ -30,38 +30,25 @@ std::optional<Picture> decode(const Bytes& bytes) {
     return picture;
 }
 
-Picture pictureOf(const aiTexture& texture) {
-    Picture picture({texture.mWidth, texture.mHeight});
-    const aiTexel* texel = texture.pcData;
-    for (Pixel& pixel : picture.pixels) {
-        pixel = {texel->r, texel->g, texel->b, texel->a};
-        ++texel;
-    }
-    return picture;
-}
-
 } // namespace
 
-const aiTexture* Images::embedded(const std::string& reference) const {
-    return conversion_.from.GetEmbeddedTexture(reference.c_str());
+std::optional<Embedded> Images::embedded(const std::string& reference) const {
+    return findEmbedded_ ? findEmbedded_(reference) : std::nullopt;
 }
 
 std::optional<Bytes> Images::encoded(const std::string& reference) const {
-    if (const aiTexture* texture = embedded(reference)) {
-        if (texture->mHeight > 0)
-            return encodePng(pictureOf(*texture));
-        return Bytes::owning(std::string(reinterpret_cast<const char*>(texture->pcData), texture->mWidth));
-    }
+    if (const std::optional<Embedded> picture = embedded(reference))
+        return picture->encoded.get();
     try {
-        return readFile(conversion_.locator.find(reference));
+        return readFile(locator_.find(reference));
     } catch (const Error&) {
         return {};
     }
 }
 
 std::string Images::describe(const std::string& reference) const {
-    const aiTexture* texture = embedded(reference);
-    return texture ? texture->mFilename.C_Str() : reference;
+    const std::optional<Embedded> picture = embedded(reference);
+    return picture ? picture->name : reference;
 }
 
 std::string Images::nameOf(const std::string& reference) const {
@@ -75,7 +62,7 @@ std::optional<Picture> Images::pixels(const std::string& reference) const {
 }
 
 ImageId Images::addPng(const std::string& reference, const Picture& picture) {
-    return conversion_.scene.images.add(
+    return scene_.images.add(
         {.name = nameOf(reference), .mimeType = "image/png", .data = {.bytes = encodePng(picture)}});
 }
 
@@ -84,11 +71,11 @@ ImageId Images::convert(const std::string& reference) {
     const std::string type(bytes ? mediaTypeOf(*bytes) : "");
     if (!bytes || type == "image/png" || type == "image/jpeg" || type == "image/webp") {
         const Resource data = bytes && embedded(reference) ? Resource{.bytes = *bytes} : Resource{.uri = reference};
-        return conversion_.scene.images.add({.name = nameOf(reference), .mimeType = type, .data = data});
+        return scene_.images.add({.name = nameOf(reference), .mimeType = type, .data = data});
     }
     if (const std::optional<Picture> picture = decode(*bytes))
         return addPng(reference, *picture);
-    conversion_.notes.push_back(
+    notes_.push_back(
         fmt::format("left out the texture '{}', which is not a PNG, JPEG, WebP, TGA, BMP, GIF or PSD picture",
                     describe(reference)));
     return {};
@@ -110,17 +97,16 @@ ImageId Images::derived(const std::string& key, const std::string& reference,
 }
 
 TextureId Images::texture(ImageId image, Wrap wrapS, Wrap wrapT) {
-    Scene& scene = conversion_.scene;
     SamplerId& sampler = samplers_[{wrapS, wrapT}];
     if (!sampler && (wrapS != Wrap::repeat || wrapT != Wrap::repeat))
-        sampler = scene.samplers.add({.wrapS = wrapS, .wrapT = wrapT});
+        sampler = scene_.samplers.add({.wrapS = wrapS, .wrapT = wrapT});
     TextureId& texture = textures_[{image, sampler}];
     if (texture)
         return texture;
-    if (scene.images[image].mimeType != "image/webp")
-        return texture = scene.textures.add({.sampler = sampler, .image = image});
-    requireExtension(scene, "EXT_texture_webp");
-    return texture = scene.textures.add({.sampler = sampler, .webp = image});
+    if (scene_.images[image].mimeType != "image/webp")
+        return texture = scene_.textures.add({.sampler = sampler, .image = image});
+    requireExtension(scene_, "EXT_texture_webp");
+    return texture = scene_.textures.add({.sampler = sampler, .webp = image});
 }
 
-} // namespace scene::assimp
+} // namespace scene::classic

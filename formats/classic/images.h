@@ -1,16 +1,26 @@
 #pragma once
 
-#include "formats/assimp/conversion.h"
+#include "formats/io/locator.h"
+#include "libscene/core/scene.h"
 #include "libscene/render/picture.h"
 
 #include <map>
 
-namespace scene::assimp {
+namespace scene::classic {
+
+/// A picture inside the scene's file.
+struct Embedded {
+    std::string name;
+    LazyBytes encoded;
+};
+using FindEmbedded = std::function<std::optional<Embedded>(const std::string& reference)>;
 
 /// The pictures that materials name, whether embedded or files of their own.
 class Images {
 public:
-    explicit Images(Conversion& conversion) : conversion_(conversion) {}
+    /// `scene`, `locator` and `notes` must outlive this.
+    Images(Scene& scene, const Locator& locator, Notes& notes, FindEmbedded findEmbedded = {})
+        : scene_(scene), locator_(locator), notes_(notes), findEmbedded_(std::move(findEmbedded)) {}
 
     /// The image as glTF can hold it. One whose file is missing is an image all the same, which fails when its bytes
     /// are asked for. None, with a note, for a format that cannot be converted.
@@ -25,17 +35,20 @@ public:
     std::string describe(const std::string& reference) const;
 
 private:
-    const aiTexture* embedded(const std::string& reference) const;
+    std::optional<Embedded> embedded(const std::string& reference) const;
     /// Nothing if the file is missing or not allowed.
     std::optional<Bytes> encoded(const std::string& reference) const;
     std::string nameOf(const std::string& reference) const;
     ImageId convert(const std::string& reference);
     ImageId addPng(const std::string& reference, const Picture& picture);
 
-    Conversion& conversion_;
+    Scene& scene_;
+    const Locator& locator_;
+    Notes& notes_;
+    FindEmbedded findEmbedded_;
     std::map<std::string, ImageId> images_;
     std::map<std::pair<Wrap, Wrap>, SamplerId> samplers_;
     std::map<std::pair<ImageId, SamplerId>, TextureId> textures_;
 };
 
-} // namespace scene::assimp
+} // namespace scene::classic

@@ -1,0 +1,128 @@
+#include "formats/assimp/conversion.h"
+#include "formats/common/place.h"
+#include "libscene/edit/affine.h"
+
+#include <algorithm>
+#include <set>
+
+// In glTF and most programs, only its bones place a skinned mesh. Maya adds the mesh's own move since it was bound.
+namespace scene::assimp {
+namespace {
+
+bool isNear(const Mat4& one, const Mat4& other) {
+    for (int column = 0; column < 4; ++column)
+        if (!(glm::distance(one[column], other[column]) <= 1e-4 * glm::length(one[column])))
+            return false;
+    return true;
+}
+
+/// Baked animation has keys for what keeps still, too.
+bool leavesRest(const FbxScene& file, size_t node) {
+    const auto differs = [rest = file.rig.atRest(node).joined().matrix()](const fbx::Placement& placement) {
+        return !isNear(rest, placement.joined().matrix());
+    };
+    return std::ranges::any_of(
+        file.motions[node], [&](const fbx::Motion& motion) { return std::ranges::any_of(motion.placements, differs); });
+}
+
+/// A node's place in the world, and whether any take moves it from there.
+struct Standing {
+    Mat4 world{1};
+    bool moves = false;
+};
+
+std::vector<Standing> standingsOf(const FbxScene& file) {
+    std::vector<Standing> standings;
+    for (size_t node = 0; node < file.rig.size(); ++node) {
+        const std::optional<size_t> parent = file.rig.parent(node);
+        const Standing above = parent ? standings[*parent] : Standing();
+        const fbx::Placement rest = file.rig.atRest(node);
+        standings.push_back(
+            {above.world * rest.outer().matrix() * rest.inner().matrix(), above.moves || leavesRest(file, node)});
+    }
+    return standings;
+}
+
+/// Gives meshes their own copies of their skeletons, which they carry along.
+class Carrier {
+public:
+    explicit Carrier(Scene& scene) : scene_(scene), nodes_(scene.nodes) {}
+
+    /// False if the mesh is above one of its bones, whose move would then count twice.
+    bool carry(NodeId mesh, const Mat4& meshFromWorld) {
+        Skin& skin = scene_.skins.edit(nodes_.traits(mesh).skin);
+        std::set<NodeId> skeleton;
+        // The mesh is itself a joint for the vertices that have no bone.
+        for (const NodeId joint : skin.joints)
+            for (NodeId node = joint; node && joint != mesh && skeleton.insert(node).second;)
+                node = nodes_.parent(node);
+        if (skeleton.contains(mesh) || nodes_.size() + skeleton.size() > limits::copiedNodes)
+            return false;
+        std::map<NodeId, NodeId> copies{{mesh, mesh}, {{}, addPlaced(nodes_, mesh, "bind pose", meshFromWorld)}};
+        for (const NodeId node : skeleton) {
+            copies[node] = nodes_.add(nodes_.name(node), Transform(nodes_.local(node)));
+            copies_[node].push_back(copies[node]);
+        }
+        for (const NodeId node : skeleton)
+            nodes_.link(copies[node], copies[nodes_.parent(node)]);
+        for (NodeId& joint : skin.joints)
+            joint = copies[joint];
+        return true;
+    }
+
+    void animateCopies() {
+        for (const AnimationId id : scene_.animations.ids()) {
+            std::vector<Channel>& channels = scene_.animations.edit(id).channels;
+            for (size_t index = 0, count = channels.size(); index < count; ++index)
+                if (channels[index].movesNode())
+                    for (const NodeId copy : copies_[channels[index].node])
+                        channels.emplace_back(Channel(channels[index])).node = copy;
+        }
+    }
+
+private:
+    Scene& scene_;
+    Nodes& nodes_;
+    std::map<NodeId, std::vector<NodeId>> copies_;
+};
+
+} // namespace
+
+void carryMovedSkins(Conversion& conversion) {
+    if (!conversion.source.fbx || conversion.scene.skins.empty())
+        return;
+    const FbxScene& file = *conversion.source.fbx;
+    const bool byMaya = file.document.application().starts_with("Maya");
+    const std::vector<Standing> standings = standingsOf(file);
+    Carrier carrier(conversion.scene);
+    std::map<const fbx::Object*, size_t> uses;
+    for (const Placed& placed : conversion.placed)
+        for (const fbx::Object* geometry : placed.model->parts("Geometry"))
+            ++uses[geometry];
+    std::vector<std::string_view> left;
+    for (size_t node = 0; node < file.rig.size(); ++node) {
+        const Placed& placed = conversion.placed[node];
+        const std::vector<fbx::Binding> bindings = fbx::bindingsOf(*placed.model);
+        if (!conversion.scene.nodes.traits(placed.node).skin || bindings.empty())
+            continue;
+        const bool isInstance = uses[placed.model->parts("Geometry").front()] > 1;
+        const std::optional<Mat4>& bound = bindings.front().worldFromModel;
+        if (!bound || (!byMaya && !isInstance) || (!standings[node].moves && isNear(standings[node].world, *bound)))
+            continue;
+        // Riggers often cut a mesh off from its parents' moves, which the file does not record.
+        const std::optional<size_t> parent = file.rig.parent(node);
+        const bool isCertain =
+            byMaya && (!parent || (!standings[*parent].moves && isNear(Mat4(1), standings[*parent].world)));
+        const std::optional<Mat4> unbind = inverseOf(conversion.frame.local(*bound, true));
+        if (!isCertain || !unbind || !carrier.carry(placed.node, *unbind))
+            left.push_back(placed.model->name());
+    }
+    carrier.animateCopies();
+    if (!left.empty())
+        conversion.notes.push_back(fmt::format("skinned meshes that were moved after binding follow only their bones, "
+                                               "so may stand elsewhere than in their program: '{}'{}",
+                                               left.front(),
+                                               left.size() > 1 ? fmt::format(" and {} more", left.size() - 1) : ""));
+}
+
+} // namespace scene::assimp

@@ -1,0 +1,183 @@
+#include "formats/classic/material.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <set>
+
+namespace scene::classic {
+namespace {
+
+double unit(double value) {
+    return value > 0 ? std::min(value, 1.0) : 0;
+}
+
+Vec3 unit(const Vec3& color) {
+    return {unit(color.r), unit(color.g), unit(color.b)};
+}
+
+/// Most exporters put normal maps in the slot for heights. They point up on average, where heights are grey.
+bool holdsNormals(const Picture& picture) {
+    Vec3 sum(0);
+    for (const Pixel& pixel : picture.pixels)
+        sum += Vec3(pixel);
+    const Vec3 mean = sum / static_cast<double>(picture.pixels.size());
+    return mean.b > 180 && std::abs(mean.r - 128) < 32 && std::abs(mean.g - 128) < 32;
+}
+
+/// Copies a grey picture's values, or else its alpha where `byAlpha`, into one channel of `into`, stretching it.
+void copyChannel(Picture& into, int channel, const Picture& from, bool byAlpha = false) {
+    for (size_t y = 0; y < into.size.height; ++y)
+        for (size_t x = 0; x < into.size.width; ++x) {
+            const Pixel& pixel =
+                from.at(x * from.size.width / into.size.width, y * from.size.height / into.size.height);
+            into.at(x, y)[channel] = byAlpha ? pixel.a : pixel[std::min(channel, 2)];
+        }
+}
+
+class Converter {
+public:
+    Converter(const Description& from, Images& images) : from_(from), images_(images) {}
+
+    Material run(Notes& notes) {
+        material_.name = from_.name;
+        material_.doubleSided = from_.doubleSided;
+        readBaseColor();
+        readRoughnessAndMetal();
+        readNormals();
+        readEmission();
+        material_.occlusionTexture = use(from_.occlusionMap);
+        material_.specularColorTexture = use(from_.specularMap);
+        noteUnusedMaps(notes);
+        return material_;
+    }
+
+private:
+    TextureUse use(const Map& map) { return use(map, images_.image(map.reference)); }
+
+    /// `image`, laid out as `map` is.
+    TextureUse use(const Map& map, ImageId image) {
+        used_.insert(map.reference);
+        if (!image)
+            return {};
+        TextureUse use{images_.texture(image, map.wrapS, map.wrapT)};
+        use.texCoord = map.texCoord;
+        use.scale = map.scale;
+        use.rotation = map.radians;
+        // The file's v runs upwards and glTF's downwards, so a picture scales and turns about the corner (0, 1).
+        use.offset =
+            Vec2(map.offset.x, 1 - map.offset.y) - map.scale.y * Vec2(std::sin(map.radians), std::cos(map.radians));
+        return use;
+    }
+
+    void readBaseColor() {
+        const Map& color = from_.colorMap;
+        const Map& opacity = from_.opacityMap;
+        if (const ImageId joined = withOpacity(color, opacity)) {
+            material_.baseColorTexture = use(color ? color : opacity, joined);
+            used_.insert(opacity.reference);
+        } else {
+            material_.baseColorTexture = use(color);
+        }
+        const bool hasOpacityMap = opacity && used_.contains(opacity.reference);
+        const double alpha = unit(from_.opacity);
+        material_.baseColor = {color && material_.baseColorTexture && !from_.tints ? Vec3(1) : unit(from_.diffuse),
+                               hasOpacityMap && alpha == 0 ? 1 : alpha};
+        if (hasOpacityMap || material_.baseColor.a < 1)
+            material_.alphaMode = AlphaMode::blend;
+    }
+
+    /// glTF keeps opacity in the base colour's alpha. None if there is nothing to join.
+    ImageId withOpacity(const Map& color, const Map& opacity) {
+        if (!opacity || opacity.reference == color.reference)
+            return {};
+        const std::string key = fmt::format("alpha\n{}\n{}", color.reference, opacity.reference);
+        return images_.derived(key, (color ? color : opacity).reference, [&]() -> std::optional<Picture> {
+            const std::optional<Picture> alpha = images_.pixels(opacity.reference);
+            if (!alpha)
+                return {};
+            std::optional<Picture> joined = color ? images_.pixels(color.reference) : Picture(alpha->size, Pixel(255));
+            if (joined)
+                copyChannel(*joined, 3, *alpha, !alpha->opaque());
+            return joined;
+        });
+    }
+
+    /// glTF keeps roughness in the green of one picture, and metal in its blue.
+    ImageId packed(const Map& roughness, const Map& metal) {
+        if (!roughness || !metal || roughness.reference == metal.reference)
+            return images_.image((roughness ? roughness : metal).reference);
+        const std::string key = fmt::format("metal\n{}\n{}", roughness.reference, metal.reference);
+        return images_.derived(key, roughness.reference, [&]() -> std::optional<Picture> {
+            std::optional<Picture> joined = images_.pixels(roughness.reference);
+            const std::optional<Picture> blue = images_.pixels(metal.reference);
+            if (!joined || !blue)
+                return {};
+            copyChannel(*joined, 2, *blue);
+            return joined;
+        });
+    }
+
+    void readRoughnessAndMetal() {
+        const Map& roughness = from_.roughnessMap;
+        const Map& metal = from_.metalMap;
+        material_.roughness = unit(from_.roughness);
+        material_.metallic = unit(from_.metallic);
+        if (const ImageId image = packed(roughness, metal)) {
+            material_.metallicRoughnessTexture = use(roughness ? roughness : metal, image);
+            used_.insert(metal.reference);
+            material_.roughness = roughness ? 1 : material_.roughness;
+            material_.metallic = metal ? 1 : material_.metallic;
+        }
+    }
+
+    void readNormals() {
+        if (from_.normalMap || !from_.bumpMap)
+            material_.normalTexture = use(from_.normalMap);
+        else if (const std::optional<Picture> picture = images_.pixels(from_.bumpMap.reference);
+                 picture && holdsNormals(*picture))
+            material_.normalTexture = use(from_.bumpMap);
+    }
+
+    void readEmission() {
+        material_.emissiveTexture = use(from_.emissionMap);
+        const Vec3& color = from_.emissive;
+        material_.emissiveStrength = std::max({1.0, color.r, color.g, color.b});
+        material_.emissive =
+            material_.emissiveTexture && color == Vec3(0) ? Vec3(1) : unit(color / material_.emissiveStrength);
+    }
+
+    void noteUnusedMaps(Notes& notes) {
+        std::vector<std::string> list;
+        for (const std::string& reference : from_.references)
+            if (!reference.empty() && used_.insert(reference).second)
+                list.push_back(images_.describe(reference));
+        if (!list.empty())
+            notes.push_back(
+                fmt::format("material '{}': left out maps that glTF has no place for or that cannot be read: '{}'",
+                            material_.name, fmt::join(list, "', '")));
+    }
+
+    const Description& from_;
+    Images& images_;
+    Material material_;
+    std::set<std::string> used_;
+};
+
+} // namespace
+
+Material convert(const Description& description, Images& images, Notes& notes) {
+    return Converter(description, images).run(notes);
+}
+
+size_t texCoordsNeeded(const Material& material) {
+    size_t count = 0;
+    for (const TextureUse* use :
+         {&material.baseColorTexture, &material.metallicRoughnessTexture, &material.normalTexture,
+          &material.occlusionTexture, &material.emissiveTexture, &material.specularColorTexture})
+        if (*use)
+            count = std::max<size_t>(count, use->texCoord + 1);
+    return count;
+}
+
+} // namespace scene::classic

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "formats/classic/images.h"
+
+// Materials as the formats before glTF describe them: colours, and a picture for each property.
+namespace scene::classic {
+
+/// A material's use of a picture. In its layout, v runs upwards.
+struct Map {
+    std::string reference;
+    Vec2 offset{0};
+    Vec2 scale{1};
+    double radians = 0;
+    Wrap wrapS = Wrap::repeat;
+    Wrap wrapT = Wrap::repeat;
+    int texCoord = 0;
+
+    explicit operator bool() const { return !reference.empty(); }
+};
+
+struct Description {
+    std::string name;
+    bool doubleSided = false;
+    Vec3 diffuse{1};
+    /// Whether `diffuse` multiplies the colour map, which otherwise replaces it.
+    bool tints = false;
+    double opacity = 1;
+    double roughness = 1;
+    double metallic = 0;
+    Vec3 emissive{0};
+
+    Map colorMap, opacityMap, roughnessMap, metalMap, normalMap, bumpMap, emissionMap, occlusionMap, specularMap;
+    /// Every picture that the material names, also for properties that have no place above.
+    std::vector<std::string> references;
+};
+
+/// A note names the pictures that are left out.
+Material convert(const Description& description, Images& images, Notes& notes);
+
+/// The sets of texture coordinates that glTF asks of a primitive with this material.
+size_t texCoordsNeeded(const Material& material);
+
+} // namespace scene::classic

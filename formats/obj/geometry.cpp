@@ -1,0 +1,159 @@
+#include "formats/obj/geometry.h"
+
+#include "formats/common/normals.h"
+#include "formats/common/polygon.h"
+#include "formats/common/weld.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace scene::obj {
+namespace {
+
+/// Gives equal corners one index. Most vertices are used six times, so this leaves a sixth of the work of welding.
+class Indexer {
+public:
+    explicit Indexer(PrimitiveMode mode) : result{mode} {}
+
+    void add(const Corner& corner) {
+        if (2 * result.corners.size() >= slots_.size())
+            grow();
+        uint32_t& slot = slotOf(corner);
+        if (slot == 0) {
+            result.corners.push_back(corner);
+            slot = static_cast<uint32_t>(result.corners.size());
+        }
+        result.indices.push_back(slot - 1);
+    }
+
+    Indexed result;
+
+private:
+    uint32_t& slotOf(const Corner& corner) {
+        constexpr uint64_t mixer = 0x9e3779b97f4a7c15;
+        const uint64_t hash = ((corner.position * mixer + corner.texCoord) * mixer + corner.normal) * mixer;
+        for (size_t place = hash >> 32U;; ++place)
+            if (uint32_t& slot = slots_[place & (slots_.size() - 1)]; slot == 0 || result.corners[slot - 1] == corner)
+                return slot;
+    }
+
+    void grow() {
+        slots_.assign(std::max<size_t>(64, 4 * slots_.size()), 0);
+        for (uint32_t count = 0; const Corner& corner : result.corners)
+            slotOf(corner) = ++count;
+    }
+
+    /// Each holds a position in `result.corners`, from 1.
+    std::vector<uint32_t> slots_;
+};
+
+/// The corner to cut a quad from: one whose diagonal leaves behind both its edges, if there is one. This needs no
+/// plane, so it also suits a quad that is bent.
+size_t reflexCorner(std::span<const Vec3> quad) {
+    for (size_t corner = 0; corner < 4; ++corner) {
+        const auto towards = [&](size_t steps) { return quad[(corner + steps) % 4] - quad[corner]; };
+        if (glm::dot(glm::normalize(towards(1)) + glm::normalize(towards(3)), towards(2)) < 0)
+            return corner;
+    }
+    return 0;
+}
+
+void addPolygon(const Lists& lists, std::span<const Corner> polygon, std::vector<Vec3>& outline, Indexer& triangles) {
+    outline.clear();
+    for (const Corner& corner : polygon)
+        outline.push_back(lists.positions[corner.position - 1]);
+    if (polygon.size() > 4) {
+        for (const uint32_t corner : triangulate(outline))
+            triangles.add(polygon[corner]);
+        return;
+    }
+    const size_t first = reflexCorner(outline);
+    for (const size_t steps : {0, 1, 2, 0, 2, 3})
+        triangles.add(polygon[(first + steps) % 4]);
+}
+
+void survey(const Lists& lists, Part& part) {
+    Corner highest;
+    for (Indexed& primitive : part.primitives)
+        for (Corner& corner : primitive.corners) {
+            // Some exporters write "1/1" for "1//1".
+            if (lists.texCoords.empty() && corner.normal == 0)
+                corner.normal = corner.texCoord;
+            highest = {0, std::max(highest.texCoord, corner.texCoord), std::max(highest.normal, corner.normal)};
+            part.box.add(lists.positions[corner.position - 1]);
+        }
+    const auto isUsed = [&](int32_t index, size_t count) {
+        part.overreaches = part.overreaches || (count > 0 && std::cmp_greater(index, count));
+        return index > 0 && std::cmp_less_equal(index, count);
+    };
+    part.hasTexCoords = isUsed(highest.texCoord, lists.texCoords.size());
+    part.hasNormals = isUsed(highest.normal, lists.normals.size());
+}
+
+/// `value(corner)` for each corner, or nothing unless `wanted`.
+template <class Value>
+auto gather(bool wanted, const std::vector<Corner>& corners, const Value& value) {
+    std::vector<decltype(value(Corner()))> values(wanted ? corners.size() : 0);
+    std::transform(corners.begin(), corners.begin() + std::ssize(values), values.begin(), value);
+    return values;
+}
+
+} // namespace
+
+Part indexElements(const Lists& lists, std::span<const Elements> run) {
+    Indexer triangles(PrimitiveMode::triangles);
+    Indexer lines(PrimitiveMode::lines);
+    Indexed points;
+    std::vector<Vec3> outline;
+    for (const Elements& elements : run) {
+        const Corner* next = elements.corners.data();
+        for (const uint32_t size : elements.sizes) {
+            const std::span element(std::exchange(next, next + size), size);
+            if (size == 1)
+                points.corners.push_back(element.front());
+            else if (size > 3)
+                addPolygon(lists, element, outline, triangles);
+            else
+                for (const Corner& corner : element)
+                    (size == 3 ? triangles : lines).add(corner);
+        }
+    }
+    Part part;
+    for (Indexed* primitive : {&triangles.result, &lines.result, &points})
+        if (!primitive->corners.empty())
+            part.primitives.push_back(std::move(*primitive));
+    survey(lists, part);
+    return part;
+}
+
+Vertices verticesOf(const Lists& lists, const Part& part, Indexed primitive, const Mat3& sceneFromFile,
+                    const Vec3& offset) {
+    const auto position = [&](const Corner& corner) {
+        const Vec3f value(sceneFromFile * (lists.positions[corner.position - 1] - offset));
+        if (!std::isfinite(value.x + value.y + value.z))
+            throw Error("vertex {} is not finite as a float", corner.position);
+        return value;
+    };
+    const auto normal = [&](const Corner& corner) {
+        const Vec3 stated = corner.normal > 0 ? Vec3(lists.normals[corner.normal - 1]) : Vec3(0);
+        return Vec3f(directionOf(sceneFromFile * stated).value_or(Vec3(0)));
+    };
+    const auto texCoord = [&](const Corner& corner) {
+        const Vec2f stated = corner.texCoord > 0 ? lists.texCoords[corner.texCoord - 1] : Vec2f(0);
+        return Vec2f(stated.x, 1 - stated.y);
+    };
+    const auto color = [&](const Corner& corner) {
+        const Vec3f& stated = lists.colors[corner.position - 1];
+        return Vec4f(linearFromSrgb(stated.r), linearFromSrgb(stated.g), linearFromSrgb(stated.b), 1);
+    };
+    Vertices vertices{gather(true, primitive.corners, position), gather(part.hasNormals, primitive.corners, normal),
+                      gather(part.hasTexCoords, primitive.corners, texCoord),
+                      gather(!lists.colors.empty(), primitive.corners, color), std::move(primitive.indices)};
+    if (primitive.mode != PrimitiveMode::points)
+        vertices = welded(vertices);
+    const bool hasTriangles = primitive.mode == PrimitiveMode::triangles;
+    repairNormals(vertices.normals, vertices.positions, hasTriangles ? vertices.indices : std::span<uint32_t>());
+    return vertices;
+}
+
+} // namespace scene::obj

@@ -1,0 +1,181 @@
+#include "formats/obj/library.h"
+
+#include "formats/common/lines.h"
+#include "formats/common/missing_file.h"
+#include "formats/common/phong.h"
+#include "formats/obj/statements.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+
+namespace scene::obj {
+namespace {
+
+using classic::Description;
+
+constexpr std::string_view defaultName = "DefaultMaterial";
+
+/// Takes up to three numbers off `rest`. The first two replace those of `values`.
+Vec2 takeNumbers(std::string_view& rest, Vec2 values) {
+    std::string_view after = rest;
+    for (int index = 0; index < 3; ++index, rest = after) {
+        const std::string_view word = takeWord(after);
+        if (word.empty() || word.find_first_not_of("+-.,0123456789eE") != std::string_view::npos)
+            break;
+        if (index < 2)
+            values[index] = looseNumber(word).value_or(values[index]);
+    }
+    return values;
+}
+
+/// Options come first, and the rest of the line is the file.
+classic::Map readMap(std::string_view rest) {
+    constexpr std::array<std::string_view, 7> takeOneWord{"-blendu", "-blendv",  "-cc",        "-clamp",
+                                                          "-type",   "-imfchan", "-colorspace"};
+    classic::Map map;
+    for (std::string_view after = rest, option; (option = takeWord(after)).starts_with('-') && !after.empty();
+         rest = after) {
+        if (std::ranges::count(takeOneWord, option) > 0) {
+            if (takeWord(after) == "on" && option == "-clamp")
+                map.wrapS = map.wrapT = Wrap::clamp;
+        } else if (option == "-o" || option == "-s") {
+            Vec2& values = option == "-o" ? map.offset : map.scale;
+            values = takeNumbers(after, values);
+        } else {
+            takeNumbers(after, Vec2(0));
+        }
+    }
+    map.reference = unquoted(trimmed(rest));
+    return map;
+}
+
+void takeMap(Description& into, std::string_view keyword, const classic::Map& map) {
+    static const std::map<std::string_view, classic::Map Description::*> slots{
+        {"map_kd", &Description::colorMap},          {"map_d", &Description::opacityMap},
+        {"map_pr", &Description::roughnessMap},      {"map_pm", &Description::metalMap},
+        {"map_kn", &Description::normalMap},         {"norm", &Description::normalMap},
+        {"map_bump", &Description::bumpMap},         {"bump", &Description::bumpMap},
+        {"map_emissive", &Description::emissionMap}, {"map_ke", &Description::emissionMap},
+        {"map_ks", &Description::specularMap}};
+    if (!map)
+        return;
+    into.references.push_back(map.reference);
+    if (const auto slot = slots.find(keyword); slot != slots.end())
+        into.*slot->second = map;
+}
+
+/// One number is a grey.
+Vec3 readColor(double red, std::string_view rest) {
+    if (const std::optional<double> green = looseNumber(takeWord(rest)))
+        return {red, *green, looseNumber(takeWord(rest)).value_or(0)};
+    return Vec3(red);
+}
+
+} // namespace
+
+Library::Library(Scene& scene, Locator locator, std::string stem, Notes& notes)
+    : scene_(scene), locator_(std::move(locator)), stem_(std::move(stem)), notes_(notes),
+      images_(scene, locator_, notes) {}
+
+/// A line may name several files, and a name may hold spaces, so each name ends with its extension.
+void Library::read(std::string_view names) {
+    while (!names.empty()) {
+        const std::string lower = toLower(names);
+        const size_t end = std::min({lower.find(".mtl "), lower.find(".mtl\""), lower.size()});
+        const std::string_view name = names.substr(0, names.find(' ', end));
+        if (opened_.emplace(unquoted(name)).second)
+            readNamed(std::string(unquoted(name)));
+        names = trimmed(names.substr(name.size()));
+    }
+}
+
+/// A pair of files is often renamed without a look inside, so the OBJ file's own name is tried next.
+void Library::readNamed(const std::string& name) {
+    const auto failureOf = [&](const std::string& file) -> std::optional<Error> {
+        try {
+            readMaterials(file, asText(readFile(locator_.find(file))));
+            return {};
+        } catch (const Error& error) {
+            return error;
+        }
+    };
+    if (const std::optional<Error> failure = failureOf(name)) {
+        notes_.push_back(missingFileNote(*failure));
+        failureOf(stem_ + ".mtl");
+    }
+}
+
+void Library::readMaterials(std::string_view file, std::string_view text) {
+    Lines lines(text);
+    Entry unnamed;
+    Entry* entry = &unnamed;
+    for (std::string_view rest; !(rest = lines.next()).empty();) {
+        const std::string keyword = toLower(takeWord(rest));
+        Description& into = entry->description;
+        const auto number = [&](double otherwise) {
+            const std::string_view word = takeWord(rest);
+            const std::optional<double> value = looseNumber(word == "-halo" ? takeWord(rest) : word);
+            if (!value)
+                notes_.push_back(fmt::format("'{}', line {}: left out a statement that does not start with a number",
+                                             file, lines.line()));
+            return value.value_or(otherwise);
+        };
+        const auto color = [&](const Vec3& otherwise) {
+            const double red = number(infinity);
+            return red == infinity ? otherwise : readColor(red, rest);
+        };
+        if (keyword == "newmtl") {
+            last_ = trimmed(rest).empty() ? defaultName : trimmed(rest);
+            entry = &entries_[last_];
+        } else if (keyword.starts_with("map_") || keyword == "bump" || keyword == "norm" || keyword == "disp") {
+            takeMap(into, keyword, readMap(rest));
+        } else if (keyword == "kd") {
+            into.diffuse = color(into.diffuse);
+        } else if (keyword == "ke") {
+            into.emissive = color(into.emissive);
+        } else if (keyword == "d") {
+            into.opacity = number(into.opacity);
+        } else if (keyword == "tr") {
+            // It is transparency, but MeshLab writes 1 for opaque, and nobody means "invisible" by it.
+            const double transparency = number(1);
+            into.opacity = transparency < 1 ? 1 - transparency : into.opacity;
+        } else if (keyword == "ns") {
+            into.roughness = roughnessFromExponent(number(0));
+        } else if (keyword == "pr") {
+            entry->statedRoughness = number(into.roughness);
+        } else if (keyword == "pm") {
+            into.metallic = number(into.metallic);
+        }
+    }
+}
+
+MaterialId Library::material(const std::string& name, bool hasVertexColors) {
+    const auto [found, isNew] = entries_.try_emplace(name.empty() ? std::string(defaultName) : name);
+    Entry& entry = found->second;
+    if (entry.id)
+        return entry.id;
+    if (isNew && !name.empty())
+        undefined_.push_back(name);
+    Description& description = entry.description;
+    description.name = found->first;
+    description.roughness = entry.statedRoughness.value_or(description.roughness);
+    // A grey would darken the colours of the vertices.
+    if (hasVertexColors && description.name == defaultName)
+        description.diffuse = Vec3(1);
+    // A grey beside a texture is only an exporter's default.
+    description.tints = description.diffuse != Vec3(description.diffuse.r);
+    return entry.id = scene_.materials.add(classic::convert(description, images_, notes_));
+}
+
+void Library::noteUndefined() {
+    constexpr size_t mostNamed = 5;
+    const std::span named(undefined_.data(), std::min(undefined_.size(), mostNamed));
+    const size_t others = undefined_.size() - named.size();
+    if (!named.empty())
+        notes_.push_back(fmt::format("materials that no MTL file defines are plain grey: '{}'{}",
+                                     fmt::join(named, "', '"), others > 0 ? fmt::format(" and {} more", others) : ""));
+}
+
+} // namespace scene::obj

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "libscene/core/math.h"
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// The syntax of an OBJ file.
+namespace scene::obj {
+
+/// Each counts from 1, and is 0 where the file states none. Only the position is sure to exist.
+struct Corner {
+    int32_t position = 0;
+    int32_t texCoord = 0;
+    int32_t normal = 0;
+
+    bool operator==(const Corner&) const = default;
+};
+
+/// Points, line segments and polygons, which have one, two or more corners.
+struct Elements {
+    std::vector<Corner> corners;
+    std::vector<uint32_t> sizes;
+};
+
+struct Statement {
+    enum class Kind : uint8_t { elements, object, group, material, libraries, freeForm };
+    Kind kind = Kind::elements;
+    std::string name;
+    /// Many that follow one another, and at least one.
+    Elements elements;
+};
+
+/// What the corners refer to.
+struct Lists {
+    std::vector<Vec3> positions;
+    /// Empty, or an sRGB colour from 0 to 1 for each position.
+    std::vector<Vec3f> colors;
+    std::vector<Vec2f> texCoords;
+    std::vector<Vec3f> normals;
+};
+
+struct Contents {
+    Lists lists;
+    std::vector<Statement> statements;
+};
+
+using Release = void (*)(std::string_view part);
+
+/// Runs on all cores, and tells `release` each part of `file` that it has read. Throws Error, with the line.
+Contents readStatements(std::string_view file, Release release);
+
+/// The number that `word` starts with, as careless exporters write them: "0,5", "-1.#IND". One that is not finite is 0.
+std::optional<double> looseNumber(std::string_view word);
+
+} // namespace scene::obj
