@@ -7,6 +7,8 @@
 #include "libscene/query/order.h"
 
 #include <map>
+#include <ranges>
+#include <unordered_set>
 
 namespace scene::gltf {
 
@@ -88,8 +90,8 @@ public:
         checkUnknownNumbers();
         for (const Kind kind : allKinds)
             if (kind != Kind::node)
-                for (const auto& [old, fresh] : needed_[kind])
-                    if (fresh == countOf(into_, kind))
+                for (const uint32_t old : sorted_[kind])
+                    if (newIndex({kind, old}) == countOf(into_, kind))
                         copyObject({kind, old});
         copyNodes();
         for (const auto& [id, text] : animationTexts_)
@@ -179,9 +181,11 @@ private:
     void number() {
         for (const Kind kind : allKinds) {
             auto next = static_cast<uint32_t>(countOf(into_, kind));
-            for (auto& [old, fresh] : needed_[kind]) {
+            std::ranges::copy(std::views::keys(needed_[kind]), std::back_inserter(sorted_[kind]));
+            std::ranges::sort(sorted_[kind]);
+            for (const uint32_t old : sorted_[kind]) {
                 const VariantId twin = kind == Kind::variant ? sameVariant(VariantId(old)) : VariantId();
-                fresh = twin ? twin.index : next++;
+                needed_[kind][old] = twin ? twin.index : next++;
             }
         }
     }
@@ -255,8 +259,9 @@ private:
 
     void copyNodes() {
         std::vector<NodeId> nodes;
-        for (const auto& entry : needed_[Kind::node])
-            copyNode(nodes.emplace_back(entry.first));
+        into_.nodes.reserve(into_.nodes.size() + sorted_[Kind::node].size());
+        for (const uint32_t old : sorted_[Kind::node])
+            copyNode(nodes.emplace_back(old));
         std::sort(nodes.begin(), nodes.end(),
                   [&](NodeId one, NodeId other) { return index_.order.position(one) < index_.order.position(other); });
         const auto copyOf = [&](NodeId old) { return old ? NodeId(newIndex({Kind::node, old.index})) : old; };
@@ -308,9 +313,11 @@ private:
     Scene& into_;
     const size_t ownAnimations_ = into_.animations.size();
     /// From old indices to new ones.
-    PerKind<std::map<uint32_t, uint32_t>> needed_;
+    PerKind<std::unordered_map<uint32_t, uint32_t>> needed_;
+    /// Those old indices, in order.
+    PerKind<std::vector<uint32_t>> sorted_;
     /// The needed nodes that are not bare.
-    std::set<NodeId> whole_;
+    std::unordered_set<NodeId> whole_;
     std::vector<Address> pending_;
     std::map<AnimationId, std::string> animationTexts_;
     NameSet extensions_;

@@ -5,6 +5,7 @@
 #include <cerrno>
 #include <system_error>
 
+#include <fcntl.h>
 #include <unistd.h>
 
 namespace scene {
@@ -31,5 +32,10 @@ public:
 private:
     int number_;
 };
+
+/// A larger pipe means fewer switches between the stages. Anything but a pipe ignores the request.
+inline void widenPipe(int file) {
+    ::fcntl(file, F_SETPIPE_SZ, 1 << 20);
+}
 
 } // namespace scene

@@ -51,6 +51,7 @@ Bytes mapFile(int file, size_t size) {
 }
 
 Bytes readStream(int file) {
+    widenPipe(file);
     const auto region = std::make_shared<Region>(size_t{1} << 20U);
     for (size_t size = 0;;) {
         if (size + padding == region->size())

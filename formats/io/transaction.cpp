@@ -140,8 +140,7 @@ Transaction::~Transaction() {
 void Transaction::add(const Path& path, const Pieces& content) {
     writing(path, [&] {
         if (path == "-" || path == "/dev/stdout") {
-            // A larger pipe means fewer switches between the stages. Anything but a pipe ignores the request.
-            ::fcntl(STDOUT_FILENO, F_SETPIPE_SZ, 1 << 20);
+            widenPipe(STDOUT_FILENO);
             writeAll(STDOUT_FILENO, content);
         } else if (isStream(path)) {
             writeAll(Descriptor(::open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC)).get(), content);

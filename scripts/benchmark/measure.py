@@ -27,7 +27,7 @@ def in_shell(line: str) -> str:
     return f"bash -o pipefail -c {shlex.quote(line)}"
 
 
-def measure(template: str, files: Mapping[str, Path], runs: int) -> Cost | None:
+def measure(template: str, files: Mapping[str, Path], runs: int, worst_status: int = 0) -> Cost | None:
     """The median time and the peak memory, or nothing if the command fails or writes no output."""
     command = [word.format_map(files) for word in shlex.split(template)]
     output, memory, times = files["out"], FOLDER / "memory.txt", FOLDER / "times.json"
@@ -35,10 +35,10 @@ def measure(template: str, files: Mapping[str, Path], runs: int) -> Cost | None:
         shutil.rmtree(output)
     output.unlink(missing_ok=True)
     # This run also warms the cache.
-    first = subprocess.run(["time", "-f", "%M", "-o", memory, *command], capture_output=True)
-    if first.returncode != 0 or not output.exists():
+    first = subprocess.run(["time", "--quiet", "-f", "%M", "-o", memory, *command], capture_output=True)
+    if first.returncode > worst_status or not output.exists():
         return None
     # Without an old output to replace, neither side waits for the file system to flush or free one.
-    subprocess.run(["hyperfine", "--shell=none", f"--runs={runs}", f"--prepare=rm -rf {output}",
+    subprocess.run(["hyperfine", "--shell=none", "--ignore-failure", f"--runs={runs}", f"--prepare=rm -rf {output}",
                     f"--export-json={times}", shlex.join(command)], capture_output=True, check=True)
     return Cost(json.loads(times.read_text())["results"][0]["median"], int(memory.read_text()) * 1024 / 1e6)

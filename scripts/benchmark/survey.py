@@ -21,7 +21,8 @@ REAL = {"groups": "/*", "parts": "type:mesh", "group": "#0", "part": "type:mesh"
 def cost(line: str, source: Path, scenes: Scenes, runs: int, selectors: dict[str, str] = GENERATED) -> Cost | None:
     for name, selector in selectors.items():
         line = line.replace(f"{{{name}}}", f'"{selector}"')
-    return measure(line, ChainMap({"in": source, "out": FOLDER / "ours"}, scenes), runs)
+    # 1 is an answer: no ray hit, or the file is not valid.
+    return measure(line, ChainMap({"in": source, "out": FOLDER / "ours"}, scenes), runs, worst_status=1)
 
 
 @dataclass

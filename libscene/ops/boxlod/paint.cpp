@@ -22,8 +22,10 @@ ImageId imageOf(const Texture& texture) {
 }
 
 /// Keeps one pixel of each block, from a place that varies so that stripes and checks keep their average.
-Picture thumbnailOf(const Picture& picture) {
+Picture thumbnailOf(Picture picture) {
     constexpr uint32_t longestSide = 512;
+    if (picture.size.width <= longestSide && picture.size.height <= longestSide)
+        return picture;
     const uint32_t stepX = (picture.size.width + longestSide - 1) / longestSide;
     const uint32_t stepY = (picture.size.height + longestSide - 1) / longestSide;
     Picture small({picture.size.width / stepX, picture.size.height / stepY});
@@ -43,7 +45,7 @@ size_t texelAt(double coordinate, Wrap wrap, uint32_t size) {
         coordinate = glm::fract(coordinate);
     else if (wrap == Wrap::mirror)
         coordinate = 1 - std::abs(2 * glm::fract(coordinate / 2) - 1);
-    return static_cast<size_t>(std::fmin(std::fmax(coordinate * size, 0), size - 1));
+    return coordinate > 0 ? static_cast<size_t>(std::min<double>(coordinate * size, size - 1)) : 0;
 }
 
 float opacity(const Material& material, float alpha) {

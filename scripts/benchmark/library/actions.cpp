@@ -1,4 +1,4 @@
-// The jobs that load Embree, image codecs or OpenAL. The ARGUMENT is a terrain, a list of rays or a sound file.
+// The jobs that load Embree or OpenAL. The ARGUMENT is a terrain, a list of rays or a sound file.
 
 #include "formats/audio/device.h"
 #include "formats/audio/soundtrack.h"

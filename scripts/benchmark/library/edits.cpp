@@ -1,4 +1,4 @@
-// The jobs that load no further shared library.
+// The jobs that need neither Embree nor OpenAL, which take time to load.
 
 #include "formats/gltf/dedupe.h"
 #include "formats/gltf/diff.h"
@@ -96,7 +96,8 @@ int main(int argc, char** argv) {
         {"assign", [](Task& task) { assignMaterial(task.scene, firstGroup, MaterialId(0), true); }},
         {"library", makeLibrary},
         {"textures", countPixels},
-        {"boxlod", [](Task& task) { addBoxLevels(task.scene, task.roots(), {.asOneObject = true}); }},
+        {"boxlod",
+         [](Task& task) { addBoxLevels(task.scene, task.roots(), {.asOneObject = true, .decodeImage = decodeImage}); }},
         {"compile", [](Task& task) { compileStage(task.scene); }},
         {"validate", [](Task& task) { task.report(gltf::validate(readFile(task.input), task.input, {}).size()); }},
     };
