@@ -11,7 +11,7 @@ find_package(TIFF 4.5 REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
 # spng comes last: it may be the only one from the system, whose folder would then be searched first for all.
-pkg_check_modules(images REQUIRED IMPORTED_TARGET GLOBAL libdeflate libturbojpeg libwebp libwebpmux spng)
+pkg_check_modules(images REQUIRED IMPORTED_TARGET GLOBAL libdeflate libturbojpeg libwebp libwebpmux zlib spng)
 pkg_check_modules(audio REQUIRED IMPORTED_TARGET GLOBAL sndfile openal)
 
 find_path(GEOTIFF_INCLUDE_DIR geotiff.h PATH_SUFFIXES geotiff REQUIRED)
