@@ -33,8 +33,9 @@ std::optional<TileRange> tilesUnder(Float4 low, Float4 high, PixelSize size) {
                      tile(std::min(high[1], end.y - 1))};
 }
 
-/// The one or two tiles that hold a whole shape, if so few do. In a city most do, and their triangles need no sorting.
-std::optional<TileRange> fewTiles(const Shape& shape, const Projector& projector, const Projection& projection) {
+/// The tiles that hold a whole shape, if they are so few that it is quicker for each to sift `piece` than to sort it.
+std::optional<TileRange> fewTiles(const Run& piece, const Shape& shape, const Projector& projector,
+                                  const Projection& projection) {
     if (shape.topology != Topology::triangles)
         return std::nullopt;
     Float4 low = projector.divided(shape.bounds.corner(0));
@@ -45,7 +46,9 @@ std::optional<TileRange> fewTiles(const Shape& shape, const Projector& projector
         high = max4(high, point);
     }
     const auto tiles = projection.safe(low, high) ? tilesUnder(low, high, projection.size()) : std::nullopt;
-    return tiles && tiles->right - tiles->left + tiles->bottom - tiles->top <= 1 ? tiles : std::nullopt;
+    // Sifting starts by projecting every vertex of the shape.
+    const uint32_t most = shape.positions.size() <= piece.count ? 6 : 2;
+    return tiles && (tiles->right - tiles->left + 1) * (tiles->bottom - tiles->top + 1) <= most ? tiles : std::nullopt;
 }
 
 /// Adds an element to the last run if it can, or else starts one.
@@ -62,7 +65,7 @@ void extend(std::vector<PlacedRun>& placed, uint32_t draw, uint32_t element, con
 
 void place(const Run& piece, const Draw& draw, const Projection& projection, std::vector<PlacedRun>& placed) {
     const Projector projector(projection, draw);
-    if (const auto tiles = fewTiles(*draw.shape, projector, projection)) {
+    if (const auto tiles = fewTiles(piece, *draw.shape, projector, projection)) {
         placed.push_back({piece, *tiles});
         return;
     }

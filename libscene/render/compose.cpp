@@ -11,7 +11,7 @@ namespace {
 /// Less than this share of a pixel cannot change it.
 constexpr float negligible = 1e-4F;
 
-/// Mixes the fragments of one tile's pixels, front to back. A Float4 here is one colour and its alpha.
+/// Mixes the fragments of each tile's pixels, front to back. A Float4 here is one colour and its alpha.
 class Mixer {
 public:
     Mixer(Tile& tile, const Shader& shader, const Background& background)
@@ -22,20 +22,32 @@ public:
 
     /// Writes the pixels that are not plain background, and returns in how many the scene shows.
     size_t mixInto(Picture& picture) {
-        tile_.forEachPixel([&](uint32_t x, uint32_t y) { start(x, y); });
+        sums_.clear();
+        layers_.clear();
+        remaining_.clear();
+        bare_ = 0;
+        const Srgb& srgb = Srgb::tables();
+        size_t unmixed = 0;
+        const auto writeFour = [&](uint32_t x, uint32_t y, const Spots& spots) {
+            const Lanes3 color = shader_(spots).color;
+            Pixel* pixel = &picture.at(x, y);
+            for (const Float4 each : transposed(color.x, color.y, color.z, splat(1)))
+                *pixel++ = srgb.pixel(each);
+            unmixed += laneCount;
+        };
+        tile_.forEachPixel([&](uint32_t x, uint32_t y) { start(x, y); }, writeFour);
         batches_.flush();
         // What a layer lets through is known only once it is shaded, so stacks go down by one layer in each round.
         while (!stacks_.empty()) {
             std::erase_if(stacks_, [&](Stack& stack) { return descend(stack); });
             batches_.flush();
         }
-        const Srgb& srgb = Srgb::tables();
         for (const Sum& sum : sums_) {
             const float alpha = sum.color[3];
             const Float4 straight = alpha < 1 ? sum.color / Float4{alpha, alpha, alpha, 1} : sum.color;
             picture.at(sum.x, sum.y) = alpha > 0.5F / UINT8_MAX ? srgb.pixel(straight) : Pixel(0);
         }
-        return sums_.size() - bare_;
+        return unmixed + sums_.size() - bare_;
     }
 
 private:
@@ -127,7 +139,7 @@ private:
         for (size_t lane = 0; lane < orders.size(); ++lane) {
             const Order& order = orders[lane];
             sums_[order.sum].color += colors[lane] * order.weight;
-            forEachSample(order.attenuated, [&](size_t sample) {
+            forEachBit(order.attenuated, [&](size_t sample) {
                 const Vec3f passes = shade.passes.xyz[lane];
                 remaining_[order.samples + sample] *= Float4{passes.r, passes.g, passes.b, shade.passes.w[lane]};
             });
@@ -149,7 +161,7 @@ private:
 
     Float4 weightOf(const Stack& stack, SampleMask samples) const {
         Float4 sum{};
-        forEachSample(samples, [&](size_t sample) { sum += remaining_[stack.samples + sample]; });
+        forEachBit(samples, [&](size_t sample) { sum += remaining_[stack.samples + sample]; });
         return sum / static_cast<float>(pattern_.count());
     }
 
@@ -179,9 +191,11 @@ Rendering compose(std::span<const Draw> draws, const Projection& projection, uin
                   const Background& background) {
     Picture picture(projection.size(), plainBackground(background.color));
     std::atomic<size_t> covered = 0;
-    forEachTile(draws, projection, SamplePattern(samples), [&](Tile& tile) {
-        if (!tile.empty() || background.shadow)
-            covered += Mixer(tile, shader, background).mixInto(picture);
+    drawTiles(draws, projection, SamplePattern(samples), [&](Tile& tile) {
+        Mixer mixer(tile, shader, background);
+        while (tile.next())
+            if (!tile.empty() || background.shadow)
+                covered += mixer.mixInto(picture);
     });
     return {std::move(picture), {.coveredPixels = covered}};
 }

@@ -24,12 +24,14 @@ std::optional<Element> frontElement(Tile& tile, uint32_t x, uint32_t y, float le
 
 void forEachFrontSpot(std::span<const Draw> draws, const Projection& projection, float least,
                       const FrontVisitor& visit) {
-    forEachTile(draws, projection, SamplePattern(1), [&](Tile& tile) {
+    drawTiles(draws, projection, SamplePattern(1), [&](Tile& tile) {
         Batches<size_t, FrontVisitor> batches(draws, projection, visit);
-        tile.forEachPixel([&](uint32_t x, uint32_t y) {
-            if (const std::optional<Element> element = frontElement(tile, x, y, least))
-                batches.add(*element, x, y, Vec2f(0.5F), size_t{y} * projection.size().width + x);
-        });
+        while (tile.next()) {
+            tile.forEachPixel([&](uint32_t x, uint32_t y) {
+                if (const std::optional<Element> element = frontElement(tile, x, y, least))
+                    batches.add(*element, x, y, Vec2f(0.5F), size_t{y} * projection.size().width + x);
+            });
+        }
         batches.flush();
     });
 }

@@ -80,6 +80,13 @@ inline unsigned bitsOf(Int4 mask) {
 #endif
 }
 
+/// Calls `take` with the position of each bit that is set, from the lowest.
+template <class Take>
+void forEachBit(uint64_t bits, const Take& take) {
+    for (; bits != 0; bits &= bits - 1)
+        take(static_cast<size_t>(std::countr_zero(bits)));
+}
+
 inline bool any(Int4 mask) {
     return bitsOf(mask) != 0;
 }
@@ -143,6 +150,11 @@ inline Lanes3 splat(const Vec3f& value) {
 
 inline Lanes4 splat(const Vec4f& value) {
     return {splat(Vec3f(value)), splat(value.w)};
+}
+
+/// Towards zero, for numbers that an Int4 can hold.
+inline Lanes2 truncated(const Lanes2& value) {
+    return {floats(truncated(value.x)), floats(truncated(value.y))};
 }
 
 inline Lanes3 grey(Float4 value) {

@@ -3,51 +3,82 @@
 #include "libscene/core/parallel.h"
 
 #include <algorithm>
+#include <cstring>
 
 namespace scene::render {
 namespace {
 
 constexpr float mostTaps = 4;
 
-uint32_t packed(const Pixel& pixel) {
-    return std::bit_cast<uint32_t>(pixel);
-}
+/// A whole pixel in each lane.
+using Pixel4 = uint32_t __attribute__((vector_size(16)));
+using PixelPairs = uint64_t __attribute__((vector_size(16)));
+/// The four pixels that each lane's mean is taken of.
+using Blocks = std::array<Pixel4, 4>;
 
 /// Adds alternate bytes in the halves of one word, which leaves them room to carry.
-inline Pixel plainMean(const Pixel& a, const Pixel& b, const Pixel& c, const Pixel& d) {
+Pixel4 plainMeans(const Blocks& blocks) {
     constexpr uint32_t alternate = 0x00FF00FF;
     const auto mean = [&](unsigned shift) {
-        const auto part = [&](const Pixel& pixel) { return packed(pixel) >> shift & alternate; };
-        return ((part(a) + part(b) + part(c) + part(d) + 0x00020002) >> 2U & alternate) << shift;
+        const auto part = [&](size_t corner) { return blocks[corner] >> shift & alternate; };
+        return ((part(0) + part(1) + part(2) + part(3) + 0x00020002) >> 2U & alternate) << shift;
     };
-    return std::bit_cast<Pixel>(mean(0) | mean(8));
+    return mean(0) | mean(8);
 }
 
-Pixel colorMean(const Pixel& a, const Pixel& b, const Pixel& c, const Pixel& d, const Srgb& srgb) {
-    const Pixel mean = plainMean(a, b, c, d);
+/// Corrects plain `means` to those of the light.
+void averageAsLight(const Blocks& blocks, const Srgb& srgb, Pixel* means) {
     // Between close values the sRGB curve is straight, and most of a texture is smooth.
     constexpr uint32_t highBits = 0x00F0F0F0;
-    if ((((packed(a) ^ packed(b)) | (packed(a) ^ packed(c)) | (packed(a) ^ packed(d))) & highBits) == 0)
-        return mean;
-    const auto light = [&](const Pixel& pixel) {
-        return Float4{srgb.linear(pixel.r), srgb.linear(pixel.g), srgb.linear(pixel.b), 0};
-    };
-    return {glm::vec<3, uint8_t>(srgb.pixel((light(a) + light(b) + light(c) + light(d)) * 0.25F)), mean.a};
+    const Pixel4 varying = (blocks[0] ^ blocks[1]) | (blocks[0] ^ blocks[2]) | (blocks[0] ^ blocks[3]);
+    forEachBit(bitsOf((varying & highBits) != 0), [&](size_t lane) {
+        const auto light = [&](size_t corner) {
+            const auto pixel = std::bit_cast<Pixel>(blocks[corner][lane]);
+            return Float4{srgb.linear(pixel.r), srgb.linear(pixel.g), srgb.linear(pixel.b), 0};
+        };
+        const Pixel mean = srgb.pixel((light(0) + light(1) + light(2) + light(3)) * 0.25F);
+        means[lane] = {mean.r, mean.g, mean.b, means[lane].a};
+    });
 }
 
-template <class Mean>
-Picture halved(const Picture& source, const Mean& mean) {
+/// Makes four pixels from eight in each of two rows.
+inline void halveFour(const Pixel* upper, const Pixel* lower, const Srgb* srgb, Pixel* out) {
+    const auto pairs = [](const Pixel* row) {
+        Pixel4 left;
+        Pixel4 right;
+        std::memcpy(&left, row, sizeof left);
+        std::memcpy(&right, row + laneCount, sizeof right);
+        return std::array{__builtin_shufflevector(left, right, 0, 2, 4, 6),
+                          __builtin_shufflevector(left, right, 1, 3, 5, 7)};
+    };
+    const Blocks blocks{pairs(upper)[0], pairs(upper)[1], pairs(lower)[0], pairs(lower)[1]};
+    const Pixel4 means = plainMeans(blocks);
+    std::memcpy(&out->r, &means, sizeof means);
+    if (srgb != nullptr)
+        averageAsLight(blocks, *srgb, out);
+}
+
+/// `srgb` is null for plain numbers.
+Picture halved(const Picture& source, const Srgb* srgb) {
     const PixelSize size = source.size;
     Picture half({(size.width + 1) / 2, (size.height + 1) / 2});
     parallelFor(half.size.height, 128, [&](size_t y) {
         const Pixel* upper = &source.at(0, 2 * y);
         const Pixel* lower = &source.at(0, std::min<size_t>(2 * y + 1, size.height - 1));
         Pixel* out = &half.at(0, y);
-        const size_t pairs = size.width / 2;
-        for (size_t x = 0; x < pairs; ++x)
-            out[x] = mean(upper[2 * x], upper[2 * x + 1], lower[2 * x], lower[2 * x + 1]);
-        if (size.width % 2 != 0)
-            out[pairs] = mean(upper[2 * pairs], upper[2 * pairs], lower[2 * pairs], lower[2 * pairs]);
+        size_t x = 0;
+        for (; 2 * (x + laneCount) < size.width; x += laneCount)
+            halveFour(upper + 2 * x, lower + 2 * x, srgb, out + x);
+        // The end of a row is filled up with its last pixel.
+        const auto rest = [&](const Pixel* row) {
+            std::array<Pixel, 2 * laneCount> pixels{};
+            pixels.fill(row[size.width - 1]);
+            std::copy(row + 2 * x, row + size.width, pixels.begin());
+            return pixels;
+        };
+        std::array<Pixel, laneCount> last{};
+        halveFour(rest(upper).data(), rest(lower).data(), srgb, last.data());
+        std::copy_n(last.begin(), half.size.width - x, out + x);
     });
     return half;
 }
@@ -84,10 +115,40 @@ Pair texelsAround(Float4 position, Int4 count, Wrap wrap, Int4 nearest) {
     const Float4 shifted = position * floats(count) + 0.5F;
     const Int4 second = truncated(shifted);
     const Float4 share = shifted - floats(second);
+    if (all((second > 0) & (second < count) & ~nearest))
+        return {second - 1, second, share};
     const Int4 last = count - 1;
     const Int4 beforeFirst = wrap == Wrap::repeat ? last : Int4{};
     return {second > 0 ? second - 1 : beforeFirst, second < count ? second : last - beforeFirst,
             nearest ? -floats(share >= 0.5F) : share};
+}
+
+/// By corner, the texels of each lane's `picture(lane)`, which is `width` wide.
+template <class PictureOf>
+std::array<Int4, 4> cornersOf(const PictureOf& picture, Int4 width, const Pair& x, const Pair& y) {
+    const auto row = [&](Int4 start) -> std::array<Int4, 2> {
+        const auto fetch = [&](Int4 index) {
+            const auto of = [&](size_t lane) {
+                return std::bit_cast<int32_t>(picture(lane).pixels[static_cast<uint32_t>(index[lane])]);
+            };
+            return Int4{of(0), of(1), of(2), of(3)};
+        };
+        const Int4 first = start + x.first;
+        if (!all(x.second == x.first + 1))
+            return {fetch(first), fetch(start + x.second)};
+        // Away from the edge the two lie side by side, and one load takes both.
+        const auto both = [&](size_t lane) {
+            uint64_t pair = 0;
+            std::memcpy(&pair, &picture(lane).pixels[static_cast<uint32_t>(first[lane])], sizeof pair);
+            return pair;
+        };
+        const auto low = std::bit_cast<Int4>(PixelPairs{both(0), both(1)});
+        const auto high = std::bit_cast<Int4>(PixelPairs{both(2), both(3)});
+        return {__builtin_shufflevector(low, high, 0, 2, 4, 6), __builtin_shufflevector(low, high, 1, 3, 5, 7)};
+    };
+    const auto upper = row(y.first * width);
+    const auto lower = row(y.second * width);
+    return {upper[0], upper[1], lower[0], lower[1]};
 }
 
 bool takesNearestTexel(Filter filter) {
@@ -98,12 +159,8 @@ bool takesNearestTexel(Filter filter) {
 
 Mipmap::Mipmap(Picture picture, Encoding encoding) : encoding_(encoding) {
     levels_.push_back(std::move(picture));
-    while (levels_.back().size.area() > 1) {
-        if (encoding == Encoding::srgb)
-            levels_.push_back(halved(levels_.back(), [&](const auto&... four) { return colorMean(four..., *srgb_); }));
-        else
-            levels_.push_back(halved(levels_.back(), [](const auto&... four) { return plainMean(four...); }));
-    }
+    while (levels_.back().size.area() > 1)
+        levels_.push_back(halved(levels_.back(), encoding == Encoding::srgb ? srgb_ : nullptr));
 }
 
 inline Lanes4 Mipmap::inLevel(Int4 level, const Lanes2& at, const Filtering& filtering, Int4 nearest) const {
@@ -112,31 +169,24 @@ inline Lanes4 Mipmap::inLevel(Int4 level, const Lanes2& at, const Filtering& fil
         const auto of = [&](size_t lane) { return static_cast<int32_t>(picture(lane).size.*axis); };
         return Int4{of(0), of(1), of(2), of(3)};
     };
-    const Pair x = texelsAround(at.x, extent(&PixelSize::width), filtering.wrapS, nearest);
+    const Int4 width = extent(&PixelSize::width);
+    const Pair x = texelsAround(at.x, width, filtering.wrapS, nearest);
     const Pair y = texelsAround(at.y, extent(&PixelSize::height), filtering.wrapT, nearest);
+    const std::array corners = cornersOf(picture, width, x, y);
 
-    // By corner, then by lane.
-    std::array<std::array<Pixel, laneCount>, 4> texels; // NOLINT(*-member-init): filled just below.
-    for (size_t lane = 0; lane < laneCount; ++lane) {
-        const Pixel* upper = &picture(lane).at(0, static_cast<uint32_t>(y.first[lane]));
-        const Pixel* lower = &picture(lane).at(0, static_cast<uint32_t>(y.second[lane]));
-        texels[0][lane] = upper[x.first[lane]];
-        texels[1][lane] = upper[x.second[lane]];
-        texels[2][lane] = lower[x.first[lane]];
-        texels[3][lane] = lower[x.second[lane]];
-    }
-    const auto bilinear = [&](const auto& corner) {
+    // Most textures have flat areas, or channels that they do not use. There is nothing to blend in those.
+    const Int4 varying = (corners[0] ^ corners[1]) | (corners[0] ^ corners[2]) | (corners[0] ^ corners[3]);
+    const auto blended = [&](int channel, const auto& decode) {
+        const auto bytes = [&](Int4 texels) { return texels >> (8 * channel) & UINT8_MAX; };
+        const auto corner = [&](size_t which) { return decode(bytes(corners[which])); };
+        if (all(bytes(varying) == 0))
+            return corner(0);
         return mix(mix(corner(0), corner(1), x.share), mix(corner(2), corner(3), x.share), y.share);
     };
-    const auto plain = [&](int channel) {
-        return bilinear([&](size_t corner) {
-                   return floats(std::bit_cast<Int4>(texels[corner]) >> (8 * channel) & UINT8_MAX);
-               }) *
-               (1.0F / UINT8_MAX);
-    };
+    const auto plain = [&](int channel) { return blended(channel, floats) * (1.0F / UINT8_MAX); };
     const auto color = [&](int channel) {
-        return bilinear([&](size_t corner) {
-            return eachLane([&](size_t lane) { return srgb_->linear(texels[corner][lane][channel]); });
+        return blended(channel, [&](Int4 bytes) {
+            return eachLane([&](size_t lane) { return srgb_->linear(static_cast<uint8_t>(bytes[lane])); });
         });
     };
     return {encoding_ == Encoding::srgb ? Lanes3{color(0), color(1), color(2)} : Lanes3{plain(0), plain(1), plain(2)},

@@ -1,7 +1,7 @@
 #include "libscene/render/palette.h"
 
-#include "libscene/core/parallel.h"
 #include "libscene/query/accessor.h"
+#include "libscene/render/queue.h"
 
 #include <algorithm>
 
@@ -100,18 +100,28 @@ std::optional<Map> Palette::texture(TextureId id, Encoding encoding) {
 
 void Palette::decodeImages() {
     std::vector<std::pair<const ImageKey, std::optional<Mipmap>>*> missing;
-    for (auto& entry : images_)
-        if (!entry.second)
+    std::vector<size_t> sizes;
+    for (auto& entry : images_) {
+        if (!entry.second) {
             missing.push_back(&entry);
-    parallelFor(missing.size(), 1, [&](size_t index) {
-        const auto [image, encoding] = missing[index]->first;
-        const Bytes encoded = bytesOf(scene_, image);
-        try {
-            missing[index]->second.emplace(decoder_(encoded), encoding);
-        } catch (const Error& error) {
-            throw Error("{}: {}", describe(scene_, image), error.what());
+            sizes.push_back(bytesOf(scene_, entry.first.first).size());
+        }
+    }
+    std::vector<std::optional<std::string>> failures(missing.size());
+    Queue queue(sizes);
+    queue.serve([&] {
+        while (const std::optional<size_t> index = queue.take()) {
+            auto& [key, mipmap] = *missing[*index];
+            try {
+                mipmap.emplace(decoder_(bytesOf(scene_, key.first)), key.second);
+            } catch (const Error& error) {
+                failures[*index] = error.what();
+            }
         }
     });
+    for (size_t index = 0; index < missing.size(); ++index)
+        if (const std::optional<std::string>& failure = failures[index])
+            throw Error("{}: {}", describe(scene_, missing[index]->first.first), *failure);
 }
 
 void Palette::note(std::string text) {

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
 #include <memory>
 
 #include <sys/mman.h>
@@ -18,10 +17,10 @@ Picture::Picture(PixelSize extent, Pixel fill) : size(extent) {
     void* start = pixels.data();
     if (size_t room = extent.area() * sizeof(Pixel); std::align(hugePage, hugePage, start, room) != nullptr)
         ::madvise(start, room / hugePage * hugePage, MADV_HUGEPAGE);
-    pixels.resize(extent.area());
-    if (fill != Pixel(0))
-        for (Pixel& pixel : pixels)
-            std::memcpy(&pixel.r, &fill, sizeof fill); // As one word: assigning goes byte by byte.
+    // Whole rows are copied quickly, whereas filling goes byte by byte.
+    const std::vector<Pixel> row(extent.width, fill);
+    for (uint32_t y = 0; y < extent.height; ++y)
+        pixels.insert(pixels.end(), row.begin(), row.end());
 }
 
 bool Picture::opaque() const {

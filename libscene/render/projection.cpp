@@ -107,30 +107,41 @@ Projector::Projector(const Projection& projection, const Draw& draw)
       keptWinding_(draw.look().material->doubleSided || shape_.topology != Topology::triangles ? 0 : -draw.handedness) {
 }
 
-void Projector::projectAll(std::vector<Float4>& store) {
+bool Projector::projectAll(std::vector<Float4>& store) {
     store.resize(std::max(store.size(), shape_.positions.size()));
     const Projector copy = *this; // Its numbers stay in registers, which the stores could otherwise overwrite.
-    std::transform(shape_.positions.begin(), shape_.positions.end(), store.begin(),
-                   [&copy](const Vec3f& position) { return copy.divided(position); });
-    projected_ = store.data();
+    Float4 low = splat(std::numeric_limits<float>::max());
+    Float4 high = -low;
+    Float4* next = store.data();
+    for (const Vec3f& position : shape_.positions) {
+        const Float4 point = *next++ = copy.divided(position);
+        low = min4(point, low);
+        high = max4(point, high);
+    }
+    projected_ = projection_.safe(low, high) ? store.data() : nullptr;
+    return projected_ != nullptr;
 }
 
-size_t Projector::sift(uint32_t first, std::span<uint32_t> kept, Float4 low, Float4 high, float density) const {
+[[gnu::flatten]] size_t Projector::sift(uint32_t first, std::span<uint32_t> kept, const SampleGrid& grid) const {
     // Most of a distant mesh's triangles fall between the samples or face away, and which ones cannot be predicted. So
-    // this loop has no branches.
-    constexpr unsigned xAndY = 0b11;
-    const uint32_t* vertices = &shape_.indices[3 * size_t{first}];
-    const auto linesBefore = [&](Float4 position, float slack) {
-        return truncated((min4(max4(position, low), high) - low) * density + (0.5F + slack));
+    // they are only marked at first, with no branch or store that would have to wait for the answer.
+    const auto marksOf = [&](const std::array<size_t, laneCount>& elements) {
+        const Triangles four = trianglesOf(elements, [&](uint32_t vertex) { return projected_[vertex]; });
+        return uint64_t{bitsOf(grid.through(four).cross() & keeps(four.area()))};
     };
+    constexpr size_t markCount = 64;
+    const size_t end = first + kept.size();
     size_t count = 0;
-    for (uint32_t index = 0; index < kept.size(); ++index, vertices += 3) {
-        const ScreenTriangle triangle =
-            boxed(projected_[vertices[0]], projected_[vertices[1]], projected_[vertices[2]]);
-        const unsigned crossed = bitsOf(linesBefore(triangle.low, -0.01F) < linesBefore(triangle.high, 0.01F));
-        kept[count] = first + index;
-        count += (size_t{(crossed & xAndY) == xAndY} & size_t{keeps(areaOf(triangle))}) |
-                 size_t{!projection_.safe(triangle.low, triangle.high)};
+    for (size_t start = first; start < end; start += markCount) {
+        const size_t stop = std::min(start + markCount, end);
+        uint64_t marks = 0;
+        size_t at = start;
+        for (; at + laneCount <= stop; at += laneCount)
+            marks |= marksOf({at, at + 1, at + 2, at + 3}) << (at - start);
+        if (at < stop)
+            marks |= marksOf({at, std::min(at + 1, stop - 1), stop - 1, stop - 1}) << (at - start);
+        forEachBit(marks & ~uint64_t{0} >> (markCount - (stop - start)),
+                   [&](size_t bit) { kept[count++] = static_cast<uint32_t>(start + bit); });
     }
     return count;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "libscene/render/draw_list.h"
+#include "libscene/render/edges.h"
 
 // From the eye's space to the picture's. A point of the picture is a Float4: x and y in pixels from the top left, its
 // nearness, and 1. Nearness grows towards the eye and is linear across a flat triangle. Before the perspective
@@ -85,12 +86,33 @@ public:
         return point / point[3];
     }
 
-    /// Projects every vertex once, into `store`, for `project` and `sift` to use. It pays if most are needed.
-    void projectAll(std::vector<Float4>& store);
+    /// Projects every vertex once, into `store`, for the calls below to use. It pays if most are needed. False, and of
+    /// no effect, unless all are safe.
+    bool projectAll(std::vector<Float4>& store);
 
-    /// Puts at the start of `kept` those of some triangles that may cover a sample, and returns how many. Samples lie
-    /// on a grid with `density` lines in a pixel, between two corners of the picture. Needs `projectAll`.
-    size_t sift(uint32_t first, std::span<uint32_t> kept, Float4 low, Float4 high, float density) const;
+    /// Puts at the start of `kept` those of as many triangles that may cover a sample, and returns how many.
+    /// Needs `projectAll`.
+    size_t sift(uint32_t first, std::span<uint32_t> kept, const SampleGrid& grid) const;
+
+    /// One to four of the shape's triangles, of which the last fills the lanes that are left. Sets `safe`.
+    Triangles projectFour(std::span<const uint32_t> some, bool& safe) const {
+        const auto element = [&](size_t lane) -> size_t { return some[std::min(lane, some.size() - 1)]; };
+        const std::array elements{element(0), element(1), element(2), element(3)};
+        safe = true;
+        if (projected_ != nullptr)
+            return trianglesOf(elements, [&](uint32_t vertex) { return projected_[vertex]; });
+        return trianglesOf(elements, [&](uint32_t vertex) {
+            const Float4 point = divided(shape_.positions[vertex]);
+            safe &= projection_.safe(point, point);
+            return point;
+        });
+    }
+
+    /// Whether a triangle with this signed area is drawn, for one or for each lane.
+    template <class Area>
+    auto keeps(Area area) const {
+        return (keptWinding_ == 0 ? area > 0 ? area : -area : area * keptWinding_) > 0;
+    }
 
     /// Calls `emit` with each ScreenTriangle of one element: none if it is turned away or cut off.
     template <class Emit>
@@ -119,7 +141,16 @@ private:
         const Float4 second = triangle.c - triangle.a;
         return first[0] * second[1] - first[1] * second[0];
     }
-    bool keeps(float area) const { return (keptWinding_ == 0 ? std::abs(area) : area * keptWinding_) > 0; }
+
+    template <class Point>
+    Triangles trianglesOf(const std::array<size_t, laneCount>& elements, const Point& point) const {
+        const auto corner = [&](size_t which) {
+            const auto of = [&](size_t lane) { return point(shape_.indices[3 * elements[lane] + which]); };
+            const auto axes = transposed(of(0), of(1), of(2), of(3));
+            return Lanes3{axes[0], axes[1], axes[2]};
+        };
+        return {corner(0), corner(1), corner(2)};
+    }
 
     template <class Emit>
     void emitFacing(const ScreenTriangle& triangle, const Emit& emit) const {

@@ -66,7 +66,7 @@ public:
     Float4 at(Float4 facing, Float4 roughness) const {
         constexpr float last = (side - 1) * 0.99999F;
         const Lanes2 place = Lanes2{sqrt4(saturate(facing)), saturate(roughness)} * splat(last);
-        const Lanes2 whole{floats(truncated(place.x)), floats(truncated(place.y))};
+        const Lanes2 whole = truncated(place);
         const Int4 cell = truncated(whole.y * side + whole.x);
         const auto around = [&](size_t lane) {
             const float* first = &values_[static_cast<uint32_t>(cell[lane])];

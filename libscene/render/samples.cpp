@@ -15,6 +15,8 @@ SamplePattern::SamplePattern(size_t count) : count_(count) {
         groups_[sample / 4].x[sample % 4] = middleOf(sample);
         groups_[sample / 4].y[sample % 4] = middleOf(row);
     }
+    for (SampleMask samples = 1; samples < firstPatches_.size(); ++samples)
+        firstPatches_[samples] = partialPatch(samples);
 }
 
 SamplePattern::Patch SamplePattern::partialPatch(SampleMask samples) const {

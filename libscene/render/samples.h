@@ -3,19 +3,12 @@
 #include "libscene/core/math.h"
 #include "libscene/render/lanes.h"
 
-#include <bit>
 #include <vector>
 
 namespace scene::render {
 
 /// One bit for each sample of a pixel.
 using SampleMask = uint64_t;
-
-template <class Take>
-void forEachSample(SampleMask samples, const Take& take) {
-    for (; samples != 0; samples &= samples - 1)
-        take(static_cast<size_t>(std::countr_zero(samples)));
-}
 
 /// Where in a pixel visibility is tested. No two samples share a row or a column: one is the centre, and four are the
 /// usual rotated grid.
@@ -34,13 +27,19 @@ public:
         Vec2f centre{0.5F};
         float share = 1;
     };
-    Patch patch(SampleMask samples) const { return samples == all() ? Patch() : partialPatch(samples); }
+    Patch patch(SampleMask samples) const {
+        if (samples == all())
+            return {};
+        return samples < firstPatches_.size() ? firstPatches_[samples] : partialPatch(samples);
+    }
 
 private:
     Patch partialPatch(SampleMask samples) const;
 
     size_t count_;
     std::vector<Lanes2> groups_;
+    /// By mask, for the first group, which is usually the only one.
+    std::array<Patch, size_t{1} << laneCount> firstPatches_;
 };
 
 /// The fraction of `index` times the golden ratio: any run of these is spread evenly between 0 and 1.

@@ -1,7 +1,5 @@
 #include "libscene/render/tile.h"
 
-#include "libscene/core/parallel.h"
-
 #include <algorithm>
 #include <numeric>
 
@@ -11,118 +9,101 @@ namespace {
 /// Up to this width, testing every pixel of a triangle's box is quicker than finding where each row starts and ends.
 constexpr int32_t narrow = 6;
 
+Edges edgesOf(const ScreenTriangle& triangle) {
+    const auto corner = [](Float4 point) { return Lanes3{splat(point[0]), splat(point[1]), splat(point[2])}; };
+    return Edges({corner(triangle.a), corner(triangle.b), corner(triangle.c)});
+}
+
+/// Narrows `span` to the x that a triangle may reach in one row of pixels.
+Vec2f narrowed(Vec2f span, const ScreenTriangle& triangle, int32_t row) {
+    constexpr float slack = 0.01F;
+    const auto& [a, b, c, low, high] = triangle;
+    for (const auto& [from, to] : {std::array{a, b}, std::array{b, c}, std::array{c, a}}) {
+        const float rise = to[1] - from[1];
+        if (std::abs(rise) < 1)
+            continue;
+        const float slope = (to[0] - from[0]) / rise;
+        const float middle = from[0] + (static_cast<float>(row) + 0.5F - from[1]) * slope;
+        const float reach = std::abs(slope) * (0.5F + slack) + slack;
+        if (rise > 0)
+            span.y = std::min(span.y, middle + reach);
+        else
+            span.x = std::max(span.x, middle - reach);
+    }
+    return span;
+}
+
 } // namespace
 
-/// Tests samples against a triangle. Each edge's function is computed from its two ends alone, so the neighbour across
-/// it gets exactly the opposite value: no sample is lost between them, or taken by both.
-class Tile::Edges {
-public:
-    explicit Edges(const ScreenTriangle& triangle)
-        : a_(triangle.a), b_(triangle.b), c_(triangle.c), ties_{tieBreak(b_, c_), tieBreak(c_, a_), tieBreak(a_, b_)} {}
+Tile::Tile(std::span<const Draw> draws, const Projection& projection, const SamplePattern& pattern, const Bins& bins,
+           Queue& queue)
+    : draws_(draws), projection_(projection), pattern_(pattern), bins_(bins), queue_(queue),
+      groups_(pattern.groups().size()) {}
 
-    struct Cover {
-        Int4 inside;
-        Float4 a;
-        Float4 b;
-        Float4 c;
-    };
+bool Tile::next() {
+    const std::optional<size_t> index = queue_.take();
+    if (index)
+        draw(static_cast<uint32_t>(*index));
+    return index.has_value();
+}
 
-    Cover cover(const Lanes2& group, uint32_t pixelX, uint32_t pixelY) const {
-        const Float4 x = group.x + static_cast<float>(pixelX);
-        const Float4 y = group.y + static_cast<float>(pixelY);
-        const auto edge = [&](Float4 from, Float4 to) {
-            return (from[0] - x) * (to[1] - y) - (from[1] - y) * (to[0] - x);
-        };
-        const Float4 a = edge(b_, c_);
-        const Float4 b = edge(c_, a_);
-        const Float4 c = edge(a_, b_);
-        return {(a > ties_[0]) & (b > ties_[1]) & (c > ties_[2]), a, b, c};
-    }
-
-    Float4 nearness(const Cover& cover) const {
-        return a_[2] + (cover.b * (b_[2] - a_[2]) + cover.c * (c_[2] - a_[2])) / (cover.a + cover.b + cover.c);
-    }
-
-    /// Narrows `span` to the x that the triangle may reach in one row of pixels.
-    Vec2f narrowed(Vec2f span, int32_t row) const {
-        constexpr float slack = 0.01F;
-        for (const auto& [from, to] : {std::array{a_, b_}, std::array{b_, c_}, std::array{c_, a_}}) {
-            const float rise = to[1] - from[1];
-            if (std::abs(rise) < 1)
-                continue;
-            const float slope = (to[0] - from[0]) / rise;
-            const float middle = from[0] + (static_cast<float>(row) + 0.5F - from[1]) * slope;
-            const float reach = std::abs(slope) * (0.5F + slack) + slack;
-            if (rise > 0)
-                span.y = std::min(span.y, middle + reach);
-            else
-                span.x = std::max(span.x, middle - reach);
-        }
-        return span;
-    }
-
-private:
-    /// What an edge's function must exceed. A sample right on a top or left edge is inside.
-    static Float4 tieBreak(Float4 from, Float4 to) {
-        const Float4 run = to - from;
-        const Float4 rise = splat(run[1]);
-        const Int4 topOrLeft = (rise < 0) | ((rise == 0) & (splat(run[0]) > 0));
-        return topOrLeft ? splat(-std::numeric_limits<float>::min()) : Float4{};
-    }
-
-    Float4 a_;
-    Float4 b_;
-    Float4 c_;
-    std::array<Float4, 3> ties_;
-};
-
-Tile::Tile(std::span<const Draw> draws, const Projection& projection, const SamplePattern& pattern)
-    : draws_(draws), projection_(projection), pattern_(pattern), groups_(pattern.groups().size()) {}
-
-void Tile::draw(uint32_t left, uint32_t top, std::span<const Run> runs) {
-    left_ = left;
-    top_ = top;
-    right_ = std::min(left + tileSize, projection_.size().width) - 1;
-    bottom_ = std::min(top + tileSize, projection_.size().height) - 1;
+void Tile::draw(uint32_t index) {
+    const std::span<const Run> runs = bins_.runs(index);
+    left_ = index % bins_.columns() * tileSize;
+    top_ = index / bins_.columns() * tileSize;
+    right_ = std::min(left_ + tileSize, projection_.size().width) - 1;
+    bottom_ = std::min(top_ + tileSize, projection_.size().height) - 1;
     elements_.assign(1, {});
     layers_.clear();
     if (runs.empty())
         return;
     seen_.assign(tilePixels * groups_, {splat(projection_.farthest()), Int4{}});
 
+    const SampleGrid grid(Vec2f(left_, top_), Vec2f(right_ + 1 - left_, bottom_ + 1 - top_),
+                          static_cast<float>(pattern_.count()));
+    SmallTriangles small(pattern_, grid, seen_);
     // Layers come second, so that only those in front of everything opaque are kept.
     for (const Run& run : runs)
         if (!draws_[run.draw].look().layered())
-            drawRun<false>(run);
+            drawRun<false>(run, grid, small);
+    small.flush();
     for (const Run& run : runs)
         if (draws_[run.draw].look().layered())
-            drawRun<true>(run);
+            drawRun<true>(run, grid, small);
 }
 
-std::span<const uint32_t> Tile::candidates(const Run& run, Projector& projector) {
+std::span<const uint32_t> Tile::candidates(const Run& run, const SampleGrid& grid, Projector& projector) {
     candidates_.resize(std::max<size_t>(candidates_.size(), run.count));
     const std::span<uint32_t> elements(candidates_.data(), run.count);
     const Shape& shape = *draws_[run.draw].shape;
-    if (shape.topology != Topology::triangles || shape.positions.size() > 3 * size_t{run.count}) {
-        std::iota(elements.begin(), elements.end(), run.first);
-        return elements;
-    }
-    projector.projectAll(vertices_);
-    const auto corner = [](uint32_t x, uint32_t y) {
-        return Float4{static_cast<float>(x), static_cast<float>(y), 0, 0};
-    };
-    return elements.first(projector.sift(run.first, elements, corner(left_, top_), corner(right_ + 1, bottom_ + 1),
-                                         static_cast<float>(pattern_.count())));
+    if (shape.topology == Topology::triangles && shape.positions.size() <= 3 * elements.size() &&
+        projector.projectAll(vertices_))
+        return elements.first(projector.sift(run.first, elements, grid));
+    std::iota(elements.begin(), elements.end(), run.first);
+    return elements;
 }
 
 template <bool layered>
-void Tile::drawRun(const Run& run) {
+void Tile::drawRun(const Run& run, const SampleGrid& grid, SmallTriangles& small) {
     Projector projector(projection_, draws_[run.draw]);
-    for (const uint32_t element : candidates(run, projector)) {
-        bool seen = false;
-        projector.project(element, [&](const ScreenTriangle& triangle) { seen |= drawTriangle<layered>(triangle); });
-        if (seen)
-            elements_.push_back({run.draw, element});
+    const bool mayBeSmall = !layered && draws_[run.draw].shape->topology == Topology::triangles;
+    const std::span<const uint32_t> elements = candidates(run, grid, projector);
+    for (size_t first = 0; first < elements.size(); first += laneCount) {
+        const std::span<const uint32_t> four = elements.subspan(first, std::min(laneCount, elements.size() - first));
+        const auto id = static_cast<int32_t>(elements_.size());
+        if (const std::optional<bool> mayShow = mayBeSmall ? small.add(projector, four, id) : std::nullopt) {
+            for (const uint32_t element : four.first(*mayShow ? four.size() : 0))
+                elements_.push_back({run.draw, element});
+            continue;
+        }
+        small.flush();
+        for (const uint32_t element : four) {
+            bool seen = false;
+            projector.project(element,
+                              [&](const ScreenTriangle& triangle) { seen |= drawTriangle<layered>(triangle); });
+            if (seen)
+                elements_.push_back({run.draw, element});
+        }
     }
 }
 
@@ -138,7 +119,7 @@ inline bool Tile::drawTriangle(const ScreenTriangle& triangle) {
     if (size[0] <= 0 || size[1] <= 0)
         return false;
 
-    const Edges edges(triangle);
+    const Edges edges = edgesOf(triangle);
     bool seen = false;
     const auto draw = [&](int32_t x, int32_t y) {
         const glm::vec<2, uint32_t> pixel(x, y);
@@ -155,7 +136,7 @@ inline bool Tile::drawTriangle(const ScreenTriangle& triangle) {
         return seen;
     }
     for (int32_t y = low[1]; y < high[1]; ++y) {
-        const Vec2f span = edges.narrowed(Vec2f(low[0], high[0]), y);
+        const Vec2f span = narrowed(Vec2f(low[0], high[0]), triangle, y);
         if (span.x <= span.y)
             for (auto x = static_cast<int32_t>(span.x); x <= std::min(static_cast<int32_t>(span.y), high[0] - 1); ++x)
                 draw(x, y);
@@ -168,9 +149,9 @@ inline bool Tile::drawOpaque(const Edges& edges, uint32_t x, uint32_t y) {
     Seen* seen = &seen_[pixelIndex(x, y) * groups_];
     Int4 anyWon{};
     for (const Lanes2& group : pattern_.groups()) {
-        const Edges::Cover cover = edges.cover(group, x, y);
-        const Float4 nearness = edges.nearness(cover);
-        const Int4 won = cover.inside & (nearness >= seen->nearness);
+        const Lanes3 weights = edges.weights(group + splat(Vec2f(x, y)));
+        const Float4 nearness = nearnessAt(weights, edges.slope());
+        const Int4 won = edges.inside(weights) & (nearness >= seen->nearness);
         *seen = {won ? nearness : seen->nearness, won ? id : seen->id};
         anyWon |= won;
         ++seen;
@@ -184,9 +165,9 @@ inline bool Tile::drawLayer(const Edges& edges, uint32_t x, uint32_t y) {
     Float4 nearnessSum{};
     Float4 count{};
     for (size_t group = 0; group < groups_; ++group) {
-        const Edges::Cover cover = edges.cover(pattern_.groups()[group], x, y);
-        const Float4 nearness = edges.nearness(cover);
-        const Int4 won = cover.inside & (nearness >= seen_[pixel * groups_ + group].nearness);
+        const Lanes3 weights = edges.weights(pattern_.groups()[group] + splat(Vec2f(x, y)));
+        const Float4 nearness = nearnessAt(weights, edges.slope());
+        const Int4 won = edges.inside(weights) & (nearness >= seen_[pixel * groups_ + group].nearness);
         samples |= SampleMask{bitsOf(won)} << (4 * group);
         nearnessSum += won ? nearness : Float4{};
         count += won ? splat(1) : Float4{};
@@ -213,15 +194,17 @@ std::span<const Fragment> Tile::sortedLayers(size_t pixel) {
     return fragments_;
 }
 
-void forEachTile(std::span<const Draw> draws, const Projection& projection, const SamplePattern& pattern,
-                 const std::function<void(Tile&)>& shade) {
+void drawTiles(std::span<const Draw> draws, const Projection& projection, const SamplePattern& pattern,
+               const std::function<void(Tile&)>& work) {
     const Bins bins(draws, projection);
-    parallelRanges(bins.count(), bins.count() / 128 + 1, [&](size_t begin, size_t end) {
-        Tile tile(draws, projection, pattern);
-        for (auto index = static_cast<uint32_t>(begin); index < end; ++index) {
-            tile.draw(index % bins.columns() * tileSize, index / bins.columns() * tileSize, bins.runs(index));
-            shade(tile);
-        }
+    std::vector<size_t> elementCounts(bins.count());
+    for (size_t tile = 0; tile < bins.count(); ++tile)
+        for (const Run& run : bins.runs(tile))
+            elementCounts[tile] += run.count;
+    Queue queue(elementCounts);
+    queue.serve([&] {
+        Tile tile(draws, projection, pattern, bins, queue);
+        work(tile);
     });
 }
 

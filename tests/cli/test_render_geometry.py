@@ -49,6 +49,25 @@ def test_no_sample_slips_out_of_a_closed_surface(seed):
     assert cover(scene, "--eye", eye, "--target", target, "--fov", random.uniform(20, 160), size=200).min() == 1
 
 
+@pytest.mark.parametrize("samples", [1, 3, 4, 16])
+@pytest.mark.parametrize("cells", [23, 50, 150, 301])
+def test_small_triangles_cover_each_sample_inside_their_outline_and_no_other(cells, samples):
+    scene = Builder()
+    scene.node(mesh=scene.mesh(*grid(2, cells)), rotation=turn([1, 0, 0], 90))
+    expected = np.zeros((150, 150))
+    expected[25:125, 25:125] = 1
+    assert (cover(scene, "--eye", "0,0,1.5", "--target", "0,0,0", "--fov", 90, "--samples", samples, size=150)
+            == expected).all()
+
+
+@pytest.mark.parametrize("first, second", [(1, 64), (64, 1), (64, 32)])
+def test_of_two_surfaces_in_one_plane_the_later_shows_whatever_their_triangles(first, second):
+    scene = Builder()
+    for colour, cells in ([1, 0, 0], first), ([0, 1, 0], second):
+        scene.node(mesh=scene.mesh(*grid(2, cells), material=scene.material(colour=colour, extensions=UNLIT)))
+    assert (render(scene, "--view", "top", "--ortho")[4:28, 4:28] == GREEN).all()
+
+
 def test_a_floor_that_passes_under_the_eye_reaches_the_horizon():
     scene = Builder()
     scene.node(mesh=scene.mesh(*grid(20000)))
