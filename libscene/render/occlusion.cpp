@@ -82,7 +82,11 @@ Occlusion::Occlusion(const Blockers& blockers, const Shot& shot, std::span<const
       eyeFromWorld_(view_.eyeFromWorld()), projection_(view_),
       surroundings_(options.environment.get(), view_.worldFromEye),
       onSurfaces_{options.shadows, options.ambientOcclusion},
-      groundHeight_(shot.groundHeight.value_or(blockers.bounds().min.y)) {
+      groundHeight_(shot.groundHeight.value_or(blockers.bounds().min.y)),
+      pictureSize_(shot.view.size.width, shot.view.size.height) {
+    const SamplePattern pattern(options.smoothShadows ? options.samples : 1);
+    forEachBit(pattern.all(),
+               [&](size_t sample) { lampSamples_.push_back(pattern.patch(SampleMask{1} << sample).centre - 0.5F); });
     // About half of them point into the surface, and cost nothing.
     const size_t count = sets * std::clamp(4 * options.samples, 16U, 64U);
     towardsLight_ = lightDirections(surroundings_, count);
@@ -180,6 +184,27 @@ float Occlusion::shareAt(const Receiver& receiver, Effects effects) const {
     return bounced + (1 - bounced) * share(tally.x, tally.y) * share(tally.z, tally.w);
 }
 
+Float4 Occlusion::lit(const Spots& spots, const Lamp& lamp, Int4 wanted) const {
+    Float4 count{};
+    for (const Vec2f& offset : lampSamples_) {
+        const Spots shifted = spots.shifted(offset);
+        const Receivers receivers(shifted);
+        const Beams beams = lamp.beamsAt(shifted.position);
+        forEachBit(bitsOf(wanted),
+                   [&](size_t lane) { count[lane] += reaches(beams, lane, receivers[lane]) ? 1.0F : 0; });
+    }
+    return count / static_cast<float>(lampSamples_.size());
+}
+
+/// The share of the ground in a pixel that a lamp does not reach.
+float Occlusion::hiddenGround(const Vec2f& place, const Lamp& lamp) const {
+    const auto hidden = std::count_if(lampSamples_.begin(), lampSamples_.end(), [&](const Vec2f& offset) {
+        const std::optional<GroundPoint> ground = groundAt(place + offset / pictureSize_);
+        return ground && !reaches(lamp.beamsAt(splat(ground->receiver.position)), 0, ground->receiver);
+    });
+    return static_cast<float>(hidden) / static_cast<float>(lampSamples_.size());
+}
+
 float Occlusion::groundShadow(const Vec2f& place, std::span<const Lamp> lamps) const {
     const std::optional<GroundPoint> ground = groundAt(place);
     if (!ground)
@@ -191,7 +216,7 @@ float Occlusion::groundShadow(const Vec2f& place, std::span<const Lamp> lamps) c
         const Beams beams = lamp.beamsAt(splat(receiver.position));
         const float lux = largest(beams.lux)[0] * saturate(glm::dot(receiver.normal, beams.towardsLamp[0]));
         all += lux;
-        lost += lux > 0 && !reaches(beams, 0, receiver) ? lux * (1 - bounced) : 0;
+        lost += lux > 0 ? lux * (1 - bounced) * hiddenGround(place, lamp) : 0;
     }
     return all > 0 ? lost / all * ground->strength : 0;
 }

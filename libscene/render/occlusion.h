@@ -57,11 +57,8 @@ public:
     Float4 openness(const Receivers& receivers) const {
         return eachLane([&](size_t lane) { return shareAt(receivers[lane], onSurfaces_); });
     }
-    /// 1 in those of the `wanted` lanes that the beams reach, and 0 in the others.
-    Float4 lit(const Receivers& receivers, const Beams& beams, Int4 wanted) const {
-        return eachLane(
-            [&](size_t lane) { return wanted[lane] != 0 && reaches(beams, lane, receivers[lane]) ? 1.0F : 0; });
-    }
+    /// In the `wanted` lanes, the share of each spot's pixel that a lamp reaches.
+    Float4 lit(const Spots& spots, const Lamp& lamp, Int4 wanted) const;
     /// How dark the ground is, from 0 to 1, at a place given as a share of the picture's width and height.
     float groundShadow(const Vec2f& place, std::span<const Lamp> lamps) const;
 
@@ -86,6 +83,7 @@ private:
     bool reaches(const Beams& beams, size_t lane, const Receiver& receiver) const {
         return !blockers_.block(receiver.position, receiver.flatNormal, beams.towardsLamp[lane], beams.distance[lane]);
     }
+    float hiddenGround(const Vec2f& place, const Lamp& lamp) const;
     std::optional<GroundPoint> groundAt(const Vec2f& place) const;
     void castProbes(std::span<const Draw> draws, bool ground);
     Tally cast(const Receiver& receiver, size_t set, Effects effects) const;
@@ -103,6 +101,9 @@ private:
     std::vector<Vec3f> towardsLight_;
     std::vector<Vec3f> allAround_;
     std::vector<Probe> probes_;
+    Vec2f pictureSize_;
+    /// Where in a pixel rays start for the lamps, from its centre.
+    std::vector<Vec2f> lampSamples_;
 };
 
 } // namespace scene::render

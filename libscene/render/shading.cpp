@@ -57,8 +57,7 @@ inline Lanes3 Shading::radiance(const Spots& spots, const Reflection& reflection
             continue;
         const Lanes3 reflected = reflection.ofLight(beams.towardsLamp) * beams.lux;
         const bool mayBeShadowed = options.shadows && occlusion != nullptr;
-        light = light + (mayBeShadowed ? reflected * occlusion->lit(Receivers(spots), beams, largest(reflected) > 0)
-                                       : reflected);
+        light = light + (mayBeShadowed ? reflected * occlusion->lit(spots, lamp, largest(reflected) > 0) : reflected);
     }
     return light;
 }

@@ -55,7 +55,6 @@ Spots::Spots(const Projection& projection, const Draw& drawn, Int4 elements, con
     toSecond_ = transformed(draw.linear, atCorner(shape.positions, 1) - first);
     toThird_ = transformed(draw.linear, atCorner(shape.positions, 2) - first);
     locate(projection, pixels, otherwise);
-    position = first_ + toSecond_ * shares.x + toThird_ * shares.y;
     const Lanes3 backwards = splat(Vec3f(0, 0, 1));
     towardsEye = projection.orthographic() ? backwards : unitOr(-position, backwards);
 
@@ -85,8 +84,19 @@ inline void Spots::locate(const Projection& projection, const Lanes2& pixels, co
     const Vec2f step = projection.pixelStep();
     across = (Lanes2{planes.second.x, planes.third.x} - shares * planes.divisor.x) * (scale * step.x);
     down = (Lanes2{planes.second.y, planes.third.y} - shares * planes.divisor.y) * (scale * step.y);
-    shares.x = saturate(shares.x);
-    shares.y = min4(saturate(shares.y), 1 - shares.x);
+    moveTo(shares);
+}
+
+inline void Spots::moveTo(const Lanes2& wanted) {
+    shares.x = saturate(wanted.x);
+    shares.y = min4(saturate(wanted.y), 1 - shares.x);
+    position = first_ + toSecond_ * shares.x + toThird_ * shares.y;
+}
+
+Spots Spots::shifted(const Vec2f& pixels) const {
+    Spots result = *this;
+    result.moveTo(shares + across * splat(pixels.x) + down * splat(pixels.y));
+    return result;
 }
 
 Lanes3 Spots::flatNormal() const {

@@ -57,6 +57,9 @@ public:
     /// flat triangles would shadow one another.
     Lanes3 liftedPosition() const;
 
+    /// The same spots some pixels further across and down, but not past their elements' edges. Only the place changes.
+    Spots shifted(const Vec2f& pixels) const;
+
     const Draw& draw;
     Lanes3 position;
     /// Unit vectors. The normal is the vertices', without any texture, on the side that is seen.
@@ -65,6 +68,7 @@ public:
 
 private:
     void locate(const Projection& projection, const Lanes2& pixels, const Lanes2& otherwise);
+    void moveTo(const Lanes2& wanted);
     Lanes3 seenNormal(const Lanes3& stored) const;
 
     Lanes3 first_;

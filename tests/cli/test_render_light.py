@@ -190,6 +190,19 @@ def test_what_is_out_of_view_still_casts_its_shadow():
     assert abs(picture[:, 16:] - srgb(2 / math.pi)).max() < 0.6
 
 
+@pytest.mark.parametrize("floor, samples", [(True, 4), (True, 16), (False, 4)])
+def test_a_smooth_shadow_darkens_a_pixel_by_the_share_that_it_covers(floor, samples):
+    """A pixel is 1/16 wide, and the roof's edge lies over the first quarter of column 16."""
+    scene = Builder()
+    scene.node(mesh=scene.mesh(*grid(4 if floor else 0.1), material=scene.material(extensions=MATT)))
+    scene.node(mesh=scene.mesh(*grid(4)), translation=[1 / 64 - 2, 2, 0])
+    lamp(scene, {"type": "directional", "intensity": 2}, rotation=turn([1, 0, 0], -90))
+    picture = render(scene, "--eye", "0,1,0", "--target", "0,0,0", "--fov", 90, "--smooth-shadows", "--ground",
+                     "--samples", samples, *DARK)
+    dark, edge, light = linear(picture[5, 15:18, 0])
+    assert (light - edge) / (light - dark) == approx(1 / 4, abs=0.01)
+
+
 def test_what_a_mask_cuts_away_casts_no_shadow():
     assert roofed_floor(colour=[1, 1, 1, 0.1], alphaMode="MASK").min() > 200
 
