@@ -2,6 +2,7 @@
 #include "libscene/core/parallel.h"
 
 #include <libdeflate.h>
+#include <zlib.h>
 
 #include <algorithm>
 #include <cstring>
@@ -11,48 +12,78 @@ namespace scene {
 namespace {
 
 constexpr uint8_t upFilter = 2;
-/// Higher levels save about a tenth of the bytes and take several times as long as drawing the picture does.
-constexpr int deflateLevel = 1;
+/// The rows are compressed on all cores, in bands of about this many bytes.
+constexpr size_t bandSize = size_t{128} << 10U;
 
 /// Each byte less the one above it: nearly as good on smooth pictures as trying every filter, and much faster.
-template <size_t channels>
-void filterRow(const Pixel* row, const Pixel* above, size_t width, uint8_t* out) {
+void filterRow(const Pixel* row, const Pixel* above, size_t width, size_t channels, uint8_t* out) {
     const auto* bytes = reinterpret_cast<const uint8_t*>(row);
     const auto* bytesAbove = reinterpret_cast<const uint8_t*>(above);
     std::vector<uint8_t> differences(width * sizeof(Pixel));
     std::transform(bytes, bytes + differences.size(), bytesAbove, differences.begin(), std::minus());
+    // Whole pixels are quicker to copy, and an alpha that is not wanted is overwritten by the next.
     const uint8_t* difference = differences.data();
-    for (size_t x = 0; x < width; ++x)
-        std::memcpy(out + x * channels, difference + x * sizeof(Pixel), channels);
+    for (size_t x = 0; x + 1 < width; ++x, out += channels, difference += sizeof(Pixel))
+        std::memcpy(out, difference, sizeof(Pixel));
+    std::memcpy(out, difference, channels);
 }
 
-std::vector<uint8_t> filteredRows(const Picture& picture, bool withAlpha) {
+std::vector<uint8_t> filteredRows(const Picture& picture, size_t channels, size_t begin, size_t end) {
     const size_t width = picture.size.width;
-    const size_t stride = 1 + width * (withAlpha ? 4 : 3);
+    const size_t stride = 1 + width * channels;
     const std::vector<Pixel> zeros(width);
-    std::vector<uint8_t> rows(stride * picture.size.height);
-    parallelFor(picture.size.height, 256, [&](size_t y) {
-        rows[y * stride] = upFilter;
-        const Pixel* above = y > 0 ? &picture.at(0, y - 1) : zeros.data();
-        (withAlpha ? filterRow<4> : filterRow<3>)(&picture.at(0, y), above, width, &rows[y * stride + 1]);
-    });
+    std::vector<uint8_t> rows(stride * (end - begin), upFilter);
+    for (size_t y = begin; y < end; ++y)
+        filterRow(&picture.at(0, y), y > 0 ? &picture.at(0, y - 1) : zeros.data(), width, channels,
+                  &rows[(y - begin) * stride + 1]);
     return rows;
 }
 
-std::string deflated(std::span<const uint8_t> data) {
-    const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor(
-        libdeflate_alloc_compressor(deflateLevel), libdeflate_free_compressor);
-    if (!compressor)
+/// One part of a deflate stream. It ends on a whole byte, so that parts can be joined, which libdeflate cannot do.
+std::string deflated(std::vector<uint8_t>& data, bool last) {
+    // Filtered rows are mostly runs of zeros and noise. To look for longer matches saves little and takes long.
+    constexpr int memoryLevel = 8;
+    z_stream stream{};
+    if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, -MAX_WBITS, memoryLevel, Z_RLE) != Z_OK)
         throw std::bad_alloc();
-    // Left uninitialised, so that the part that compression does not reach is never paged in.
-    const size_t room = libdeflate_zlib_compress_bound(compressor.get(), data.size());
-    const auto out = std::make_unique_for_overwrite<char[]>(room); // NOLINT(*-avoid-c-arrays)
-    return {out.get(), libdeflate_zlib_compress(compressor.get(), data.data(), data.size(), out.get(), room)};
+    const std::unique_ptr<z_stream, decltype(&deflateEnd)> owner(&stream, deflateEnd);
+    constexpr size_t flushSize = 16;
+    std::vector<uint8_t> out(deflateBound(&stream, data.size()) + flushSize);
+    stream.next_in = data.data();
+    stream.avail_in = static_cast<uInt>(data.size());
+    stream.next_out = out.data();
+    stream.avail_out = static_cast<uInt>(out.size());
+    deflate(&stream, last ? Z_FINISH : Z_SYNC_FLUSH);
+    return {out.data(), stream.next_out};
 }
 
 std::string bigEndian(size_t value) {
     return {static_cast<char>(value >> 24U), static_cast<char>(value >> 16U), static_cast<char>(value >> 8U),
             static_cast<char>(value)};
+}
+
+/// The filtered rows, as one zlib stream.
+std::string compressedRows(const Picture& picture, size_t channels) {
+    struct Band {
+        std::string deflated;
+        uLong checksum = 0;
+        z_off_t size = 0;
+    };
+    const size_t height = picture.size.height;
+    const size_t bandRows = bandSize / (picture.size.width * channels) + 1;
+    std::vector<Band> bands((height + bandRows - 1) / bandRows);
+    parallelRanges(height, bandRows, [&](size_t begin, size_t end) {
+        std::vector<uint8_t> rows = filteredRows(picture, channels, begin, end);
+        bands[begin / bandRows] = {deflated(rows, end == height), libdeflate_adler32(1, rows.data(), rows.size()),
+                                   static_cast<z_off_t>(rows.size())};
+    });
+    std::string stream = "\x78\x01";
+    uLong checksum = 1;
+    for (const Band& band : bands) {
+        stream += band.deflated;
+        checksum = adler32_combine(checksum, band.checksum, band.size);
+    }
+    return stream + bigEndian(checksum);
 }
 
 void addChunk(std::string& png, std::string_view type, std::string_view content) {
@@ -70,7 +101,7 @@ Bytes encodePng(const Picture& picture) {
     const std::string layout{8, static_cast<char>(withAlpha ? 6 : 2), 0, 0, 0};
     std::string png = "\x89PNG\r\n\x1A\n";
     addChunk(png, "IHDR", bigEndian(picture.size.width) + bigEndian(picture.size.height) + layout);
-    addChunk(png, "IDAT", deflated(filteredRows(picture, withAlpha)));
+    addChunk(png, "IDAT", compressedRows(picture, withAlpha ? 4 : 3));
     addChunk(png, "IEND", {});
     return Bytes::owning(std::move(png));
 }

@@ -33,6 +33,13 @@ TEST_CASE("PNG and WebP keep every byte") {
     }
 }
 
+TEST_CASE("a PNG that is compressed in several bands keeps every byte") {
+    for (const PixelSize size : {PixelSize{300, 401}, PixelSize{50000, 3}}) {
+        const Picture picture = noise(size, size.height > 3);
+        CHECK((decodeImage(encodeImage(picture, ImageFormat::png)).pixels == picture.pixels));
+    }
+}
+
 TEST_CASE("the header gives the size, and an image cut short anywhere is refused") {
     for (const ImageFormat format : {ImageFormat::png, ImageFormat::jpeg, ImageFormat::webp}) {
         const Bytes encoded = encodeImage(noise({21, 9}, true), format);
