@@ -4,10 +4,9 @@
 
 #include <cstdio>
 
-// The readers behind `heightmap::read`. Each gives the grid as its file states it, without an origin's position.
+// The other readers behind `heightmap::read`, and what all of them share.
 namespace scene::heightmap {
 
-HeightGrid readGeoTiff(const Source& source, const ReadOptions& options, Notes& notes);
 HeightGrid readEsriAscii(const Source& source, const ReadOptions& options, Notes& notes);
 HeightGrid readPng(const Source& source, const ReadOptions& options, Notes& notes);
 
