@@ -45,7 +45,7 @@ public:
             bodies[object] = bodyOf(objects[object], frame[3], ownAxes(axesOf(frame)));
             feet[object] = footOf(bodies[object], options_.align.contact);
         });
-        terrain_.expect(feet, up_);
+        terrain_.prepareRays();
         std::vector<std::optional<Mat4>> motions(objects.size());
         parallelFor(objects.size(), grain,
                     [&](size_t object) { motions[object] = motionOf(objects[object], bodies[object]); });

@@ -57,6 +57,7 @@ Reshaped projectShape(const Terrain& terrain, const Shape& shape, std::vector<Ve
 TerrainReport projectOnTerrain(Scene& scene, const Terrain& terrain, std::span<const NodeId> branches,
                                const ProjectOptions& options) {
     const Vec3 up = -unitDirection(options.down, "the direction down");
+    terrain.prepareRays();
     return reshapeMeshes(scene, terrain, branches, up, options.onMiss,
                          [&](const Shape& shape, std::vector<Vec3> points) {
                              return projectShape(terrain, shape, std::move(points), options);

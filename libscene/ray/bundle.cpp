@@ -1,7 +1,5 @@
 #include "libscene/ray/bundle.h"
 
-#include "libscene/core/parallel.h"
-
 #include <algorithm>
 #include <cmath>
 
@@ -12,7 +10,7 @@ constexpr size_t wordBits = 64;
 
 } // namespace
 
-Bundle::Bundle(std::span<const Vec3> points, const Vec3& direction) : direction_(direction) {
+Bundle::Bundle(std::span<const Vec3> points, const Vec3& direction) {
     const Mat4 turn(glm::transpose(axesAlong(direction)));
     Box box;
     for (const Vec3& point : points)
@@ -22,8 +20,8 @@ Bundle::Bundle(std::span<const Vec3> points, const Vec3& direction) : direction_
     // About one cell in fifty is crossed, as long as the bits fit a processor's cache.
     cells_ = wordBits * std::min<size_t>(1 + static_cast<size_t>(std::sqrt(points.size()) / 9), 48);
     constexpr double finestCell = 1e-3;
-    cellSize_ = std::max({box.size().x, box.size().y, finestCell}) / static_cast<double>(cells_ - 1);
-    gridFromWorld_ = Mat4(Mat3(1 / cellSize_)) * translationMatrix(cellSize_ / 2 - box.min) * turn;
+    const double cellSize = std::max({box.size().x, box.size().y, finestCell}) / static_cast<double>(cells_ - 1);
+    gridFromWorld_ = Mat4(Mat3(1 / cellSize)) * translationMatrix(cellSize / 2 - box.min) * turn;
     crossed_.resize(cells_ * cells_ / wordBits);
     for (const Vec3& point : points) {
         const Vec3 at = transformPoint(gridFromWorld_, point);
@@ -58,43 +56,14 @@ bool Bundle::crosses(const Vec2& min, const Vec2& max) const {
     return found != 0;
 }
 
-bool Bundle::holds(const Ray& ray) const {
-    const Vec2 at(transformPoint(gridFromWorld_, ray.origin));
-    return (ray.direction == direction_ || ray.direction == -direction_) && crosses(at, at);
-}
-
 bool Bundle::reaches(const Box& box) const {
     const Box turned = transformBox(gridFromWorld_, box);
     return crosses(Vec2(turned.min), Vec2(turned.max));
 }
 
-std::vector<uint32_t> Bundle::trianglesNear(std::span<const Vec3f> positions, std::span<const uint32_t> indices,
-                                            const Mat4& worldFromShape, double margin) const {
-    constexpr size_t grain = 32768;
-    const Mat4 gridFromShape = gridFromWorld_ * worldFromShape;
-    const double padding = margin / cellSize_;
-    const size_t count = indices.size() / 3;
-    std::vector<std::vector<uint32_t>> runs((count + grain - 1) / grain);
-    parallelRanges(count, grain, [&](size_t begin, size_t end) {
-        const auto corner = [&](size_t index) {
-            return Vec2(transformPoint(gridFromShape, positions[indices[index]]));
-        };
-        for (size_t triangle = begin; triangle < end; ++triangle) {
-            const Vec2 a = corner(3 * triangle);
-            const Vec2 b = corner(3 * triangle + 1);
-            const Vec2 c = corner(3 * triangle + 2);
-            if (crosses(glm::min(a, glm::min(b, c)) - padding, glm::max(a, glm::max(b, c)) + padding))
-                runs[begin / grain].push_back(static_cast<uint32_t>(triangle));
-        }
-    });
-    std::vector<uint32_t> near;
-    for (const std::vector<uint32_t>& run : runs)
-        near.insert(near.end(), run.begin(), run.end());
-    return near;
-}
-
 std::optional<Bundle> bundleOf(std::span<const Ray> rays) {
     std::vector<Vec3> origins;
+    origins.reserve(rays.size());
     for (const Ray& ray : rays) {
         if (ray.direction != rays.front().direction)
             return std::nullopt;

@@ -1,6 +1,7 @@
 #include "libscene/ray/bvh.h"
 
 #include "libscene/core/error.h"
+#include "libscene/ray/piercer.h"
 
 #if SCENE_EMBREE_VERSION >= 4
 #include <embree4/rtcore.h>
@@ -69,10 +70,6 @@ void visitBox(const RTCIntersectFunctionNArguments* arguments) {
     far = std::min(far, static_cast<float>(reach + search.margin - search.start));
 }
 
-void copyBox(const RTCBoundsFunctionArguments* arguments) {
-    *arguments->bounds_o = static_cast<const RTCBounds*>(arguments->geometryUserPtr)[arguments->primID];
-}
-
 RTCRay floatRay(const Ray& ray, const Vec3& center) {
     const Vec3f origin(ray.origin - center + ray.direction * ray.min);
     const Vec3f step(ray.direction);
@@ -113,6 +110,30 @@ std::shared_ptr<RTCSceneTy> build(const BvhDevice& device, RTCGeometry geometry,
     return scene;
 }
 
+/// `boxOf(item)` gives an `RTCBounds`.
+template <class BoxOf>
+std::shared_ptr<RTCSceneTy> buildOverBoxes(const BvhDevice& device, size_t count, BoxOf boxOf,
+                                           RTCBuildQuality quality) {
+    RTCGeometry geometry = rtcNewGeometry(device.get(), RTC_GEOMETRY_TYPE_USER);
+    rtcSetGeometryUserPrimitiveCount(geometry, static_cast<unsigned>(count));
+    rtcSetGeometryUserData(geometry, &boxOf);
+    const auto ask = [](const RTCBoundsFunctionArguments* arguments) {
+        *arguments->bounds_o = (*static_cast<const BoxOf*>(arguments->geometryUserPtr))(arguments->primID);
+    };
+    rtcSetGeometryBoundsFunction(geometry, ask, nullptr);
+    rtcSetGeometryIntersectFunction(geometry, visitBox);
+    return build(device, geometry, quality);
+}
+
+RTCBounds boundsBetween(const Vec3f& min, const Vec3f& max) {
+    return {min.x, min.y, min.z, 0, max.x, max.y, max.z, 0};
+}
+
+/// The quick builder has a fixed cost that small shapes do not repay.
+RTCBuildQuality qualityFor(size_t items) {
+    return items > 4096 ? RTC_BUILD_QUALITY_LOW : RTC_BUILD_QUALITY_MEDIUM;
+}
+
 } // namespace
 
 BvhDevice::BvhDevice() {
@@ -122,19 +143,39 @@ BvhDevice::BvhDevice() {
     device_.reset(device, rtcReleaseDevice);
 }
 
-Bvh::Bvh(const BvhDevice& device, const Array<Vec3f>& vertices, const Array<uint32_t>& indices, const Box& bounds)
-    : indices_(indices) {
+Bvh::Bvh(const BvhDevice& device, const Array<Vec3f>& vertices, const Array<uint32_t>& indices, const Box& bounds,
+         BvhFit fit)
+    : vertices_(vertices), indices_(indices) {
     frame(bounds);
-    vertices_ = center_ == Vec3(0) && canReadPast(vertices) ? vertices : paddedCopy(vertices, center_);
+    if (fit == BvhFit::tight)
+        buildTight(device);
+    else
+        buildLoose(device);
+}
+
+void Bvh::buildTight(const BvhDevice& device) {
+    if (center_ != Vec3(0) || !canReadPast(vertices_))
+        vertices_ = paddedCopy(vertices_, center_);
     RTCGeometry geometry = rtcNewGeometry(device.get(), RTC_GEOMETRY_TYPE_TRIANGLE);
     rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, vertices_.data(), 0,
                                sizeof(Vec3f), vertices_.size());
     rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, indices_.data(), 0,
                                3 * sizeof(uint32_t), indices_.size() / 3);
     rtcSetGeometryIntersectFilterFunction(geometry, visitTriangle);
-    // The quick builder has a fixed cost that small shapes do not repay.
-    constexpr size_t fewIndices = size_t{3} * 4096;
-    scene_ = build(device, geometry, indices.size() > fewIndices ? RTC_BUILD_QUALITY_LOW : RTC_BUILD_QUALITY_MEDIUM);
+    scene_ = build(device, geometry, qualityFor(indices_.size() / 3));
+}
+
+void Bvh::buildLoose(const BvhDevice& device) {
+    loose_ = runsOf(vertices_, indices_);
+    const auto boxOf = [this, center = Vec3f(center_)](uint32_t item) {
+        const Vec3f min = loose_.runs[item].min - center;
+        const Vec3f max = loose_.runs[item].max - center;
+        // Embree may pass over a box if the ray runs within one of its sides.
+        const auto padding =
+            static_cast<float>(4 * std::numeric_limits<float>::epsilon() * largest(glm::max(-min, max)));
+        return boundsBetween(min - padding, max + padding);
+    };
+    scene_ = buildOverBoxes(device, loose_.runs.size(), boxOf, qualityFor(loose_.runs.size()));
 }
 
 Bvh::Bvh(const BvhDevice& device, std::span<const Box> boxes) {
@@ -144,19 +185,10 @@ Bvh::Bvh(const BvhDevice& device, std::span<const Box> boxes) {
     for (const Box& box : boxes)
         all.add(box);
     frame(all);
-    std::vector<RTCBounds> padded;
-    padded.reserve(boxes.size());
-    for (const Box& box : boxes) {
-        const Vec3f min(box.min - center_ - slack_);
-        const Vec3f max(box.max - center_ + slack_);
-        padded.push_back({min.x, min.y, min.z, 0, max.x, max.y, max.z, 0});
-    }
-    RTCGeometry geometry = rtcNewGeometry(device.get(), RTC_GEOMETRY_TYPE_USER);
-    rtcSetGeometryUserPrimitiveCount(geometry, static_cast<unsigned>(boxes.size()));
-    rtcSetGeometryUserData(geometry, padded.data());
-    rtcSetGeometryBoundsFunction(geometry, copyBox, nullptr);
-    rtcSetGeometryIntersectFunction(geometry, visitBox);
-    scene_ = build(device, geometry, RTC_BUILD_QUALITY_MEDIUM);
+    const auto boxOf = [&](uint32_t item) {
+        return boundsBetween(boxes[item].min - center_ - slack_, boxes[item].max - center_ + slack_);
+    };
+    scene_ = buildOverBoxes(device, boxes.size(), boxOf, RTC_BUILD_QUALITY_MEDIUM);
 }
 
 void Bvh::frame(const Box& bounds) {
@@ -177,10 +209,31 @@ void Bvh::search(const Ray& ray, const Visitor& visit) const {
     const auto inside = clipToBox({ray.origin, ray.direction, ray.min - margin, ray.max + margin}, bounds_);
     if (!scene_ || !inside)
         return;
-    Search search{{}, &visit, inside->min, margin};
     RTCRayHit query{floatRay(*inside, center_), {}};
     query.hit.geomID = RTC_INVALID_GEOMETRY_ID;
-    intersect(scene_.get(), search, query);
+    const auto cast = [&](const Visitor& visitor) {
+        Search search{{}, &visitor, inside->min, margin};
+        intersect(scene_.get(), search, query);
+    };
+    if (loose_.runs.empty()) {
+        cast(visit);
+        return;
+    }
+    // The line as it was rounded, since that is the one that finds the runs.
+    const RTCRay& rounded = query.ray;
+    const Piercer line(
+        {center_ + Vec3(rounded.org_x, rounded.org_y, rounded.org_z), {rounded.dir_x, rounded.dir_y, rounded.dir_z}});
+    double reach = infinity;
+    cast([&](uint32_t item) {
+        const TriangleRun& run = loose_.runs[item];
+        for (size_t place = run.first; place < run.first + run.count; ++place) {
+            const uint32_t triangle = loose_.triangleAt(place);
+            const uint32_t* corners = &indices_[3 * size_t{triangle}];
+            if (line.pierces(vertices_[corners[0]], vertices_[corners[1]], vertices_[corners[2]]))
+                reach = visit(triangle);
+        }
+        return reach;
+    });
 }
 
 bool Bvh::blocks(const Ray& ray) const {

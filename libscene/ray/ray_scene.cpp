@@ -1,7 +1,6 @@
 #include "libscene/ray/ray_scene.h"
 
 #include "libscene/core/parallel.h"
-#include "libscene/ray/bvh.h"
 
 #include <algorithm>
 #include <tuple>
@@ -24,27 +23,6 @@ std::vector<RaySurface> reachedBy(const Bundle* bundle, std::vector<RaySurface> 
     return surfaces;
 }
 
-/// All of a shape's triangles, or some.
-struct ShapeIndex {
-    Bvh bvh;
-    /// The shape's number for each of the hierarchy's triangles. Empty if they are the same.
-    std::vector<uint32_t> triangles;
-};
-
-ShapeIndex indexNear(const BvhDevice& device, const RaySurface& surface, const Bundle& bundle) {
-    const Shape& shape = *surface.part.shape;
-    std::vector<uint32_t> near =
-        bundle.trianglesNear(shape.positions, shape.indices, surface.worldFromShape, marginOf(surface));
-    if (near.empty())
-        return {};
-    std::vector<uint32_t> indices;
-    indices.reserve(3 * near.size());
-    for (const size_t triangle : near)
-        for (size_t corner = 0; corner < 3; ++corner)
-            indices.push_back(shape.indices[3 * triangle + corner]);
-    return {Bvh(device, shape.positions, Array<uint32_t>::owning(std::move(indices)), shape.bounds), std::move(near)};
-}
-
 /// Whether a matrix squeezes space so far that rays cannot be taken back through it.
 bool flattens(const Mat3& matrix) {
     const double longest = std::max({glm::length(matrix[0]), glm::length(matrix[1]), glm::length(matrix[2])});
@@ -52,13 +30,13 @@ bool flattens(const Mat3& matrix) {
 }
 
 /// For a surface that is drawn flattened: its shape, with all of its transform but the translation applied.
-Bvh bakedBvh(const BvhDevice& device, const RaySurface& surface) {
+Bvh bakedBvh(const BvhDevice& device, const RaySurface& surface, BvhFit fit) {
     const Shape& shape = *surface.part.shape;
     const Mat4 linear{Mat3(surface.worldFromShape)};
     std::vector<Vec3f> vertices;
     for (const Vec3f& position : shape.positions)
         vertices.emplace_back(transformVector(linear, position));
-    return {device, Array<Vec3f>::owning(std::move(vertices)), shape.indices, transformBox(linear, shape.bounds)};
+    return {device, Array<Vec3f>::owning(std::move(vertices)), shape.indices, transformBox(linear, shape.bounds), fit};
 }
 
 bool before(const Hit& a, const Hit& b) {
@@ -139,7 +117,7 @@ Vec3 localPoint(const Geometry& geometry, const Hit& hit) {
 class RayScene::Index {
 public:
     Index(std::vector<RaySurface> drawn, const RayOptions& options)
-        : surfaces(reachedBy(options.bundle, std::move(drawn))), instances_(surfaces.size()) {
+        : surfaces(reachedBy(options.bundle, std::move(drawn))), fit_(options.fit), instances_(surfaces.size()) {
         std::vector<Box> boxes(surfaces.size());
         parallelFor(surfaces.size(), 4096, [&](size_t index) {
             const RaySurface& surface = surfaces[index];
@@ -154,7 +132,7 @@ public:
         for (const Box& box : boxes)
             bounds.add(box);
         boxes_ = Bvh(device_, boxes);
-        buildShapes(options);
+        buildShapes();
     }
 
     /// Calls `take(hit)` for the hits that count. It may shorten `ray`.
@@ -173,9 +151,9 @@ public:
             const Instance& instance = instances_[surface];
             if (blocked)
                 return ray.max;
-            if (instance.filtered && filter)
+            if ((instance.filtered && filter) || fit_ == BvhFit::loose)
                 searchSurface(surface, ray, filter, stop);
-            else if (shapes_[instance.shape].bvh.blocks(instance.toShape(ray)))
+            else if (shapes_[instance.shape].blocks(instance.toShape(ray)))
                 stop({});
             blocked = ray.max == -infinity;
             return ray.max;
@@ -186,7 +164,7 @@ public:
     /// The distance along `ray` within which hits on one surface cannot be told apart.
     double resolution(const Ray& ray, const RaySurface& surface) const {
         const Instance& instance = instances_[static_cast<size_t>(&surface - surfaces.data())];
-        return shapes_[instance.shape].bvh.slack() / glm::length(instance.toShape(ray).direction);
+        return shapes_[instance.shape].slack() / glm::length(instance.toShape(ray).direction);
     }
 
     std::vector<RaySurface> surfaces;
@@ -205,40 +183,30 @@ private:
         }
     };
 
-    void buildShapes(const RayOptions& options) {
-        struct Uses {
-            size_t first;
-            size_t count = 0;
-        };
+    void buildShapes() {
         std::unordered_map<const Shape*, uint32_t> known;
-        std::vector<Uses> uses;
+        std::vector<size_t> firstUses;
         for (size_t index = 0; index < surfaces.size(); ++index) {
             Instance& instance = instances_[index];
-            const auto next = static_cast<uint32_t>(uses.size());
+            const auto next = static_cast<uint32_t>(firstUses.size());
             instance.shape = instance.baked ? next : known.try_emplace(surfaces[index].part.shape, next).first->second;
             if (instance.shape == next)
-                uses.push_back({index});
-            ++uses[instance.shape].count;
+                firstUses.push_back(index);
         }
-        shapes_.resize(uses.size());
+        shapes_.resize(firstUses.size());
         parallelFor(shapes_.size(), 1, [&](size_t index) {
-            const RaySurface& surface = surfaces[uses[index].first];
+            const RaySurface& surface = surfaces[firstUses[index]];
             const Shape& shape = *surface.part.shape;
-            if (instances_[uses[index].first].baked)
-                shapes_[index].bvh = bakedBvh(device_, surface);
-            else if (options.bundle && uses[index].count == 1)
-                shapes_[index] = indexNear(device_, surface, *options.bundle);
-            else
-                shapes_[index].bvh = Bvh(device_, shape.positions, shape.indices, shape.bounds);
+            shapes_[index] = instances_[firstUses[index]].baked
+                                 ? bakedBvh(device_, surface, fit_)
+                                 : Bvh(device_, shape.positions, shape.indices, shape.bounds, fit_);
         });
     }
 
     template <class Take>
     void searchSurface(uint32_t surface, const Ray& ray, const HitFilter& filter, const Take& take) const {
         const Instance& instance = instances_[surface];
-        const ShapeIndex& shape = shapes_[instance.shape];
-        shape.bvh.search(instance.toShape(ray), [&](uint32_t item) {
-            const uint32_t triangle = shape.triangles.empty() ? item : shape.triangles[item];
+        shapes_[instance.shape].search(instance.toShape(ray), [&](uint32_t triangle) {
             const std::optional<Hit> hit = refine(ray, surfaces[surface], triangle);
             const bool inRange = hit && hit->distance >= ray.min && hit->distance <= ray.max;
             if (inRange && (!instance.filtered || !filter || filter(*hit)))
@@ -248,8 +216,9 @@ private:
     }
 
     BvhDevice device_;
+    BvhFit fit_;
     std::vector<Instance> instances_;
-    std::vector<ShapeIndex> shapes_;
+    std::vector<Bvh> shapes_;
     Bvh boxes_;
 };
 

@@ -3,6 +3,7 @@
 #include "libscene/query/geometry.h"
 #include "libscene/query/traverse.h"
 #include "libscene/ray/bundle.h"
+#include "libscene/ray/bvh.h"
 
 // The intersect action: rays against what a scene draws. Terrain, picking and shadows all use it.
 namespace scene {
@@ -53,8 +54,9 @@ struct RayOptions {
     Display display;
     /// Asked once for each part of each active node. By default all are solid.
     std::function<Solidity(NodeId, const Part&)> solidity;
-    /// If set, only rays that this holds will be cast, and what is clear of it is left out. It is not kept.
+    /// If set, only rays along its lines will be cast, and surfaces clear of them are left out. It is not kept.
     const Bundle* bundle = nullptr;
+    BvhFit fit = BvhFit::tight;
 };
 
 /// A `RayOptions::solidity` that leaves out the branches `absent`.

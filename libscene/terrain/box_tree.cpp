@@ -1,8 +1,7 @@
 #include "libscene/terrain/box_tree.h"
 
 #include "libscene/core/parallel.h"
-
-#include <meshoptimizer.h>
+#include "libscene/ray/curve.h"
 
 #include <algorithm>
 
@@ -10,27 +9,6 @@ namespace scene {
 namespace {
 
 constexpr size_t fanOut = 8;
-
-std::vector<uint32_t> alongCurve(size_t count, const std::function<Box(size_t)>& boxOf) {
-    std::vector<uint32_t> items;
-    std::vector<Vec3f> centers;
-    std::optional<Vec3> origin;
-    for (size_t item = 0; item < count; ++item) {
-        if (const Box box = boxOf(item); !box.empty()) {
-            origin = origin.value_or(box.min);
-            items.push_back(static_cast<uint32_t>(item));
-            centers.emplace_back(box.center() - *origin);
-        }
-    }
-    if (items.empty())
-        return items;
-    std::vector<uint32_t> ranks(items.size());
-    meshopt_spatialSortRemap(ranks.data(), &centers.front().x, centers.size(), sizeof(Vec3f));
-    std::vector<uint32_t> sorted(items.size());
-    for (size_t index = 0; index < items.size(); ++index)
-        sorted[ranks[index]] = items[index];
-    return sorted;
-}
 
 std::vector<Box> groupBoxes(size_t count, const std::function<Box(size_t)>& boxOf) {
     std::vector<Box> groups((count + fanOut - 1) / fanOut);

@@ -1,10 +1,7 @@
 #pragma once
 
-#include "libscene/ray/ray_scene.h"
-#include "libscene/terrain/box_tree.h"
-
-#include <atomic>
-#include <mutex>
+#include "libscene/core/once.h"
+#include "libscene/terrain/facet_index.h"
 
 namespace scene {
 
@@ -18,36 +15,21 @@ public:
     const Scene& scene() const { return scene_; }
 
     Box bounds() const override;
-    void expect(std::span<const Vec3> points, const Vec3& direction) const override;
+    void prepareRays() const override { rays(); }
     std::optional<Ground> cast(const Ray& ray) const override;
     void visitFacets(const Region& region, const std::function<void(const Triangle&)>& visit) const override;
 
 private:
-    struct Expected {
-        Expected(const std::vector<RaySurface>& surfaces, Bundle lines)
-            : bundle(std::move(lines)), rays(surfaces, {.bundle = &bundle}) {}
-        Bundle bundle;
-        RayScene rays;
-    };
-
-    const RayScene& raysFor(const Ray& ray) const;
-    void indexFacets() const;
-    Triangle facet(size_t index) const;
+    const RayScene& rays() const;
 
     Scene scene_;
     Pose pose_{scene_};
     Geometry geometry_{pose_};
     std::vector<RaySurface> surfaces_;
 
-    // Three indexes, each built on first use: for the first rays that were announced, for any ray, and for regions.
-    mutable std::once_flag announced_;
-    mutable std::optional<Expected> expected_;
-    mutable std::atomic<const Expected*> ready_ = nullptr;
-    mutable std::once_flag built_;
-    mutable std::optional<RayScene> rays_;
-    mutable std::once_flag indexed_;
-    mutable std::vector<size_t> firstFacets_;
-    mutable BoxTree facets_;
+    // Each is built on first use.
+    mutable Once<std::unique_ptr<RayScene>> rays_;
+    mutable Once<FacetIndex> facets_;
 };
 
 } // namespace scene

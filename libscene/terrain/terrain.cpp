@@ -1,5 +1,7 @@
 #include "libscene/terrain/terrain.h"
 
+#include "libscene/core/parallel.h"
+
 #include <cmath>
 
 namespace scene {
@@ -23,6 +25,10 @@ std::optional<Ground> turnedUp(std::optional<Ground> ground, const Vec3& down) {
 }
 
 } // namespace
+
+void whilePreparing(const Terrain& terrain, const std::function<void()>& work) {
+    parallelFor(2, 1, [&](size_t task) { task == 0 ? work() : terrain.prepareRays(); });
+}
 
 std::optional<Ground> groundAt(const Terrain& terrain, const Vec3& point, const Vec3& down) {
     const std::optional<Ground> below = terrain.cast({point, down, -contactTolerance});

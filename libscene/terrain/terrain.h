@@ -28,17 +28,19 @@ public:
     virtual ~Terrain() = default;
 
     virtual Box bounds() const = 0;
+    /// Builds what `cast` needs, which it otherwise does on first use.
+    virtual void prepareRays() const {}
     /// The first hit, with the normal of the triangle's front.
     virtual std::optional<Ground> cast(const Ray& ray) const = 0;
-    /// Says that rays will be cast along a unit direction, or against it, through these points. It changes no result,
-    /// but may save indexing the rest of the terrain.
-    virtual void expect(std::span<const Vec3> /*points*/, const Vec3& /*direction*/) const {}
     /// Visits, in a fixed order, the triangles whose boxes `region` reaches.
     virtual void visitFacets(const Region& region, const std::function<void(const Triangle&)>& visit) const = 0;
 };
 
 /// A point that lies this little under a surface counts as lying on it.
 inline constexpr double contactTolerance = 1e-3;
+
+/// Runs `work`, which casts no rays, while `terrain` prepares for them. Neither keeps all cores busy on its own.
+void whilePreparing(const Terrain& terrain, const std::function<void()>& work);
 
 /// The surface that `point` belongs on: the first below it, or else the nearest above. A point inside a solid, such as
 /// a slab of ground, belongs on its top. The normal points against `down`, which is of unit length.

@@ -1,9 +1,12 @@
 #include "tools/scene-align-terrain/point_list.h"
 
 #include "formats/json/writer.h"
+#include "libscene/core/parallel.h"
+#include "libscene/ray/joined.h"
 #include "libscene/terrain/terrain.h"
 #include "tools/common/text.h"
 
+#include <fmt/format.h>
 #include <glm/ext/quaternion_trigonometric.hpp>
 #include <glm/trigonometric.hpp>
 
@@ -15,6 +18,11 @@ namespace {
 /// The first seven are what a run writes.
 enum Column : uint8_t { x, y, z, nx, ny, nz, slope, easting, northing, longitude, latitude, heading, scale };
 constexpr size_t resultCount = slope + 1;
+
+constexpr double none = std::numeric_limits<double>::quiet_NaN();
+
+/// Rows to a task.
+constexpr size_t grain = 2048;
 
 RecordSchema schema() {
     return {{{"x", "pointx", "positionx", "posx"},
@@ -46,17 +54,12 @@ double slopeOf(const Vec3& normal, const Vec3& up) {
     return tidy(glm::degrees(angleBetween(normal, up)));
 }
 
-std::array<std::string, resultCount> resultCells(const Landing& landing, const Vec3& up) {
-    std::array<std::string, resultCount> cells;
-    for (int axis = 0; axis < 3; ++axis) {
-        if (!std::isnan(landing.point[axis]))
-            cells[x + axis] = fmt::format("{}", tidy(landing.point[axis]));
-        if (landing.normal)
-            cells[nx + axis] = fmt::format("{}", tidy((*landing.normal)[axis]));
-    }
-    if (landing.normal)
-        cells[slope] = fmt::format("{}", slopeOf(*landing.normal, up));
-    return cells;
+/// Not a number for a cell that stays empty.
+std::array<double, resultCount> resultsOf(const Landing& landing, const Vec3& up) {
+    const Vec3 point = tidy(landing.point);
+    const Vec3 normal = tidy(landing.normal.value_or(Vec3(none)));
+    return {
+        point.x, point.y, point.z, normal.x, normal.y, normal.z, landing.normal ? slopeOf(*landing.normal, up) : none};
 }
 
 } // namespace
@@ -79,18 +82,17 @@ std::vector<Vec3> PointList::positions(const HeightGrid* grid) const {
         throw Error("the points need the columns x and z (y is up){}", !grid       ? ""
                                                                        : inDegrees ? ", or longitude and latitude"
                                                                                    : ", or easting and northing");
-    constexpr double none = std::numeric_limits<double>::quiet_NaN();
-    std::vector<Vec3> points;
-    points.reserve(records_.size());
-    Records::Cells cells;
-    for (size_t row = 0; row < records_.size(); ++row) {
-        records_.read(row, cells);
-        const Vec2 given{records_.number(row, cells, *first), records_.number(row, cells, *second)};
-        const Vec2 flat = inWorld ? given : grid->worldFromMap(given);
-        const std::optional<size_t> height = inWorld ? columns_[y] : std::nullopt;
-        points.emplace_back(flat.x, height ? records_.optionalNumber(row, cells, *height).value_or(none) : none,
-                            flat.y);
-    }
+    const std::optional<size_t> height = inWorld ? columns_[y] : std::nullopt;
+    std::vector<Vec3> points(records_.size());
+    parallelRanges(points.size(), grain, [&](size_t begin, size_t end) {
+        Records::Cells cells;
+        for (size_t row = begin; row < end; ++row) {
+            records_.read(row, cells);
+            const Vec2 given{records_.number(row, cells, *first), records_.number(row, cells, *second)};
+            const Vec2 flat = inWorld ? given : grid->worldFromMap(given);
+            points[row] = {flat.x, height ? records_.optionalNumber(row, cells, *height).value_or(none) : none, flat.y};
+        }
+    });
     return points;
 }
 
@@ -108,26 +110,39 @@ Site PointList::site(const Landing& landing, const Vec3& up) const {
 }
 
 std::string PointList::csv(std::span<const Landing> landings, const Vec3& up) const {
-    std::vector<std::string> line = records_.headings();
+    std::vector<std::string> headings = records_.headings();
     const RecordSchema names = schema();
-    std::array<size_t, resultCount> places{};
+    std::vector<std::optional<size_t>> resultIn(headings.size());
     for (size_t result = 0; result < resultCount; ++result) {
-        places[result] = columns_[result].value_or(line.size());
-        if (!columns_[result])
-            line.emplace_back(names.columns[result].front());
+        if (const std::optional<size_t> column = columns_[result]) {
+            resultIn[*column] = result;
+        } else {
+            resultIn.emplace_back(result);
+            headings.emplace_back(names.columns[result].front());
+        }
     }
-    std::string text = csvRow(line);
-    Records::Cells cells;
-    for (const Landing& landing : landings) {
-        records_.read(landing.row, cells);
-        std::transform(cells.begin(), cells.end(), line.begin(),
-                       [&](std::string_view cell) { return records_.text(cell); });
-        auto results = resultCells(landing, up);
-        for (size_t result = 0; result < resultCount; ++result)
-            line[places[result]] = std::move(results[result]);
-        text += csvRow(line);
-    }
-    return text;
+    std::vector<std::string> pieces(1 + (landings.size() + grain - 1) / grain);
+    pieces[0] = csvRow(headings);
+    parallelRanges(landings.size(), grain, [&](size_t begin, size_t end) {
+        Records::Cells cells;
+        fmt::memory_buffer text;
+        for (const Landing& landing : landings.subspan(begin, end - begin)) {
+            records_.read(landing.row, cells);
+            const std::array results = resultsOf(landing, up);
+            for (size_t column = 0; column < resultIn.size(); ++column) {
+                // Our own numbers need no escaping, which would take longer than writing them.
+                if (const std::optional<size_t> result = resultIn[column]; !result) {
+                    const std::string cell = csvRow(std::array{records_.text(cells[column])});
+                    text.append(std::string_view(cell).substr(0, cell.size() - 1));
+                } else if (!std::isnan(results[*result])) {
+                    fmt::format_to(fmt::appender(text), "{}", results[*result]);
+                }
+                text.push_back(column + 1 < resultIn.size() ? ',' : '\n');
+            }
+        }
+        pieces[1 + begin / grain] = fmt::to_string(text);
+    });
+    return joined(std::move(pieces));
 }
 
 std::string PointList::json(std::span<const Landing> landings, const Vec3& up, std::string_view file) const {

@@ -2,6 +2,7 @@
 
 #include "libscene/core/parallel.h"
 #include "libscene/ops/place.h"
+#include "libscene/ray/curve.h"
 #include "tools/scene-align-terrain/point_list.h"
 
 #include <algorithm>
@@ -44,7 +45,6 @@ std::vector<Landing> landAsOneBody(const Terrain& terrain, std::vector<Vec3> poi
                                    const AlignOptions& options) {
     for (Vec3& point : points)
         point = withHeight(point, 0);
-    terrain.expect({&base, 1}, glm::normalize(options.down));
     const std::optional<Ground> ground = alignPoints(terrain, points, base, options, points);
     std::vector<Landing> landings(points.size());
     for (size_t row = 0; row < points.size(); ++row)
@@ -61,8 +61,10 @@ std::vector<Landing> land(const Terrain& terrain, std::vector<Vec3> points, cons
     std::vector<Landing> landings(points.size());
     for (size_t row = 0; row < points.size(); ++row)
         landings[row] = {row, std::exchange(points[row], withHeight(points[row], sky))};
-    terrain.expect(points, down);
-    parallelFor(points.size(), 1024, [&](size_t row) {
+    std::vector<uint32_t> order;
+    whilePreparing(terrain, [&] { order = alongCurve(points); });
+    parallelFor(order.size(), 1024, [&](size_t rank) {
+        const size_t row = order[rank];
         // A point without a height is on the surface already, so there is nothing to project.
         const Vec3& along = std::isnan(landings[row].point.y) ? down : direction;
         if (const std::optional<Ground> ground = projectPoint(terrain, points[row], along, down))

@@ -1,4 +1,5 @@
 #include "libscene/core/parallel.h"
+#include "libscene/ray/curve.h"
 #include "tools/common/camera_options.h"
 #include "tools/common/shown_branches.h"
 #include "tools/scene-pick/hit_report.h"
@@ -65,28 +66,34 @@ Ray rayThrough(const View& view, const Vec2& pixel) {
     return {line.origin, line.direction, line.start, line.end};
 }
 
-std::vector<Pick> cast(const RayScene& target, std::span<const Ray> rays, size_t first, const Arguments& arguments) {
-    std::vector<Pick> picks;
-    for (size_t index = 0; index < rays.size(); ++index) {
-        Ray ray = rays[index];
+/// The hits of each ray.
+std::vector<std::vector<Hit>> cast(const RayScene& target, std::span<const Ray> rays, const Arguments& arguments) {
+    const std::vector<uint32_t> order =
+        alongCurve(rays.size(), [&](size_t index) { return Box{rays[index].origin, rays[index].origin}; });
+    std::vector<std::vector<Hit>> hits(rays.size());
+    parallelFor(order.size(), 2048, [&](size_t rank) {
+        Ray ray = rays[order[rank]];
         ray.max = std::min(ray.max, arguments.maxDistance);
         if (arguments.all)
-            for (const Hit& hit : target.all(ray))
-                picks.push_back({first + index, hit});
+            hits[order[rank]] = target.all(ray);
         else if (const std::optional<Hit> hit = target.nearest(ray))
-            picks.push_back({first + index, *hit});
-    }
-    return picks;
+            hits[order[rank]] = {*hit};
+    });
+    return hits;
 }
 
 void report(Job& job, const Geometry& geometry, const RayScene& target, std::span<const Ray> rays,
             const Arguments& arguments) {
     constexpr size_t grain = 2048;
     const auto format = job.run.json ? picksAsJson : arguments.csv ? picksAsCsv : picksAsTable;
+    std::vector<std::vector<Hit>> hits = cast(target, rays, arguments);
     std::vector<std::string> pieces((rays.size() + grain - 1) / grain);
     parallelRanges(rays.size(), grain, [&](size_t begin, size_t end) {
-        if (const std::vector<Pick> picks = cast(target, rays.subspan(begin, end - begin), begin, arguments);
-            !picks.empty())
+        std::vector<Pick> picks;
+        for (size_t ray = begin; ray < end; ++ray)
+            for (const Hit& hit : std::exchange(hits[ray], {}))
+                picks.push_back({ray, hit});
+        if (!picks.empty())
             pieces[begin / grain] = format(geometry, picks);
     });
     std::erase(pieces, "");
@@ -112,7 +119,7 @@ void pick(Job& job, const Arguments& arguments) {
     const std::vector<NodeId> branches = shownBranches(job).value_or(job.scene.nodes.roots().toVector());
     const Pose pose(job.scene, arguments.display.moment(job.scene));
     const Geometry geometry(pose);
-    RayOptions options;
+    RayOptions options{.fit = BvhFit::loose};
     options.display = arguments.display.display();
     std::span<const Ray> rays = arguments.rays;
     Ray sight;

@@ -46,7 +46,18 @@ TEST_CASE("a filter lets rays through filtered surfaces only") {
     CHECK(rays.nearest({left.origin, left.direction}, rightHalf).value_or(Hit()).distance == 8);
 }
 
-TEST_CASE("a bundle changes no hit of its rays, and the three queries agree") {
+TEST_CASE("with a loose fit, a ray along an axis hits each edge and corner of a box") {
+    Scene scene = emptyScene();
+    addNode(scene, "box", {}, at(0, 0, 0), addBoxMesh(scene, {Vec3(-1), Vec3(1)}));
+    const Pose pose(scene);
+    const Geometry geometry(pose);
+    const RayScene rays(geometry, scene.nodes.roots().toVector(), {.fit = BvhFit::loose});
+    for (const double x : {-1, 0, 1})
+        for (const double z : {-1, 0, 1})
+            CHECK(rays.nearest({{x, 5, z}, {0, -1, 0}}).value_or(Hit()).distance == 4);
+}
+
+TEST_CASE("a bundle and a loose fit change no hit of its rays, and the three queries agree") {
     checkProperty([] {
         const Scene scene = randomBoxes();
         const Pose pose(scene);
@@ -58,14 +69,14 @@ TEST_CASE("a bundle changes no hit of its rays, and the three queries agree") {
         const Bundle bundle(origins, direction);
         const std::vector<NodeId> roots = scene.nodes.roots().toVector();
         const RayScene whole(geometry, roots);
-        const RayScene part(geometry, roots, {.bundle = &bundle});
+        const RayScene part(geometry, roots, {.bundle = &bundle, .fit = BvhFit::loose});
         for (const Vec3& origin : origins) {
             const Ray ray{origin, direction};
             const std::vector<Hit> hits = whole.all(ray);
             const std::optional<Hit> first = part.nearest(ray);
-            require(bundle.holds(ray), "the bundle holds its own ray");
             require(part.all(ray).size() == hits.size(), "no hit is lost");
             require(whole.occluded(ray) == !hits.empty(), "a ray is occluded when it has hits");
+            require(part.occluded(ray) == !hits.empty(), "also with a loose fit");
             require(first ? first->distance == hits.at(0).distance : hits.empty(), "the nearest hit is the first");
         }
     });
