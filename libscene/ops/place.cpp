@@ -6,8 +6,11 @@
 #include "libscene/edit/remove.h"
 #include "libscene/edit/unshare.h"
 #include "libscene/query/bounds.h"
+#include "libscene/ray/curve.h"
+#include "libscene/terrain/leaders.h"
 
 #include <algorithm>
+#include <unordered_map>
 
 namespace scene {
 namespace {
@@ -31,28 +34,47 @@ bool areSiblings(const Nodes& nodes, std::span<const NodeId> branches) {
                        [&](NodeId node) { return nodes.parent(node) == nodes.parent(branches[0]); });
 }
 
+/// Measures the objects, and then finds the motion of each.
 class Lander {
 public:
-    Lander(const Scene& scene, const Terrain& terrain, const PlaceOptions& options)
-        : pose_(scene), terrain_(terrain), options_(options), up_(-glm::normalize(options.align.down)) {}
+    Lander(const Scene& scene, const Terrain& terrain, const TerrainObjects& objects, const PlaceOptions& options)
+        : pose_(scene), terrain_(terrain), objects_(objects), options_(options),
+          up_(-glm::normalize(options.align.down)), leaders_(leadersOf(scene, objects)), bodies_(objects.size()) {
+        for (size_t object = 0; object < objects.size(); ++object)
+            if (const size_t leader = leaders_[object]; leader != object)
+                std::ranges::copy(objects[object], std::back_inserter(parties_[leader]));
+        for (auto& [leader, branches] : parties_)
+            std::ranges::copy(objects[leader], std::back_inserter(branches));
 
-    std::vector<std::optional<Mat4>> motionsOf(const TerrainObjects& objects) const {
-        constexpr size_t grain = 256;
-        std::vector<Body> bodies(objects.size());
         std::vector<Vec3> feet(objects.size());
         parallelFor(objects.size(), grain, [&](size_t object) {
             const Mat4 frame = frameOf(objects[object]);
-            bodies[object] = bodyOf(objects[object], frame[3], ownAxes(axesOf(frame)));
-            feet[object] = footOf(bodies[object], options_.align.contact);
+            bodies_[object] = bodyOf(withFollowers(object), frame[3], ownAxes(axesOf(frame)));
+            feet[object] = footOf(bodies_[object], options.align.contact);
         });
-        terrain_.prepareRays();
-        std::vector<std::optional<Mat4>> motions(objects.size());
-        parallelFor(objects.size(), grain,
-                    [&](size_t object) { motions[object] = motionOf(objects[object], bodies[object]); });
+        order_ = alongCurve(feet);
+    }
+
+    std::vector<std::optional<Mat4>> motions() const {
+        std::vector<std::optional<Mat4>> motions(objects_.size());
+        parallelFor(order_.size(), grain, [&](size_t rank) {
+            if (const size_t object = order_[rank]; leaders_[object] == object)
+                motions[object] = motionOf(withFollowers(object), bodies_[object]);
+        });
+        for (size_t object = 0; object < motions.size(); ++object)
+            if (leaders_[object] != object)
+                motions[object] = motions[leaders_[object]];
         return motions;
     }
 
 private:
+    static constexpr size_t grain = 256;
+
+    std::span<const NodeId> withFollowers(size_t object) const {
+        const auto party = parties_.find(object);
+        return party == parties_.end() ? objects_[object] : party->second;
+    }
+
     Mat3 ownAxes(const Mat3& axes) const {
         if (options_.align.mode == AlignMode::translate)
             return uprightAxes(axes, up_);
@@ -94,9 +116,22 @@ private:
     Pose pose_;
     Geometry geometry_{pose_};
     const Terrain& terrain_;
+    const TerrainObjects& objects_;
     const PlaceOptions& options_;
     Vec3 up_;
+    std::vector<size_t> leaders_;
+    /// The branches of each leader that has followers, with theirs.
+    std::unordered_map<size_t, std::vector<NodeId>> parties_;
+    std::vector<Body> bodies_;
+    std::vector<uint32_t> order_;
 };
+
+std::vector<std::optional<Mat4>> motionsOf(const Scene& scene, const Terrain& terrain, const TerrainObjects& objects,
+                                           const PlaceOptions& options) {
+    std::unique_ptr<Lander> lander;
+    whilePreparing(terrain, [&] { lander = std::make_unique<Lander>(scene, terrain, objects, options); });
+    return lander->motions();
+}
 
 /// The branches to move for an object.
 std::vector<NodeId> handlesOf(Scene& scene, std::span<const NodeId> object, const AlignOptions& options) {
@@ -116,7 +151,7 @@ std::vector<NodeId> handlesOf(Scene& scene, std::span<const NodeId> object, cons
 TerrainReport placeOnTerrain(Scene& scene, const Terrain& terrain, const TerrainObjects& objects,
                              const PlaceOptions& options) {
     checkOptions(options.align);
-    const std::vector<std::optional<Mat4>> motions = Lander(scene, terrain, options).motionsOf(objects);
+    const std::vector<std::optional<Mat4>> motions = motionsOf(scene, terrain, objects, options);
     std::vector<size_t> missed;
     for (size_t object = 0; object < objects.size(); ++object)
         if (!motions[object])

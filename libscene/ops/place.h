@@ -21,8 +21,8 @@ struct PlaceOptions {
 
 /// Sets objects down on a terrain as rigid bodies, by transforms alone. An object's box is that around what it draws
 /// at rest and at its finest level; one that draws nothing is a point at its origin. Siblings that are one object get a
-/// parent if its origin or axes count, so that a second run finds those. Throws as `checkOptions`, `checkMisses` and
-/// `moveBranches` do.
+/// parent if its origin or axes count, so that a second run finds those. A skinned mesh and its skeleton land as one
+/// body, with the origin and axes of the mesh's object. Throws as `checkOptions`, `checkMisses` and `moveBranches` do.
 TerrainReport placeOnTerrain(Scene& scene, const Terrain& terrain, const TerrainObjects& objects,
                              const PlaceOptions& options);
 

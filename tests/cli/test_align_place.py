@@ -250,3 +250,32 @@ def test_the_output_does_not_depend_on_the_number_of_threads(place):
         scene.node(mesh=mesh, translation=[x, 9, z])
     arguments = scene.glb(), terrain(lambda x, z: np.sin(x) * np.cos(z), 64), "--select", "/*", "--mode", "normal"
     assert place(*arguments, "-j", 1).stdout == place(*arguments, "-j", 4).stdout
+
+
+def rigged():
+    """A skeleton and two meshes that it draws, as three roots. The figure is 3 m high and stands at 6, 9, 2."""
+    scene = Builder()
+    hip = scene.node("hip", scene.node("rig", translation=[6, 9, 2]), translation=[0, 1, 0])
+    skin = scene.add("skins", joints=[hip])
+    for name, shape in ("body", box((-1, -1, -1), (1, 1, 1))), ("hat", box((-1, 1, -1), (1, 2, 1))):
+        count = len(shape[0])
+        mesh = scene.mesh(*shape, WEIGHTS_0=[[1, 0, 0, 0]] * count)
+        joints = scene.accessor([[0] * 4] * count, "u1", 34962)
+        scene.json["meshes"][mesh]["primitives"][0]["attributes"]["JOINTS_0"] = joints
+        scene.node(name, mesh=mesh, skin=skin)
+    return scene.glb()
+
+
+def test_a_skeleton_and_its_meshes_land_as_one_body(place):
+    placed = place(rigged(), slope(), "--select", "/*")
+    assert bounds(placed.gltf) == approx(np.array([[5, 3, 1], [7, 6, 3]]))
+    assert frame(placed, "rig")[3] == approx([6, 3, 2])
+    assert sorted(placed.gltf.names()) == ["body", "hat", "hip", "rig"]
+
+
+@pytest.mark.parametrize("mode", MODES)
+@pytest.mark.parametrize("contact", CONTACTS)
+def test_a_second_run_leaves_a_skeleton_and_its_meshes_where_they_are(place, mode, contact):
+    options = ["--select", "/*", "--mode", mode, "--contact", contact]
+    once = place(rigged(), slope(), *options).stdout
+    assert place(once, slope(), *options).stdout == once
