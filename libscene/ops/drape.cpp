@@ -1,6 +1,10 @@
 #include "libscene/ops/drape.h"
 
 #include "libscene/core/parallel.h"
+#include "libscene/query/bounds.h"
+#include "libscene/query/collect.h"
+#include "libscene/ray/joined.h"
+#include "libscene/terrain/clearance.h"
 #include "libscene/terrain/patches.h"
 #include "libscene/terrain/reshape.h"
 
@@ -20,8 +24,9 @@ struct Vertex {
 /// element lies on the terrain.
 class Draper {
 public:
-    Draper(const Terrain& terrain, const Shape& shape, const std::vector<Vec3>& points, const DrapeOptions& options)
-        : terrain_(terrain), shape_(shape), points_(points), options_(options), down_(glm::normalize(options.down)) {}
+    Draper(const Terrain& terrain, const Shape& shape, const std::vector<Vec3>& points, const Vec3& down, double lift,
+           OnMiss onMiss)
+        : terrain_(terrain), shape_(shape), points_(points), down_(down), lift_(lift), onMiss_(onMiss) {}
 
     bool addElement(size_t element, std::vector<Vertex>& out) const {
         const auto count = static_cast<size_t>(shape_.topology);
@@ -30,7 +35,7 @@ public:
         const bool landed = count == 3   ? addTriangle({corners[0], corners[1], corners[2]}, out)
                             : count == 2 ? addLine(corners[0], corners[1], out)
                                          : addPoint(corners[0], out);
-        if (!landed && options_.onMiss == OnMiss::keep) {
+        if (!landed && onMiss_ == OnMiss::keep) {
             out.resize(start);
             addAsItIs(corners, out);
         }
@@ -48,7 +53,7 @@ private:
         constexpr double rounding = 1e-4;
         return std::all_of(patches.begin(), patches.end(), [&](const Patch& patch) {
             return std::all_of(patch.outline.begin(), patch.outline.end(), [&](const Vec2& flat) {
-                return std::abs(patch.depth(flat) - options_.lift - depth(flat)) <= rounding;
+                return std::abs(patch.depth(flat) - lift_ - depth(flat)) <= rounding;
             });
         });
     }
@@ -56,7 +61,7 @@ private:
     bool addPoint(uint32_t point, std::vector<Vertex>& out) const {
         const std::optional<Ground> ground = groundAt(terrain_, points_[point], down_);
         if (ground)
-            out.push_back({ground->point - down_ * options_.lift, {{point, point, point}}});
+            out.push_back({ground->point - down_ * lift_, {{point, point, point}}});
         return ground.has_value();
     }
 
@@ -92,8 +97,8 @@ private:
                 continue;
             const Ramp depth = plan.depthOf(ground->point, ground->normal);
             for (const double share : {cuts[cut - 1], cuts[cut]})
-                out.push_back({plan.point(end * share, depth(end * share) - options_.lift),
-                               {{from, to, to}, {1 - share, share, 0}}});
+                out.push_back(
+                    {plan.point(end * share, depth(end * share) - lift_), {{from, to, to}, {1 - share, share, 0}}});
         }
         return landed;
     }
@@ -127,7 +132,7 @@ private:
             for (size_t next = 2; next < patch.outline.size(); ++next) {
                 for (const size_t corner : {size_t{0}, area > 0 ? next - 1 : next, area > 0 ? next : next - 1}) {
                     const Vec2& flat = patch.outline[corner];
-                    out.push_back({plan.point(flat, patch.depth(flat) - options_.lift), {corners, weightsAt(flat)}});
+                    out.push_back({plan.point(flat, patch.depth(flat) - lift_), {corners, weightsAt(flat)}});
                 }
             }
         }
@@ -137,8 +142,9 @@ private:
     const Terrain& terrain_;
     const Shape& shape_;
     const std::vector<Vec3>& points_;
-    const DrapeOptions& options_;
     Vec3 down_;
+    double lift_;
+    OnMiss onMiss_;
 };
 
 /// Equal for vertices at one place that mix the same old ones, so that seams in the texture stay open.
@@ -178,25 +184,34 @@ Reshaped drapeShape(const Draper& draper, size_t elements) {
     std::vector<uint8_t> landed(elements);
     parallelFor(elements, grain,
                 [&](size_t element) { landed[element] = draper.addElement(element, runs[element / grain]) ? 1 : 0; });
-    std::vector<Vertex> vertices;
-    for (std::vector<Vertex>& run : runs) {
-        vertices.insert(vertices.end(), run.begin(), run.end());
-        run = std::vector<Vertex>();
-    }
-    Reshaped result = weld(vertices);
+    Reshaped result = weld(joined(std::move(runs)));
     result.missed = std::find(landed.begin(), landed.end(), 0) != landed.end();
     return result;
+}
+
+/// One for all the branches, so that the pieces of a road still meet.
+double defaultLift(const Scene& scene, const Terrain& terrain, std::span<const NodeId> branches, const Vec3& down) {
+    const Clearance clearance(terrain, down);
+    if (!clearance.varies())
+        return Clearance::least;
+    const Pose pose(scene);
+    const Geometry geometry(pose);
+    Box box;
+    for (const NodeId node : collectNodes(scene.nodes, branches))
+        addBounds(box, geometry.drawn(node));
+    return clearance.of(box);
 }
 
 } // namespace
 
 TerrainReport drapeOnTerrain(Scene& scene, const Terrain& terrain, std::span<const NodeId> branches,
                              const DrapeOptions& options) {
-    const Vec3 up = -unitDirection(options.down, "the direction down");
-    return reshapeMeshes(scene, terrain, branches, up, options.onMiss,
-                         [&](const Shape& shape, const std::vector<Vec3>& points) {
-                             return drapeShape(Draper(terrain, shape, points, options), shape.elementCount());
-                         });
+    const Vec3 down = unitDirection(options.down, "the direction down");
+    const double lift = options.lift ? *options.lift : defaultLift(scene, terrain, branches, down);
+    return reshapeMeshes(
+        scene, terrain, branches, -down, options.onMiss, [&](const Shape& shape, const std::vector<Vec3>& points) {
+            return drapeShape(Draper(terrain, shape, points, down, lift, options.onMiss), shape.elementCount());
+        });
 }
 
 } // namespace scene

@@ -6,8 +6,9 @@ namespace scene {
 
 struct DrapeOptions {
     Vec3 down{0, -1, 0};
-    /// Metres above the surface, against `down`, so that the two do not flicker.
-    double lift = 0.02;
+    /// Metres above the surface, against `down`, so that the two do not flicker. By default, the `Clearance` of all
+    /// that is draped.
+    std::optional<double> lift;
     /// For a triangle or line that reaches past the terrain: `keep` leaves it as it is, and `remove` cuts that part
     /// off.
     OnMiss onMiss = OnMiss::fail;

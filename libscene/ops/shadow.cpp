@@ -5,6 +5,7 @@
 #include "libscene/edit/remove.h"
 #include "libscene/query/geometry.h"
 #include "libscene/query/traverse.h"
+#include "libscene/terrain/clearance.h"
 #include "libscene/terrain/patches.h"
 #include "libscene/terrain/silhouette.h"
 
@@ -86,20 +87,25 @@ void addPatch(Shadow& shadow, const Plan& plan, const Patch& patch, const Vec3& 
         shadow.mesh.indices.insert(shadow.mesh.indices.end(), {first, first + next - 1, first + next});
 }
 
-Shadow shadowOf(const std::vector<Triangle>& casters, const Terrain& terrain, const ShadowOptions& options) {
+Shadow shadowOf(const std::vector<Triangle>& casters, const Terrain& terrain, const ShadowOptions& options,
+                const Clearance& clearance) {
     if (casters.empty())
         return {};
     const Plan plan =
         planOf(casters, unitDirection(options.direction.value_or(options.down), "the direction of the light"));
     std::vector<std::array<Vec2, 3>> flat;
     flat.reserve(casters.size());
-    for (const Triangle& corners : casters)
+    Box box;
+    for (const Triangle& corners : casters) {
         flat.push_back({plan.flat(corners[0]), plan.flat(corners[1]), plan.flat(corners[2])});
+        box.add(boxAround(corners));
+    }
+    const double lift = options.lift.value_or(2 * clearance.of(box));
     Shadow shadow;
     for (const Polygon& piece : silhouetteOf(flat)) {
         shadow.cast |= !isSliver(piece, sliverWidth);
         for (const Patch& patch : litPatches(terrain, plan, piece, options.down))
-            addPatch(shadow, plan, patch, -options.down * options.lift);
+            addPatch(shadow, plan, patch, -options.down * lift);
     }
     return shadow;
 }
@@ -122,11 +128,14 @@ void addShadowNode(Scene& scene, const std::string& name, Shadow shadow, Materia
 std::vector<Shadow> shadowsOf(const Scene& scene, const Terrain& terrain, const TerrainObjects& objects,
                               ShadowOptions options) {
     options.down = unitDirection(options.down, "the direction down");
+    const Clearance clearance(terrain, options.down);
     const Pose pose(scene);
     const Geometry geometry(pose);
+    terrain.prepareRays();
     std::vector<Shadow> shadows(objects.size());
     parallelFor(objects.size(), 1, [&](size_t object) {
-        shadows[object] = shadowOf(castersOf(geometry, objects[object], terrain, options.down), terrain, options);
+        shadows[object] =
+            shadowOf(castersOf(geometry, objects[object], terrain, options.down), terrain, options, clearance);
     });
     return shadows;
 }

@@ -8,8 +8,9 @@ struct ShadowOptions {
     /// The way that the light travels; by default, down.
     std::optional<Vec3> direction;
     Vec3 down{0, -1, 0};
-    /// Metres above the surface, against `down`. The default lies above what is draped with its own default.
-    double lift = 0.04;
+    /// Metres above the surface, against `down`. By default twice each object's `Clearance`, to lie above what is
+    /// draped.
+    std::optional<double> lift;
     /// Linear, with its opacity.
     Vec4 color{0, 0, 0, 0.5};
     /// For objects whose shadow misses the terrain altogether.

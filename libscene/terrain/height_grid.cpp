@@ -22,11 +22,20 @@ Vec2 scaleOf(const HeightGrid& grid) {
     return grid.metresPerUnit ? *grid.metresPerUnit : metresPerDegree(grid.origin.position.y);
 }
 
-/// Around the grid's centre, where floats are finest. Only samples that a triangle uses become vertices.
-Vertices surfaceOf(const HeightGrid& grid) {
+/// The world's X and Z for a mesh's origin, around which its floats are finest: the world's own, where the scene is, or
+/// the centre of a grid that does not reach there.
+Vec2 meshOrigin(const HeightGrid& grid) {
+    const Vec2 center = grid.worldFromMap(grid.mapCenter());
+    const Vec2 reach = center - grid.worldFromMap(grid.northWest);
+    return std::abs(center.x) <= reach.x && std::abs(center.y) <= reach.y ? Vec2(0) : center;
+}
+
+/// Only samples that a triangle uses become vertices.
+Vertices surfaceOf(const HeightGrid& grid, const Vec2& origin) {
     const Heights& heights = grid.heights;
     const Vec2 spacing = grid.spacing();
     const Vec2 middle = Vec2(heights.columns - 1, heights.rows - 1) / 2.0;
+    const Vec2 center = grid.worldFromMap(grid.mapCenter()) - origin;
     Vertices mesh;
     mesh.positions.reserve(heights.columns * heights.rows);
     mesh.indices.reserve(6 * heights.columns * heights.rows);
@@ -34,7 +43,7 @@ Vertices surfaceOf(const HeightGrid& grid) {
     const auto addCorner = [&](size_t column, size_t row, double height) {
         uint32_t& vertex = vertexOf[row * heights.columns + column];
         if (vertex == UINT32_MAX) {
-            const Vec2 position = (Vec2(column, row) - middle) * spacing;
+            const Vec2 position = center + (Vec2(column, row) - middle) * spacing;
             vertex = static_cast<uint32_t>(mesh.positions.size());
             mesh.positions.emplace_back(position.x, height, position.y);
         }
@@ -82,14 +91,14 @@ NodeId addGridMesh(Scene& scene, const HeightGrid& grid) {
     if (grid.heights.columns * grid.heights.rows > mostSamples)
         throw Error("a mesh is limited to {} samples, and the grid has {} by {}; crop or resample it", mostSamples,
                     grid.heights.columns, grid.heights.rows);
-    Vertices surface = surfaceOf(grid);
+    const Vec2 origin = meshOrigin(grid);
+    Vertices surface = surfaceOf(grid, origin);
     if (surface.indices.empty())
         throw Error("the grid has no three neighbouring samples with data");
     const MaterialId material =
         scene.materials.add({.name = "terrain", .baseColor = {0.26, 0.33, 0.16, 1}, .metallic = 0});
     Mesh mesh{.name = "terrain", .primitives = {addPrimitive(scene, std::move(surface), material)}};
-    const Vec2 center = grid.worldFromMap(grid.mapCenter());
-    const Transform local(Trs{.translation = {center.x, 0, center.y}});
+    const Transform local(Trs{.translation = {origin.x, 0, origin.y}});
     const NodeId node = scene.nodes.add("terrain", local, scene.meshes.add(std::move(mesh)));
     scene.nodes.link(node, {});
     return node;

@@ -1,6 +1,7 @@
 """scene-align-terrain points, and elevation grids."""
 import csv
 import json
+import subprocess
 from functools import partial
 from pathlib import Path
 from typing import Callable
@@ -10,7 +11,7 @@ import pytest
 from pytest import approx
 
 from ground import geotiff, prop, terrain, unit
-from harness import Builder, bounds, box, encode_png, khronos_errors, triangles, vertices
+from harness import BIN, Builder, bounds, box, encode_png, khronos_errors, triangles, vertices
 
 # Rows run from north to south.
 HEIGHTS = np.array([[10, 20, 30], [40, 50, 60], [70, 80, 90]])
@@ -243,3 +244,32 @@ def test_a_road_and_the_shadow_of_a_real_house_lie_on_each_real_grid(run, corpus
     for corners, lift in ((triangles(shaded, shaded.names()[-1]), 0.04), (triangles(draped), 0.02)):
         centres = corners.mean(1)
         assert heights(ground, centres[:, ::2].tolist()) == approx(centres[:, 1] - lift, abs=1e-3, rel=0)
+
+
+def test_points_on_each_rim_of_a_mesh_land(run):
+    rim = [(x, z) for x in (-32, 0.5, 32) for z in (-32, 0.5, 32)]
+    ground = terrain(lambda x, z: x / 2, cells=64)
+    listed = "".join(f"{x},{z}\n" for x, z in rim).encode()
+    landed = run("scene-align-terrain", "points", "--terrain", ground, "--json", stdin=listed).report["points"]
+    assert [point["y"] for point in landed] == approx([x / 2 for x, z in rim])
+
+
+def test_a_point_on_a_crease_gets_one_normal_whatever_else_is_listed(run):
+    ground = terrain(lambda x, z: abs(x % 2 - 1), cells=64)
+    rows = [f"{x},0.25\n" for x in range(-8, 9)]
+
+    def normals(text):
+        landed = run("scene-align-terrain", "points", "--terrain", ground, "--json", stdin=text.encode()).report
+        return [point["normal"] for point in landed["points"]]
+    assert normals("".join(rows)) == [normals(row)[0] for row in rows]
+
+
+def test_the_geotiff_libraries_are_left_to_the_helper():
+    libraries = subprocess.run(["ldd", BIN / "scene-align-terrain"], capture_output=True, text=True, check=True).stdout
+    assert "libembree" in libraries and "tiff" not in libraries
+
+
+def test_the_mesh_of_a_vast_grid_keeps_its_millimetres_around_the_geo_origin(run):
+    ground = geotiff("vast.tif", np.zeros((2, 201), "f4"), corner=(0, 0), step=(100_000.1, 10))
+    mesh = run("scene-convert", ground, "--geo-origin", "50000.3,-10").gltf
+    assert vertices(mesh)[:, 0].min() == approx(50_000.05 - 50_000.3, abs=1e-3)

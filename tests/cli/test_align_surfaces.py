@@ -6,7 +6,8 @@ import pytest
 from pytest import approx
 
 from ground import bridged, plan_areas, prop, terrain, unit
-from harness import Builder, bounds, box, draws, grid, khronos_errors, scene_files, triangles, turn, vertices
+from harness import (Builder, bounds, box, decode_png, draws, grid, khronos_errors, scene_files, triangles, turn,
+                     vertices)
 
 
 @pytest.fixture
@@ -195,3 +196,31 @@ def test_primitives_that_share_an_accessor_are_projected_with_only_their_own_ver
     projected = align("project", scene.glb(), terrain()).gltf
     assert triangles(projected) == approx(points[faces] * [1, 0, 1])
     assert {len(attribute(projected, "POSITION", draw)) for draw in range(len(faces))} == {3}
+
+
+@pytest.mark.parametrize("command, times", [("drape", 1), ("shadow", 2)])
+@pytest.mark.parametrize("ground, width, x, lift", [
+    (10_000, 5000, 0, 0.02), (10**7, 2, 0, 0.02), (10**7, 1000, 0, 0.1 * 2**0.5), (10**6, 500_000, 0, 2**0.5),
+    (10**7, 2, 4_000_000, 0.4)])
+def test_the_lift_grows_with_size_and_distance_on_a_vast_terrain(align, command, times, ground, width, x, lift):
+    laid = align(command, decal(width, translation=[x, 9, 0]).glb(), terrain(width=ground)).gltf
+    assert vertices(laid)[:, 1].min() == approx(times * lift, abs=1e-5)
+
+
+@pytest.mark.parametrize("view", [["--view", "top"], ["--eye", "0,4000000,1000000", "--fov", "15"]])
+def test_no_ground_shows_through_a_road_on_a_terrain_a_thousand_kilometres_wide(run, align, view):
+    ground = terrain(lambda x, z: 1500 * np.sin(x / 35_000) * np.cos(z / 25_000), cells=100, width=1_000_000)
+    draped = align("drape", decal(800_000, translation=[0, 9000, 0]).glb(), ground, "--include-terrain").stdout
+    picture = run("scene-render-offscreen", "--pass", "id", "--size", "200x200", "--format", "png", *view, stdin=draped)
+    middle = np.asarray(decode_png(picture.stdout))[60:140, 60:140]
+    assert (middle == middle[0, 0]).all()
+
+
+@pytest.mark.parametrize("command", ["project", "drape"])
+def test_the_order_of_the_triangles_in_a_terrain_does_not_count(align, command):
+    points, faces = grid(64, 64, lambda x, z: abs(x % 4 - 2) + abs(z) / 2)
+    ground = Builder()
+    ground.node("ground", mesh=ground.mesh(points, np.random.default_rng(1).permutation(faces)))
+    laid = align(command, decal(21, translation=[0, 30, 0]).glb(), ground.write(Path("mixed.glb")), "--offset", "0")
+    assert vertices(laid.gltf)[:, 1] == approx(on_ridges(vertices(laid.gltf)), abs=1e-4)
+    assert plan_areas(triangles(laid.gltf)).sum() == approx(21 * 21)

@@ -117,7 +117,7 @@ void addDrape(Tool& tool, TerrainSource& source, DrapeOptions& options) {
                      {"scene-align-terrain drape road.glb --terrain hills.glb --include-terrain -o draped.glb"});
     source.addTo(command);
     command.option("--lift,--offset", "METRES", options.lift, parseNumber,
-                   "The height above the surface (default 0.02)");
+                   "The height above the surface (default 0.02, or more on a vast terrain)");
     addGroundOptions(command, options.down, options.onMiss);
     editWith(command, source, "draped", "mesh node",
              [&](Scene& scene, const Terrain& terrain, const TerrainObjects& objects) {
@@ -134,7 +134,7 @@ void addShadow(Tool& tool, TerrainSource& source, ShadowOptions& options) {
                    "The way that the light travels (default: down)");
     command.option("--color", "#RRGGBBAA", options.color, parseColor, "The colour and opacity (default #00000080)");
     command.option("--lift,--offset", "METRES", options.lift, parseNumber,
-                   "The height above the surface (default 0.04)");
+                   "The height above the surface (default 0.04, or more on a vast terrain)");
     addGroundOptions(command, options.down, options.onMiss);
     editWith(command, source, "added the shadows of", "object",
              [&](Scene& scene, const Terrain& terrain, const TerrainObjects& objects) {
