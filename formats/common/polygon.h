@@ -9,7 +9,7 @@
 namespace scene {
 
 /// Triangles that cover a roughly flat polygon, convex or not, as positions in `corners`. They face as it does.
-/// A polygon that crosses itself, or is concave with tens of thousands of corners, ends as a fan.
+/// A polygon that crosses itself, or repeats a corner thousands of times, may end as a fan.
 std::vector<uint32_t> triangulate(std::span<const Vec3> corners);
 
 } // namespace scene
