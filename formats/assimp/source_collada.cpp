@@ -1,3 +1,4 @@
+#include "formats/assimp/collada_counts.h"
 #include "formats/assimp/source.h"
 #include "formats/common/axes.h"
 #include "formats/common/lines.h"
@@ -108,7 +109,7 @@ Source inspectCollada(const Bytes& bytes) {
     readFrame(root.child("asset"), source);
     Survey survey(root, source);
     root.traverse(survey);
-    if (survey.edited || parsed.encoding != pugi::encoding_utf8) {
+    if (mendCounts(root) || survey.edited || parsed.encoding != pugi::encoding_utf8) {
         TextWriter writer;
         document.save(writer, "", pugi::format_raw);
         source.bytes = Bytes::owning(std::move(writer.text));

@@ -22,7 +22,8 @@ foreach(name gltf imports data)
 endforeach()
 
 # These parsers are parts of executables, so they are compiled once more.
-file(GLOB parts CONFIGURE_DEPENDS ../../formats/assimp/source_*.cpp ../../formats/obj/*.cpp
+file(GLOB parts CONFIGURE_DEPENDS ../../formats/assimp/collada_*.cpp ../../formats/assimp/source_*.cpp
+     ../../formats/obj/*.cpp
     ../../formats/threemf/*.cpp)
 list(FILTER parts EXCLUDE REGEX "/(main|write)\\.cpp$")
 target_sources(fuzz-imports PRIVATE ${parts})
