@@ -30,6 +30,15 @@ std::optional<Picture> decode(const Bytes& bytes) {
     return picture;
 }
 
+/// Normals point up on average, where heights are grey.
+bool pointsUp(const Picture& picture) {
+    Vec3 sum(0);
+    for (const Pixel& pixel : picture.pixels)
+        sum += Vec3(pixel);
+    const Vec3 mean = sum / static_cast<double>(picture.pixels.size());
+    return mean.b > 180 && std::abs(mean.r - 128) < 32 && std::abs(mean.g - 128) < 32;
+}
+
 } // namespace
 
 std::optional<Embedded> Images::embedded(const std::string& reference) const {
@@ -59,6 +68,13 @@ std::string Images::nameOf(const std::string& reference) const {
 std::optional<Picture> Images::pixels(const std::string& reference) const {
     const std::optional<Bytes> bytes = encoded(reference);
     return bytes ? decode(*bytes) : std::nullopt;
+}
+
+bool Images::holdsNormals(const std::string& reference) {
+    const auto [entry, isNew] = holdNormals_.try_emplace(reference);
+    if (const std::optional<Picture> picture = isNew ? pixels(reference) : std::nullopt)
+        entry->second = pointsUp(*picture);
+    return entry->second;
 }
 
 ImageId Images::addPng(const std::string& reference, const Picture& picture) {

@@ -27,6 +27,8 @@ public:
     ImageId image(const std::string& reference);
     /// Nothing if the file is missing or cannot be decoded.
     std::optional<Picture> pixels(const std::string& reference) const;
+    /// Whether its pixels look like those of a normal map.
+    bool holdsNormals(const std::string& reference);
     /// An image made from others, once for each `key`. None if `make` gives nothing.
     ImageId derived(const std::string& key, const std::string& reference,
                     const std::function<std::optional<Picture>()>& make);
@@ -47,6 +49,7 @@ private:
     Notes& notes_;
     FindEmbedded findEmbedded_;
     std::map<std::string, ImageId> images_;
+    std::map<std::string, bool> holdNormals_;
     std::map<std::pair<Wrap, Wrap>, SamplerId> samplers_;
     std::map<std::pair<ImageId, SamplerId>, TextureId> textures_;
 };

@@ -16,15 +16,6 @@ Vec3 unit(const Vec3& color) {
     return {unit(color.r), unit(color.g), unit(color.b)};
 }
 
-/// Most exporters put normal maps in the slot for heights. They point up on average, where heights are grey.
-bool holdsNormals(const Picture& picture) {
-    Vec3 sum(0);
-    for (const Pixel& pixel : picture.pixels)
-        sum += Vec3(pixel);
-    const Vec3 mean = sum / static_cast<double>(picture.pixels.size());
-    return mean.b > 180 && std::abs(mean.r - 128) < 32 && std::abs(mean.g - 128) < 32;
-}
-
 /// Copies a grey picture's values, or else its alpha where `byAlpha`, into one channel of `into`, stretching it.
 void copyChannel(Picture& into, int channel, const Picture& from, bool byAlpha = false) {
     for (size_t y = 0; y < into.size.height; ++y)
@@ -131,11 +122,11 @@ private:
         }
     }
 
+    /// Most exporters put normal maps in the slot for heights.
     void readNormals() {
         if (from_.normalMap || !from_.bumpMap)
             material_.normalTexture = use(from_.normalMap);
-        else if (const std::optional<Picture> picture = images_.pixels(from_.bumpMap.reference);
-                 picture && holdsNormals(*picture))
+        else if (images_.holdsNormals(from_.bumpMap.reference))
             material_.normalTexture = use(from_.bumpMap);
     }
 

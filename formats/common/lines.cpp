@@ -31,6 +31,14 @@ std::string_view firstLine(std::string_view text) {
     return text;
 }
 
+/// Without a byte order mark, it shows in every other byte being zero.
+bool isUtf16(std::string_view text) {
+    const auto startsWithZeroAt = [&](size_t zero) {
+        return text.size() >= 4 && text[zero] == 0 && text[zero + 2] == 0 && text[1 - zero] != 0 && text[3 - zero] != 0;
+    };
+    return text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF") || startsWithZeroAt(0) || startsWithZeroAt(1);
+}
+
 } // namespace
 
 std::string_view trimmed(std::string_view text) {
@@ -51,7 +59,7 @@ std::string_view takeWord(std::string_view& text) {
 }
 
 Lines::Lines(std::string_view text) : rest_(withoutBom(text)) {
-    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
+    if (isUtf16(text))
         throw Error("the text is UTF-16; save it as UTF-8");
 }
 

@@ -90,6 +90,15 @@ void survey(const Lists& lists, Part& part) {
     part.hasNormals = isUsed(highest.normal, lists.normals.size());
 }
 
+/// Gives each triangle corners of its own, so that those without a normal can take the triangle's.
+void unshare(Indexed& triangles) {
+    std::vector<Corner> own;
+    own.reserve(triangles.indices.size());
+    for (uint32_t& index : triangles.indices)
+        own.push_back(triangles.corners[std::exchange(index, static_cast<uint32_t>(own.size()))]);
+    triangles.corners = std::move(own);
+}
+
 /// `value(corner)` for each corner, or nothing unless `wanted`.
 template <class Value>
 auto gather(bool wanted, const std::vector<Corner>& corners, const Value& value) {
@@ -146,14 +155,17 @@ Vertices verticesOf(const Lists& lists, const Part& part, Indexed primitive, con
         const Vec3f& stated = lists.colors[corner.position - 1];
         return Vec4f(linearFromSrgb(stated.r), linearFromSrgb(stated.g), linearFromSrgb(stated.b), 1);
     };
-    Vertices vertices{gather(true, primitive.corners, position), gather(part.hasNormals, primitive.corners, normal),
+    const bool hasTriangles = primitive.mode == PrimitiveMode::triangles;
+    std::vector<Vec3f> normals = gather(part.hasNormals, primitive.corners, normal);
+    if (hasTriangles && std::ranges::find(normals, Vec3f(0)) != normals.end()) {
+        unshare(primitive);
+        normals = gather(true, primitive.corners, normal);
+    }
+    Vertices vertices{gather(true, primitive.corners, position), std::move(normals),
                       gather(part.hasTexCoords, primitive.corners, texCoord),
                       gather(!lists.colors.empty(), primitive.corners, color), std::move(primitive.indices)};
-    if (primitive.mode != PrimitiveMode::points)
-        vertices = welded(vertices);
-    const bool hasTriangles = primitive.mode == PrimitiveMode::triangles;
     repairNormals(vertices.normals, vertices.positions, hasTriangles ? vertices.indices : std::span<uint32_t>());
-    return vertices;
+    return primitive.mode == PrimitiveMode::points ? std::move(vertices) : welded(vertices);
 }
 
 } // namespace scene::obj

@@ -8,7 +8,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <array>
 
 namespace scene::obj {
 namespace {
@@ -30,14 +29,19 @@ Vec2 takeNumbers(std::string_view& rest, Vec2 values) {
     return values;
 }
 
-/// Options come first, and the rest of the line is the file.
-classic::Map readMap(std::string_view rest) {
-    constexpr std::array<std::string_view, 7> takeOneWord{"-blendu", "-blendv",  "-cc",        "-clamp",
-                                                          "-type",   "-imfchan", "-colorspace"};
-    classic::Map map;
+bool isAmong(std::string_view word, std::initializer_list<std::string_view> words) {
+    return std::ranges::find(words, word) != words.end();
+}
+
+bool takesOneWord(std::string_view option) {
+    return isAmong(option, {"-blendu", "-blendv", "-cc", "-clamp", "-type", "-imfchan", "-colorspace"});
+}
+
+/// Takes the options off the start of `rest`.
+void takeOptions(std::string_view& rest, classic::Map& map) {
     for (std::string_view after = rest, option; (option = takeWord(after)).starts_with('-') && !after.empty();
          rest = after) {
-        if (std::ranges::count(takeOneWord, option) > 0) {
+        if (takesOneWord(option)) {
             if (takeWord(after) == "on" && option == "-clamp")
                 map.wrapS = map.wrapT = Wrap::clamp;
         } else if (option == "-o" || option == "-s") {
@@ -47,7 +51,27 @@ classic::Map readMap(std::string_view rest) {
             takeNumbers(after, Vec2(0));
         }
     }
-    map.reference = unquoted(trimmed(rest));
+}
+
+/// A name may hold spaces, so it goes on up to a word that `endsAt`, given that word and the one before it.
+template <class EndsAt>
+std::string takeFileName(std::string_view& rest, const EndsAt& endsAt) {
+    const std::string_view start = rest;
+    std::string_view last = takeWord(rest);
+    for (std::string_view after = rest, word; !(word = takeWord(after)).empty() && !endsAt(last, word); rest = after)
+        last = word;
+    return std::string(unquoted(trimmed(start.substr(0, start.size() - rest.size()))));
+}
+
+/// Options belong before the file, but some exporters write them after it.
+classic::Map readMap(std::string_view rest) {
+    classic::Map map;
+    takeOptions(rest, map);
+    map.reference = takeFileName(rest, [](std::string_view last, std::string_view next) {
+        return last.find('.') != std::string_view::npos &&
+               (takesOneWord(next) || isAmong(next, {"#", "-o", "-s", "-t", "-bm", "-mm", "-boost", "-texres"}));
+    });
+    takeOptions(rest, map);
     return map;
 }
 
@@ -79,31 +103,29 @@ Library::Library(Scene& scene, Locator locator, std::string stem, Notes& notes)
     : scene_(scene), locator_(std::move(locator)), stem_(std::move(stem)), notes_(notes),
       images_(scene, locator_, notes) {}
 
-/// A line may name several files, and a name may hold spaces, so each name ends with its extension.
+/// A line may name several files, each of which ends with its extension.
 void Library::read(std::string_view names) {
-    while (!names.empty()) {
-        const std::string lower = toLower(names);
-        const size_t end = std::min({lower.find(".mtl "), lower.find(".mtl\""), lower.size()});
-        const std::string_view name = names.substr(0, names.find(' ', end));
-        if (opened_.emplace(unquoted(name)).second)
-            readNamed(std::string(unquoted(name)));
-        names = trimmed(names.substr(name.size()));
-    }
+    const auto endsName = [](std::string_view last, std::string_view next) {
+        const std::string lower = toLower(last);
+        return lower.ends_with(".mtl") || lower.ends_with(".mtl\"") ||
+               (next == "#" && last.find('.') != std::string_view::npos);
+    };
+    for (bool more = !names.empty(); more; more = !names.empty() && !trimmed(names).starts_with('#'))
+        if (const std::optional<Error> failure = readOnce(takeFileName(names, endsName))) {
+            notes_.push_back(missingFileNote(*failure));
+            // A pair of files is often renamed without a look inside.
+            if (readOnce(stem_ + ".mtl"))
+                opened_.erase(stem_ + ".mtl");
+        }
 }
 
-/// A pair of files is often renamed without a look inside, so the OBJ file's own name is tried next.
-void Library::readNamed(const std::string& name) {
-    const auto failureOf = [&](const std::string& file) -> std::optional<Error> {
-        try {
-            readMaterials(file, asText(readFile(locator_.find(file))));
-            return {};
-        } catch (const Error& error) {
-            return error;
-        }
-    };
-    if (const std::optional<Error> failure = failureOf(name)) {
-        notes_.push_back(missingFileNote(*failure));
-        failureOf(stem_ + ".mtl");
+std::optional<Error> Library::readOnce(const std::string& name) {
+    try {
+        if (opened_.insert(name).second)
+            readMaterials(name, asText(readFile(locator_.find(name))));
+        return {};
+    } catch (const Error& error) {
+        return error;
     }
 }
 
@@ -111,8 +133,10 @@ void Library::readMaterials(std::string_view file, std::string_view text) {
     Lines lines(text);
     Entry unnamed;
     Entry* entry = &unnamed;
-    for (std::string_view rest; !(rest = lines.next()).empty();) {
-        const std::string keyword = toLower(takeWord(rest));
+    std::string joined;
+    // Without a space before it, a backslash is the end of a Windows folder.
+    for (std::string_view rest; !(rest = nextStatement(lines, " \\", joined)).empty();) {
+        const std::string keyword = toLower(withoutBom(takeWord(rest)));
         Description& into = entry->description;
         const auto number = [&](double otherwise) {
             const std::string_view word = takeWord(rest);
@@ -129,7 +153,7 @@ void Library::readMaterials(std::string_view file, std::string_view text) {
         if (keyword == "newmtl") {
             last_ = trimmed(rest).empty() ? defaultName : trimmed(rest);
             entry = &entries_[last_];
-        } else if (keyword.starts_with("map_") || keyword == "bump" || keyword == "norm" || keyword == "disp") {
+        } else if (keyword.starts_with("map_") || isAmong(keyword, {"bump", "norm", "disp", "decal", "refl"})) {
             takeMap(into, keyword, readMap(rest));
         } else if (keyword == "kd") {
             into.diffuse = color(into.diffuse);

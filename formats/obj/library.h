@@ -1,6 +1,7 @@
 #pragma once
 
 #include "formats/classic/material.h"
+#include "libscene/core/error.h"
 
 #include <set>
 
@@ -25,7 +26,8 @@ public:
     void noteUndefined();
 
 private:
-    void readNamed(const std::string& name);
+    /// Returns why it cannot be read, the first time.
+    std::optional<Error> readOnce(const std::string& name);
 
     struct Entry {
         classic::Description description{.diffuse = Vec3(0.6)};

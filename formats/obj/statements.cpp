@@ -1,6 +1,6 @@
 #include "formats/obj/statements.h"
 
-#include "formats/common/lines.h"
+#include "formats/io/file.h"
 #include "libscene/core/error.h"
 #include "libscene/core/parallel.h"
 
@@ -86,7 +86,7 @@ public:
     explicit Piece(std::string_view text) : lines(text) {}
 
     void read() {
-        for (std::string_view rest; !(rest = nextStatement()).empty(); isBlank = false) {
+        for (std::string_view rest; !(rest = nextStatement(lines, "\\", joined_)).empty(); isBlank = false) {
             const std::string_view keyword = takeWord(rest);
             take(keyword, rest);
         }
@@ -100,21 +100,6 @@ public:
     Reach forward, backward;
 
 private:
-    /// Passes over comment lines, and goes on after a backslash.
-    std::string_view nextStatement() {
-        std::string_view line = lines.next();
-        while (line.starts_with('#'))
-            line = lines.next();
-        if (!line.ends_with('\\'))
-            return line;
-        joined_ = line;
-        while (joined_.ends_with('\\')) {
-            joined_.back() = ' ';
-            joined_ += lines.next();
-        }
-        return joined_;
-    }
-
     void take(std::string_view keyword, std::string_view rest) {
         using enum Statement::Kind;
         const auto add = [&](Statement::Kind kind) {
@@ -122,7 +107,7 @@ private:
         };
         if (keyword == "v")
             addVertex(rest);
-        else if (keyword == "f" || keyword == "l" || keyword == "p")
+        else if (keyword == "f" || keyword == "l" || keyword == "p" || keyword == "fo")
             addElement(keyword.front(), rest);
         else if (keyword == "vn")
             contents.lists.normals.push_back({takeLoose(rest), takeLoose(rest), takeLoose(rest)});
@@ -138,6 +123,8 @@ private:
             add(libraries);
         else if (keyword == "curv" || keyword == "surf")
             add(freeForm);
+        else if (const std::string plain = toLower(withoutBom(keyword)); plain != keyword)
+            take(plain, rest); // Files that were joined have byte order marks inside.
     }
 
     double takeStrict(std::string_view& rest) const {
@@ -271,7 +258,7 @@ void checkPositions(std::span<const Piece> pieces) {
 
 /// Moves each piece's part of a list into one, and settles the indices into it.
 template <class Value>
-std::vector<Value> joinList(std::span<Piece> pieces, std::vector<Value> Lists::* list, int32_t Corner::* index) {
+std::vector<Value> joinList(std::span<Piece> pieces, std::vector<Value> Lists::*list, int32_t Corner::*index) {
     size_t count = 0;
     for (const Piece& piece : pieces)
         count += (piece.contents.lists.*list).size();
@@ -305,6 +292,20 @@ std::vector<Vec3f> joinColors(std::span<const Piece> pieces) {
 }
 
 } // namespace
+
+std::string_view nextStatement(Lines& lines, std::string_view goesOn, std::string& joined) {
+    std::string_view line = lines.next();
+    while (line.starts_with('#'))
+        line = lines.next();
+    if (!line.ends_with('\\'))
+        return line;
+    joined = line;
+    while (joined.ends_with(goesOn)) {
+        joined.back() = ' ';
+        joined += lines.next();
+    }
+    return joined;
+}
 
 std::optional<double> looseNumber(std::string_view word) {
     std::string digits(word.substr(word.starts_with('+') ? 1 : 0));

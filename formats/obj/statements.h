@@ -1,6 +1,6 @@
 #pragma once
 
-#include "libscene/core/math.h"
+#include "formats/common/lines.h"
 
 #include <cstdint>
 #include <optional>
@@ -52,6 +52,10 @@ using Release = void (*)(std::string_view part);
 
 /// Runs on all cores, and tells `release` each part of `file` that it has read. Throws Error, with the line.
 Contents readStatements(std::string_view file, Release release);
+
+/// The next line that is no comment. One that ends with `goesOn`, whose last letter is a backslash, is put together
+/// with the following in `joined`. Empty at the end.
+std::string_view nextStatement(Lines& lines, std::string_view goesOn, std::string& joined);
 
 /// The number that `word` starts with, as careless exporters write them: "0,5", "-1.#IND". One that is not finite is 0.
 std::optional<double> looseNumber(std::string_view word);

@@ -69,6 +69,45 @@ def test_collada_lists_may_start_with_a_space(convert):
     assert_allclose(world_matrices(gltf, 0.5)[0][:3, 3], [2, 2, 0])
 
 
+def edited(path, old, new):
+    assert old in path.read_text()
+    return save(path, path.read_text().replace(old, new))
+
+
+@pytest.mark.parametrize("old, new", [('count="9"', 'count="3"'), ('count="3" stride', 'count="9" stride'),
+                                      ("</accessor>", '<param name="W" type="float"/></accessor>')])
+def test_collada_counts_give_way_to_what_an_array_holds(convert, old, new):
+    gltf = convert(edited(collada(f'<node id="a">{TRIANGLE}</node>'), old, new))
+    assert_same_triangles(triangles(gltf), CORNERS[None])
+
+
+@pytest.mark.parametrize("layout", ['stride="4"', 'stride="3" offset="1"', 'stride="3" offset="4000000000"'])
+def test_a_collada_face_past_the_end_of_an_array_is_refused(run, layout):
+    path = edited(collada(f'<node id="a">{TRIANGLE}</node>'), 'stride="3"', layout)
+    assert "index" in run("scene-convert", path, status=2).error
+
+
+@pytest.mark.parametrize("old, new, message", [
+    ("<v>0 0", "<v>1 0", "joint 1, but there are only 1"), ("<v>0 0", "<v>0 7", "weight 7, but there are only 1"),
+    ('count="16">1 0 0 0', 'count="12">', "joint 0, but there are only 0"),
+    ('count="3"><vcount>1 ', 'count="2"><vcount>', "only 2 of 3 vertices")])
+def test_a_collada_skin_that_reaches_past_its_arrays_is_refused(run, old, new, message):
+    sources = "".join(
+        f'<source id="{name}"><{kind}_array id="{name}s" count="{len(values.split())}">{values}</{kind}_array>'
+        f'<technique_common><accessor source="#{name}s" count="1" stride="{len(values.split())}"/>'
+        '</technique_common></source>' for name, kind, values in [
+            ("j", "Name", "bone"), ("m", "float", "1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1"), ("w", "float", "1")])
+    skin = (f'<library_controllers><controller id="c"><skin source="#triangle">{sources}<joints>'
+            '<input semantic="JOINT" source="#j"/><input semantic="INV_BIND_MATRIX" source="#m"/></joints>'
+            '<vertex_weights count="3"><vcount>1 1 1</vcount><v>0 0 0 0 0 0</v>'
+            '<input semantic="JOINT" source="#j" offset="0"/><input semantic="WEIGHT" source="#w" offset="1"/>'
+            '</vertex_weights></skin></controller></library_controllers>')
+    path = collada('<node id="bone" sid="bone" type="JOINT"/><node id="a"><instance_controller url="#c"/></node>',
+                   libraries=skin)
+    assert len(run("scene-convert", path).gltf["skins"]) == 1
+    assert message in run("scene-convert", edited(path, old, new), status=2).error
+
+
 @pytest.mark.skipif(SANITIZED, reason="the sanitizers cannot run under a memory cap")
 def test_a_file_that_declares_billions_of_vertices_is_refused(run):
     assert "limit" in run("scene-convert", save("a.off", "OFF\n1000000000 1 0\n0 0 0\n"), status=2).error
@@ -193,13 +232,21 @@ def test_obj_lines_and_points_are_primitives_beside_the_faces(convert):
     assert points.positions[:, :2].tolist() == [[0, 1], [0, 0]]
 
 
-@pytest.mark.parametrize("count", [12, 3000])
+@pytest.mark.parametrize("count", [12, 3000, 100_000])
 def test_a_concave_obj_face_is_covered_exactly(convert, count):
     radii, angles = np.random.default_rng(count).uniform(0.2, 2, count), np.arange(count) * 2 * np.pi / count
     text = "".join(f"v {r * np.cos(a)} {r * np.sin(a)} 0\n" for r, a in zip(radii, angles))
     parts = areas(convert(save("a.obj", text + "f " + " ".join(map(str, range(1, count + 1))))))
     assert parts.min() > -1e-7
     assert parts.sum() == pytest.approx((radii * np.roll(radii, 1)).sum() * np.sin(angles[1]) / 2, rel=1e-5)
+
+
+@pytest.mark.parametrize("first", range(0, 12, 2))
+def test_an_obj_face_may_have_a_hole_and_corners_in_line(convert, first):
+    outline = [(0, 0), (2, 0), (4, 0), (4, 4), (0, 4), (0, 2), (0, 0), (1, 1), (1, 3), (3, 3), (3, 1), (1, 1)]
+    text = "".join(f"v {x} {y} 0\n" for x, y in np.roll(outline, first, 0))
+    parts = areas(convert(save("a.obj", text + "f " + " ".join(map(str, range(1, 13))))))
+    assert parts.min() >= 0 and parts.sum() == 4 * 4 - 2 * 2
 
 
 @pytest.mark.parametrize("first", range(4))
@@ -227,6 +274,18 @@ def test_obj_corners_with_equal_values_are_one_vertex_and_broken_normals_take_th
     assert gltf.accessor(draws(gltf)[0].primitive["attributes"]["NORMAL"]).tolist() == [[0, 0, 1]] * 4
 
 
+def test_obj_faces_without_normals_are_flat_beside_those_with_them(convert):
+    gltf = convert(save("a.obj", SQUARE + "v 0 0 1\nvn 0 0 -1\nf 3//1 2//1 1//1\nf 1 2 5\nf 1 5 4\n"))
+    (draw,) = draws(gltf)
+    normals = gltf.accessor(draw.primitive["attributes"]["NORMAL"])[draw.indices]
+    assert normals.tolist() == [[0, 0, -1]] * 3 + [[0, -1, 0]] * 3 + [[-1, 0, 0]] * 3
+
+
+@pytest.mark.parametrize("text", [SQUARE + "F 1 2 3", SQUARE.upper() + "fo 1 2 3", f"v 9 9 9\n\ufeff{SQUARE}f 2 3 4"])
+def test_no_obj_statement_is_lost_to_its_spelling(convert, text):
+    assert triangles(convert(save("a.obj", text))).tolist() == [[[0, 0, 0], [1, 0, 0], [1, 1, 0]]]
+
+
 def test_obj_normals_that_do_not_exist_are_left_out_with_a_note(run):
     result = run("scene-convert", save("a.obj", SQUARE + "vn 0 0 1\nf 1//1 2//2 3//-2\n"))
     assert "NORMAL" not in draws(result.gltf)[0].primitive["attributes"] and "normals" in result.stderr
@@ -240,9 +299,11 @@ def test_an_obj_index_may_have_any_number_of_digits(run, digits):
     assert index in run("scene-convert", save("a.obj", f"{SQUARE}f {index} 1 2 3 4\n"), status=2).error
 
 
-def test_a_material_library_in_utf_16_is_a_note(run):
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be"])
+def test_utf_16_is_an_error_in_an_obj_and_a_note_in_its_library(run, encoding):
+    assert "UTF-16" in run("scene-convert", save("a.obj", SQUARE.encode(encoding)), status=2).error
     path = painted("")
-    save("model.mtl", "newmtl paint\n".encode("utf-16"))
+    save("model.mtl", "newmtl paint\n".encode(encoding))
     assert "UTF-16" in run("scene-convert", path).stderr
 
 
@@ -270,7 +331,8 @@ def test_obj_vertex_colours_show_as_they_are(convert, full):
     assert "baseColorFactor" not in pbr(gltf)
 
 
-@pytest.mark.parametrize("names", ['red.mtl dark blue.mtl', '"red.mtl" "dark blue.mtl"'])
+@pytest.mark.parametrize("names", ['red.mtl dark blue.mtl', '"red.mtl" "dark blue.mtl"',
+                                   'red.mtl\tdark blue.mtl # both'])
 def test_one_line_may_name_several_material_libraries(convert, names):
     save("red.mtl", "newmtl a\nKd 1 0 0\n")
     save("dark blue.mtl", "newmtl b\nKd 0.5\nd -halo 0.25\n")
@@ -280,12 +342,26 @@ def test_one_line_may_name_several_material_libraries(convert, names):
 
 
 @pytest.mark.parametrize("options",
-                         ["-s 2 4 1 -o 0.5 0.25 0 old wood.png", '-o 0.5 0.25 -blendu on -s 2 4 "old wood.png"'])
+                         ["-s 2 4 1 -o 0.5 0.25 0 old wood.png", '-o 0.5 0.25 -blendu on -s 2 4 "old wood.png"',
+                          "-s 2 4 old wood.png -o 0.5 0.25", "-s 2 4 \\\n -o 0.5 0.25 old wood.png # oak"])
 def test_a_map_keeps_its_scale_and_offset(convert, options):
     save("old wood.png", encode_png([[RED]]))
     use = pbr(convert(painted(f"map_Kd {options}")))["baseColorTexture"]
     # The file's v runs upwards: v = 0 becomes 0.25, so glTF's 1 must become 0.75.
     assert use["extensions"]["KHR_texture_transform"] == {"scale": [2, 4], "offset": [0.5, 0.75 - 4]}
+
+
+@pytest.mark.parametrize("statement", ["refl -type sphere sky.png", "decal sky.png", "map_Ka sky.png\\"])
+def test_a_map_without_a_place_is_named(run, statement):
+    result = run("scene-convert", painted(f"{statement}\nKd 1 0 0"))
+    assert "sky.png" in result.stderr and pbr(result.gltf)["baseColorFactor"] == [1, 0, 0, 1]
+
+
+def test_a_missing_library_does_not_undo_those_that_were_read(run):
+    save("a.mtl", "newmtl paint\nKd 1 0 0\n")
+    save("b.mtl", "newmtl paint\nKd 0 0 1\n")
+    result = run("scene-convert", save("a.obj", b"mtllib a.mtl b.mtl gone.mtl\nusemtl paint\n" + obj(CORNERS)))
+    assert "gone.mtl" in result.stderr and pbr(result.gltf)["baseColorFactor"] == [0, 0, 1, 1]
 
 
 @pytest.mark.parametrize("face", ["f 1 2 9", "f 0 1 2", "f -5 1 2"])
