@@ -64,8 +64,7 @@ Work makeMeshes(Scene& scene, std::span<const NodeId> branches, bool rootsStay, 
             work.active = activeNodes(pose);
         },
         [&] { work.flattening = flatten(geometry, branches, rootsStay, options); });
-    const Catalog catalog(geometry, work.flattening.meshUsers);
-    work.outputs = addOutputs(scene, catalog, work.flattening.groups, options);
+    work.outputs = addOutputs(scene, Catalog(geometry, work.flattening.meshUsers), work.flattening.groups, options);
     // The largest thing here, and no longer needed when the nodes grow.
     for (Group& group : work.flattening.groups)
         group.uses = std::vector<Use>();

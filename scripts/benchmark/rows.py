@@ -97,6 +97,7 @@ GENERATED = [
     imported("draco", "--decompress"),
     imported("fbx"),
     imported("obj"),
+    replace(imported("obj"), job="import beside gltfpack", peer=REWRITE),
     linear("convert", "scene-convert {in} -o {out}", checks.unchanged),
     linear("move", move("deep", "link_7", 0).ours, partial(checks.moved, "link_7")),
     linear("dedupe", "scene-collect-materials dedupe {in} -o {out}", checks.unchanged),

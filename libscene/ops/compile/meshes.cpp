@@ -5,6 +5,7 @@
 #include "libscene/ops/compile/quantize.h"
 
 #include <algorithm>
+#include <atomic>
 
 namespace scene::compile {
 
@@ -73,15 +74,28 @@ MeshMaker::Ticket MeshMaker::order(std::span<const Use> uses, MeshId like, bool 
     return {recipes_.try_emplace(std::move(recipe), recipes_.size()).first->second, placement};
 }
 
-std::vector<MeshId> MeshMaker::make() {
+std::vector<VertexData> MeshMaker::runJobs() {
+    // Each geometry is freed after its last use, so that the merged vertices take its memory.
+    std::vector<std::atomic<size_t>> usesLeft(catalog_.geometries.size());
+    const auto geometryOf = [&](const Placed& piece) { return piece.data - catalog_.geometries.data(); };
+    for (const Job& job : jobs_)
+        for (const Placed& piece : job.pieces)
+            ++usesLeft[geometryOf(piece)];
     std::vector<VertexData> merged(jobs_.size());
     parallelFor(jobs_.size(), 1, [&](size_t job) {
         merged[job] = merge(jobs_[job].pieces);
+        for (const Placed& piece : jobs_[job].pieces)
+            if (--usesLeft[geometryOf(piece)] == 0)
+                catalog_.geometries[geometryOf(piece)] = VertexData();
         if (quantize_)
             quantize(merged[job], jobs_[job].onGrid);
     });
+    return merged;
+}
+
+std::vector<MeshId> MeshMaker::make() {
     std::vector<Primitive> stored;
-    for (VertexData& data : merged) {
+    for (VertexData& data : runJobs()) {
         if (needsQuantization(data))
             requireExtension(scene_, "KHR_mesh_quantization");
         stored.push_back(addGeometry(scene_, std::move(data)));

@@ -15,14 +15,14 @@ public:
         Trs placement;
     };
 
-    MeshMaker(Scene& scene, const Catalog& catalog, bool quantize)
-        : scene_(scene), catalog_(catalog), quantize_(quantize) {}
+    MeshMaker(Scene& scene, Catalog& catalog, bool quantize) : scene_(scene), catalog_(catalog), quantize_(quantize) {}
 
     /// One mesh that draws all of `uses`, which draw something. It takes the name and all else from the mesh `like`, if
     /// there is one. A `tied` mesh needs no placement.
     Ticket order(std::span<const Use> uses, MeshId like, bool tied);
 
-    /// Adds the meshes to the scene, on all cores, and returns them by `Ticket::mesh`.
+    /// Adds the meshes to the scene, on all cores, and returns them by `Ticket::mesh`. It uses up the catalog's
+    /// geometries.
     std::vector<MeshId> make();
 
 private:
@@ -45,9 +45,10 @@ private:
     /// False if a piece draws a volume, or is so small within `bounds` that rounding would deform it.
     bool suitsGrid(std::span<const Use> uses, const Box& bounds) const;
     size_t addJob(Job job);
+    std::vector<VertexData> runJobs();
 
     Scene& scene_;
-    const Catalog& catalog_;
+    Catalog& catalog_;
     bool quantize_;
     std::vector<Job> jobs_;
     std::unordered_map<uint64_t, size_t> jobByHash_;

@@ -23,7 +23,7 @@ struct Copies {
 
 class OutputMaker {
 public:
-    OutputMaker(Scene& scene, const Catalog& catalog, std::span<const Group> groups, const CompileOptions& options)
+    OutputMaker(Scene& scene, Catalog& catalog, std::span<const Group> groups, const CompileOptions& options)
         : scene_(scene), catalog_(catalog), options_(options), meshes_(scene, catalog, options.quantize),
           modelsUsing_(catalog.geometries.size()) {
         for (const Model& model : catalog.models)
@@ -164,7 +164,7 @@ private:
 
 } // namespace
 
-std::vector<std::vector<Output>> addOutputs(Scene& scene, const Catalog& catalog, std::span<const Group> groups,
+std::vector<std::vector<Output>> addOutputs(Scene& scene, Catalog catalog, std::span<const Group> groups,
                                             const CompileOptions& options) {
     return OutputMaker(scene, catalog, groups, options).finish();
 }

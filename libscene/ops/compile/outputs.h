@@ -20,7 +20,7 @@ struct Output {
 
 /// Decides for each group which meshes are instanced and which are merged, and adds the meshes and the instances'
 /// accessors to the scene. Nodes are left alone.
-std::vector<std::vector<Output>> addOutputs(Scene& scene, const Catalog& catalog, std::span<const Group> groups,
+std::vector<std::vector<Output>> addOutputs(Scene& scene, Catalog catalog, std::span<const Group> groups,
                                             const CompileOptions& options);
 
 } // namespace scene::compile
