@@ -11,6 +11,7 @@
 #include <optional>
 
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/uio.h>
 
@@ -19,7 +20,17 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// Maps a large piece of an input in one go. A write that faults on each few pages takes twice as long.
+void prefault(const Bytes& piece) {
+    constexpr size_t large = 1 << 16;
+    if (piece.size() < large)
+        return;
+    const size_t intoPage = reinterpret_cast<uintptr_t>(piece.data()) % ::getpagesize();
+    ::madvise(const_cast<std::byte*>(piece.data()) - intoPage, intoPage + piece.size(), MADV_POPULATE_READ);
+}
+
 void writeAll(int file, const Pieces& content) {
+    std::ranges::for_each(content, prefault);
     std::vector<iovec> parts;
     for (const Bytes& piece : content)
         if (!piece.empty())
