@@ -258,7 +258,7 @@ void checkPositions(std::span<const Piece> pieces) {
 
 /// Moves each piece's part of a list into one, and settles the indices into it.
 template <class Value>
-std::vector<Value> joinList(std::span<Piece> pieces, std::vector<Value> Lists::*list, int32_t Corner::*index) {
+std::vector<Value> joinList(std::span<Piece> pieces, std::vector<Value> Lists::* list, int32_t Corner::* index) {
     size_t count = 0;
     for (const Piece& piece : pieces)
         count += (piece.contents.lists.*list).size();

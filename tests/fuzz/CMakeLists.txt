@@ -23,8 +23,7 @@ endforeach()
 
 # These parsers are parts of executables, so they are compiled once more.
 file(GLOB parts CONFIGURE_DEPENDS ../../formats/assimp/collada_*.cpp ../../formats/assimp/source_*.cpp
-     ../../formats/obj/*.cpp
-    ../../formats/threemf/*.cpp)
+    ../../formats/obj/*.cpp ../../formats/threemf/*.cpp)
 list(FILTER parts EXCLUDE REGEX "/(main|write)\\.cpp$")
 target_sources(fuzz-imports PRIVATE ${parts})
 find_package(pugixml REQUIRED)
