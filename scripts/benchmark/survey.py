@@ -52,7 +52,7 @@ LINE = "{:<42}" + "{:>8}" * 8 + "{:>14}  {}"
 
 
 def print_result(result: Result) -> None:
-    times = [f"{cost.seconds * 1000:.0f}" if (cost := result.costs.get(name)) else "-" for name in COLUMNS]
+    times = [f"{found.seconds * 1000:.0f}" if (found := result.costs.get(name)) else "-" for name in COLUMNS]
     figures = ["-"] * 3
     if (file := result.costs["File"]) and result.costs["1/10"]:
         figures = [f"{file.megabytes:.0f}", f"{result.distance():.1f}x", "{:.1f}x {:.1f}x".format(*result.growth())]
