@@ -48,8 +48,11 @@ void takeOption(ReadOptions& options, std::string_view key, std::string_view val
 
 std::vector<std::string> argumentsOf(const Request& request) {
     const ReadOptions& options = request.options;
-    std::vector<std::string> arguments{request.exporting ? "export" : "import", request.path.string(),
-                                       fmt::format("{}", request.seconds), "format=" + options.format,
+    std::vector<std::string> arguments{request.exporting ? "export" : "import",
+                                       request.path.string(),
+                                       fmt::format("{}", request.seconds),
+                                       std::to_string(request.threads),
+                                       "format=" + options.format,
                                        "confine=" + options.access.confine.string()};
     const auto addIfSet = [&](std::string_view key, const auto& value) {
         if (value)
@@ -67,10 +70,14 @@ std::vector<std::string> argumentsOf(const Request& request) {
 }
 
 Request parseRequest(std::span<char* const> arguments) {
-    if (arguments.size() < 3)
+    if (arguments.size() < 4)
         throw Error("this program is run by the scene tools; use scene-convert");
-    Request request{std::string_view(arguments[0]) == "export", arguments[1], {}, toNumber(arguments[2])};
-    for (const std::string_view option : arguments.subspan(3)) {
+    Request request{std::string_view(arguments[0]) == "export",
+                    arguments[1],
+                    {},
+                    toNumber(arguments[2]),
+                    static_cast<size_t>(toNumber(arguments[3]))};
+    for (const std::string_view option : arguments.subspan(4)) {
         const size_t equals = option.find('=');
         takeOption(request.options, option.substr(0, equals), option.substr(equals + 1));
     }

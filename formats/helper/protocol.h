@@ -1,6 +1,7 @@
 #pragma once
 
 #include "formats/formats.h"
+#include "libscene/core/parallel.h"
 
 // What a tool and a helper say to each other. The request is the helper's arguments, and its stdin is the file to read
 // or the GLB to export. Its stdout is a series of records.
@@ -14,6 +15,7 @@ struct Request {
     ReadOptions options;
     /// How long the helper may run.
     double seconds = 0;
+    size_t threads = threadCount();
 };
 
 std::vector<std::string> argumentsOf(const Request& request);

@@ -109,7 +109,7 @@ int serve(int argc, char** argv, Importer importer, Exporter exporter) noexcept 
         // What a library prints must not end up among the records.
         const Descriptor reply(dup(STDOUT_FILENO));
         dup2(STDERR_FILENO, STDOUT_FILENO);
-        append(reply.get(), encodeRecords(answer(request, importer, exporter)));
+        withThreads(request.threads, [&] { append(reply.get(), encodeRecords(answer(request, importer, exporter))); });
         return 0;
     } catch (const std::exception& error) {
         std::fprintf(stderr, "%s\n", error.what()); // NOLINT(cert-err33-c)

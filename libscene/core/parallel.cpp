@@ -37,9 +37,12 @@ void parallelRanges(size_t count, size_t grain, const std::function<void(size_t,
         std::rethrow_exception(failure);
 }
 
+size_t threadCount() {
+    return tbb::this_task_arena::max_concurrency();
+}
+
 void withThreads(size_t threads, const std::function<void()>& work) {
-    const size_t available = tbb::this_task_arena::max_concurrency();
-    tbb::task_arena(static_cast<int>(std::clamp<size_t>(threads, 1, available))).execute(work);
+    tbb::task_arena(static_cast<int>(std::clamp<size_t>(threads, 1, threadCount()))).execute(work);
 }
 
 } // namespace scene

@@ -24,6 +24,9 @@ inline void sideBySide(bool large, const std::function<void()>& first, const std
     parallelFor(2, large ? 1 : 2, [&](size_t job) { (job == 0 ? first : second)(); });
 }
 
+/// The most threads that parallel calls may use here.
+size_t threadCount();
+
 /// Runs `work` with at most `threads` threads for all the parallel calls in it.
 void withThreads(size_t threads, const std::function<void()>& work);
 

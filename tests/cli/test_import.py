@@ -1,6 +1,7 @@
 """Reading COLLADA, OBJ, PLY, STL and 3MF."""
 import os
 import struct
+import time
 from pathlib import Path
 
 import numpy as np
@@ -410,6 +411,15 @@ def test_a_crash_in_an_importer_fails_one_file_of_a_batch(run):
 def test_an_importer_is_stopped_at_its_time_limit(run):
     path = save("a.obj", obj(CORNERS) * 50000)
     assert "time limit" in run("scene-convert", path, env={"SCENE_TOOLS_TIME_LIMIT": "0.000001"}, status=2).error
+
+
+def test_an_importer_keeps_to_one_thread_if_told_to(run):
+    path = save("a.obj", obj(CORNERS) * 600000)
+    start, before = time.monotonic(), os.times()
+    run("scene-convert", path, "-j", 1, "-o", "a.glb")
+    after = os.times()
+    busy = after.children_user + after.children_system - before.children_user - before.children_system
+    assert busy <= time.monotonic() - start + 0.03  # The clock of processor time ticks in hundredths.
 
 
 def test_a_missing_helper_names_the_variable_that_finds_it(run):
