@@ -1,9 +1,9 @@
 #include "libscene/ops/drape.h"
 
+#include "libscene/core/concatenated.h"
 #include "libscene/core/parallel.h"
 #include "libscene/query/bounds.h"
 #include "libscene/query/collect.h"
-#include "libscene/ray/joined.h"
 #include "libscene/terrain/clearance.h"
 #include "libscene/terrain/patches.h"
 #include "libscene/terrain/reshape.h"
@@ -184,7 +184,7 @@ Reshaped drapeShape(const Draper& draper, size_t elements) {
     std::vector<uint8_t> landed(elements);
     parallelFor(elements, grain,
                 [&](size_t element) { landed[element] = draper.addElement(element, runs[element / grain]) ? 1 : 0; });
-    Reshaped result = weld(joined(std::move(runs)));
+    Reshaped result = weld(concatenated(std::move(runs)));
     result.missed = std::find(landed.begin(), landed.end(), 0) != landed.end();
     return result;
 }

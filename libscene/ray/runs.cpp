@@ -1,8 +1,8 @@
 #include "libscene/ray/runs.h"
 
+#include "libscene/core/concatenated.h"
 #include "libscene/core/parallel.h"
 #include "libscene/ray/curve.h"
-#include "libscene/ray/joined.h"
 
 #include <algorithm>
 
@@ -29,7 +29,7 @@ public:
         constexpr size_t grain = 2048 * runLength;
         std::vector<std::vector<TriangleRun>> pieces((count_ + grain - 1) / grain);
         parallelRanges(count_, grain, [&](size_t begin, size_t end) { pieces[begin / grain] = cut(begin, end); });
-        result.runs = joined(std::move(pieces));
+        result.runs = concatenated(std::move(pieces));
     }
 
     TriangleRuns result;

@@ -68,17 +68,19 @@ std::string vectorText(const Vec3& vector) {
     return fmt::format("{},{},{}", numberText(vector.x), numberText(vector.y), numberText(vector.z));
 }
 
+std::string csvCell(std::string_view text) {
+    std::string cell = text.find_first_of("=+-@\t\r") == 0 && !isNumber(std::string(text)) ? "'" : "";
+    if (text.find_first_of(",;\"\r\n\t") == std::string_view::npos)
+        return cell.append(text);
+    for (const char c : text)
+        cell.append(c == '"' ? 2 : 1, c);
+    return '"' + cell + '"';
+}
+
 std::string csvRow(std::span<const std::string> cells) {
     std::string row;
-    for (const std::string& cell : cells) {
-        const bool quoted = cell.find_first_of(",;\"\r\n\t") != std::string::npos;
-        row.append(&cell == cells.data() ? "" : ",").append(quoted ? "\"" : "");
-        if (cell.find_first_of("=+-@\t\r") == 0 && !isNumber(cell))
-            row += '\'';
-        for (const char c : cell)
-            row.append(c == '"' ? 2 : 1, c);
-        row.append(quoted ? "\"" : "");
-    }
+    for (const std::string& cell : cells)
+        row.append(&cell == cells.data() ? "" : ",").append(csvCell(cell));
     return row + '\n';
 }
 

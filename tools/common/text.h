@@ -19,7 +19,9 @@ std::string counted(uint64_t count, std::string_view noun, std::string_view plur
 /// `1.5,0,-2`, as options take it, to a tenth of a millimetre or six digits, whichever is finer.
 std::string vectorText(const Vec3& vector);
 
-/// One line of CSV. Cells are quoted as needed, and one that a spreadsheet would run as a formula gets an apostrophe.
+/// Quoted as needed. Text that a spreadsheet would run as a formula gets an apostrophe.
+std::string csvCell(std::string_view text);
+/// One line of such cells.
 std::string csvRow(std::span<const std::string> cells);
 
 /// Aligned columns under the first row, escaped with `printable`. Columns of numbers align to the right.

@@ -1,8 +1,8 @@
 #include "tools/scene-align-terrain/point_list.h"
 
 #include "formats/json/writer.h"
+#include "libscene/core/concatenated.h"
 #include "libscene/core/parallel.h"
-#include "libscene/ray/joined.h"
 #include "libscene/terrain/terrain.h"
 #include "tools/common/text.h"
 
@@ -132,8 +132,7 @@ std::string PointList::csv(std::span<const Landing> landings, const Vec3& up) co
             for (size_t column = 0; column < resultIn.size(); ++column) {
                 // Our own numbers need no escaping, which would take longer than writing them.
                 if (const std::optional<size_t> result = resultIn[column]; !result) {
-                    const std::string cell = csvRow(std::array{records_.text(cells[column])});
-                    text.append(std::string_view(cell).substr(0, cell.size() - 1));
+                    text.append(csvCell(records_.text(cells[column])));
                 } else if (!std::isnan(results[*result])) {
                     fmt::format_to(fmt::appender(text), "{}", results[*result]);
                 }
@@ -142,7 +141,7 @@ std::string PointList::csv(std::span<const Landing> landings, const Vec3& up) co
         }
         pieces[1 + begin / grain] = fmt::to_string(text);
     });
-    return joined(std::move(pieces));
+    return concatenated(std::move(pieces));
 }
 
 std::string PointList::json(std::span<const Landing> landings, const Vec3& up, std::string_view file) const {

@@ -8,7 +8,7 @@ namespace scene {
 
 /// The vectors or strings that parallel tasks have filled, end to end. Each is freed as soon as it is copied.
 template <class Container>
-Container joined(std::vector<Container> pieces) {
+Container concatenated(std::vector<Container> pieces) {
     size_t size = 0;
     for (const Container& piece : pieces)
         size += piece.size();
