@@ -8,6 +8,20 @@
 namespace scene::heightmap {
 namespace {
 
+struct Reader {
+    std::string_view format;
+    HeightGrid (*read)(const Source&, const ReadOptions&, Notes&);
+};
+
+constexpr std::array<Reader, 4> readers{
+    {{"tif", readGeoTiff}, {"tiff", readGeoTiff}, {"asc", readEsriAscii}, {"png", readPng}}};
+
+const Reader* findReader(std::string_view format) {
+    const auto* found =
+        std::find_if(readers.begin(), readers.end(), [&](const Reader& row) { return row.format == format; });
+    return found == readers.end() ? nullptr : found;
+}
+
 void checkFrame(const HeightGrid& grid) {
     if (grid.origin.degrees && !(std::abs(grid.origin.position.y) < 90))
         throw Error(
@@ -58,14 +72,14 @@ void takeHeightsIn(double metresPerUnit, Heights& heights, const ReadOptions& op
 }
 
 bool recognises(std::string_view format) {
-    return format == "tif" || format == "tiff" || format == "asc" || format == "png";
+    return findReader(format) != nullptr;
 }
 
-HeightGrid read(const Source& source, const ReadOptions& options, Notes& notes, Reader geoTiff) {
-    if (!recognises(source.format))
+HeightGrid read(const Source& source, const ReadOptions& options, Notes& notes) {
+    const Reader* reader = findReader(source.format);
+    if (!reader)
         throw Error("'{}' is not a format of elevation grids", source.format);
-    const Reader reader = source.format == "asc" ? readEsriAscii : source.format == "png" ? readPng : geoTiff;
-    HeightGrid grid = reader(source, options, notes);
+    HeightGrid grid = reader->read(source, options, notes);
     if (!grid.georeferenced) {
         if (!options.cellSize)
             throw Error("the grid does not say how far apart its samples are; give --cell-size in metres");

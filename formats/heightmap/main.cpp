@@ -1,4 +1,4 @@
-#include "formats/heightmap/parcel.h"
+#include "formats/heightmap/heightmap.h"
 #include "formats/helper/serve.h"
 
 namespace scene {
@@ -6,10 +6,7 @@ namespace {
 
 Scene importGrid(const Bytes& /*bytes*/, const Path& path, const ReadOptions& options, Notes& notes) {
     // A helper's stdin is always a file that can be opened again.
-    const heightmap::Source source{"/dev/stdin", path, options.format};
-    if (options.format == heightmap::parcelFormat)
-        return heightmap::parcelOf(heightmap::readGeoTiff(source, options, notes));
-    const HeightGrid grid = heightmap::read(source, options, notes);
+    const HeightGrid grid = heightmap::read({"/dev/stdin", path, options.format}, options, notes);
     Scene scene = emptyScene();
     addGridMesh(scene, grid);
     if (grid.georeferenced || options.geoOrigin)

@@ -4,9 +4,10 @@
 
 #include <cstdio>
 
-// The other readers behind `heightmap::read`, and what all of them share.
+// The readers behind `heightmap::read`. Each gives the grid as its file states it, without an origin's position.
 namespace scene::heightmap {
 
+HeightGrid readGeoTiff(const Source& source, const ReadOptions& options, Notes& notes);
 HeightGrid readEsriAscii(const Source& source, const ReadOptions& options, Notes& notes);
 HeightGrid readPng(const Source& source, const ReadOptions& options, Notes& notes);
 

@@ -1,7 +1,6 @@
 """scene-align-terrain points, and elevation grids."""
 import csv
 import json
-import subprocess
 from functools import partial
 from pathlib import Path
 from typing import Callable
@@ -11,7 +10,7 @@ import pytest
 from pytest import approx
 
 from ground import geotiff, prop, terrain, unit
-from harness import BIN, Builder, bounds, box, encode_png, khronos_errors, triangles, vertices
+from harness import Builder, bounds, box, encode_png, khronos_errors, triangles, vertices
 
 # Rows run from north to south.
 HEIGHTS = np.array([[10, 20, 30], [40, 50, 60], [70, 80, 90]])
@@ -262,11 +261,6 @@ def test_a_point_on_a_crease_gets_one_normal_whatever_else_is_listed(run):
         landed = run("scene-align-terrain", "points", "--terrain", ground, "--json", stdin=text.encode()).report
         return [point["normal"] for point in landed["points"]]
     assert normals("".join(rows)) == [normals(row)[0] for row in rows]
-
-
-def test_the_geotiff_libraries_are_left_to_the_helper():
-    libraries = subprocess.run(["ldd", BIN / "scene-align-terrain"], capture_output=True, text=True, check=True).stdout
-    assert "libembree" in libraries and "tiff" not in libraries
 
 
 def test_the_mesh_of_a_vast_grid_keeps_its_millimetres_around_the_geo_origin(run):

@@ -46,7 +46,7 @@ void TerrainSource::load(const Run& run) {
             const std::vector<NodeId> roots = scene->nodes.roots().toVector();
             mesh_.emplace(std::move(*scene), roots, std::vector<NodeId>());
         } else {
-            grid_.emplace(heightmap::read({file_, file_, format}, run.read, notes, heightmap::readGeoTiffByHelper));
+            grid_.emplace(heightmap::read({file_, file_, format}, run.read, notes));
         }
     } catch (const Error& error) {
         throw Error("{}: {}", file_, error.what());
