@@ -68,7 +68,7 @@ struct Outcome {
     std::string error;
     Notes notes;
     std::string summary;
-    std::string report;
+    Pieces report;
     bool finished = false;
 };
 
@@ -123,11 +123,11 @@ private:
         }
     }
 
-    std::string jsonLine(size_t index, std::string members) const {
+    Pieces jsonLine(size_t index, std::string members) const {
         std::string start;
         JsonWriter(start).beginObject().member("file", pathOf(index));
-        members.insert(0, members.empty() ? start : start + ',').append("}\n");
-        return members;
+        start += members.empty() ? "" : ",";
+        return {Bytes::owning(std::move(start)), Bytes::owning(std::move(members)), Bytes(asBytes("}\n"), nullptr)};
     }
 
     /// Ninja refuses a depfile with targets that its edge does not declare, so side outputs are left out where
@@ -147,11 +147,17 @@ private:
         command_.perInput(job);
         if (command_.kind == Kind::edit)
             job.write();
-        std::string report = run_.json ? jsonLine(index, std::move(job.jsonText)) : "";
-        if (!run_.json)
-            (command_.kind == Kind::report ? report : outcome.summary) = std::move(job.text);
-        if (command_.kind == Kind::report && !run_.outDir.empty() && !job.output.empty())
-            job.files.add(job.output, {Bytes::owning(run_.heading), Bytes::owning(std::exchange(report, {}))});
+        Pieces report;
+        if (run_.json)
+            report = jsonLine(index, std::move(job.jsonText));
+        else if (command_.kind == Kind::report)
+            report = {Bytes::owning(std::move(job.text))};
+        else
+            outcome.summary = std::move(job.text);
+        if (command_.kind == Kind::report && !run_.outDir.empty() && !job.output.empty()) {
+            report.insert(report.begin(), Bytes::owning(run_.heading));
+            job.files.add(job.output, std::exchange(report, {}));
+        }
         noteTargets(index, job.output, job.files.commit());
         outcome.report = std::move(report);
         outcome.notes = std::move(job.notes);
@@ -184,23 +190,26 @@ private:
             logError(fmt::format("{}: {}", name, outcome.error));
             std::string members;
             JsonWriter(members).member("error", outcome.error);
-            outcome.report = run_.json && many ? jsonLine(index, members) : "";
+            outcome.report = run_.json && many ? jsonLine(index, members) : Pieces();
         } else if (command_.kind != Kind::report) {
             detail(fmt::format("{}: written to {}", name, outcome.output == "-" ? "stdout" : outcome.output.native()));
         }
         // Text in a stated format, under a heading of its own or cut by zero bytes is for programs.
-        if (many && !run_.json && run_.format.empty() && run_.heading.empty() && outcome.report.ends_with('\n'))
+        const bool isLines = !outcome.report.empty() && asText(outcome.report.back()).ends_with('\n');
+        if (many && !run_.json && run_.format.empty() && run_.heading.empty() && isLines)
             print(fmt::format("{}==> {} <==\n", index > 0 ? "\n" : "", printable(name)));
-        print(std::move(outcome.report));
+        print(outcome.report);
         failures_ += !outcome.error.empty() || outcome.status == failed ? 1 : 0;
         status_ = std::max(status_, outcome.status);
     }
 
-    void print(std::string text) {
+    void print(std::string text) { print(Pieces{Bytes::owning(std::move(text))}); }
+
+    void print(const Pieces& pieces) {
         if (reportsToFile())
-            report_.push_back(Bytes::owning(std::move(text)));
-        else if (!text.empty())
-            writeFile("-", {Bytes::owning(std::move(text))});
+            report_.insert(report_.end(), pieces.begin(), pieces.end());
+        else if (totalSize(pieces) > 0)
+            writeFile("-", pieces);
     }
 
     const Command& command_;
