@@ -85,7 +85,8 @@ def test_collada_counts_give_way_to_what_an_array_holds(convert, old, new):
 @pytest.mark.parametrize("layout", ['stride="4"', 'stride="3" offset="1"', 'stride="3" offset="4000000000"'])
 def test_a_collada_face_past_the_end_of_an_array_is_refused(run, layout):
     path = edited(collada(f'<node id="a">{TRIANGLE}</node>'), 'stride="3"', layout)
-    assert "index" in run("scene-convert", path, status=2).error
+    error = run("scene-convert", path, status=2).error
+    assert "index" in error or "Not enough data" in error  # The second is Assimp 6's own check.
 
 
 @pytest.mark.parametrize("old, new, message", [
