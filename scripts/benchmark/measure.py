@@ -36,9 +36,11 @@ def measure(template: str, files: Mapping[str, Path], runs: int, worst_status: i
     output.unlink(missing_ok=True)
     # This run also warms the cache.
     first = subprocess.run(["time", "--quiet", "-f", "%M", "-o", memory, *command], capture_output=True)
-    if first.returncode > worst_status or not output.exists():
+    if not 0 <= first.returncode <= worst_status or not output.exists():
         return None
+    # A command that succeeded at first must do so in every timed run.
+    statuses = ["--ignore-failure"] if first.returncode != 0 else []
     # Without an old output to replace, neither side waits for the file system to flush or free one.
-    subprocess.run(["hyperfine", "--shell=none", "--ignore-failure", f"--runs={runs}", f"--prepare=rm -rf {output}",
+    subprocess.run(["hyperfine", "--shell=none", *statuses, f"--runs={runs}", f"--prepare=rm -rf {output}",
                     f"--export-json={times}", shlex.join(command)], capture_output=True, check=True)
     return Cost(json.loads(times.read_text())["results"][0]["median"], int(memory.read_text()) * 1024 / 1e6)
