@@ -10,14 +10,6 @@
 namespace scene {
 namespace {
 
-bool isSpace(char letter) {
-    return static_cast<unsigned char>(letter) <= ' ';
-}
-
-std::string_view withoutLeadingSpace(std::string_view text) {
-    return {std::ranges::find_if_not(text, isSpace), text.end()};
-}
-
 /// `find` is several times as fast as a loop. It gets a little at a time, since the text may lack one of the line ends.
 std::string_view firstLine(std::string_view text) {
     constexpr size_t step = 256;
@@ -44,7 +36,8 @@ bool isUtf16(std::string_view text) {
 std::string_view trimmed(std::string_view text) {
     while (!text.empty() && isSpace(text.back()))
         text.remove_suffix(1);
-    return withoutLeadingSpace(text);
+    skipSpace(text);
+    return text;
 }
 
 std::string_view unquoted(std::string_view text) {
@@ -52,7 +45,7 @@ std::string_view unquoted(std::string_view text) {
 }
 
 std::string_view takeWord(std::string_view& text) {
-    text = withoutLeadingSpace(text);
+    skipSpace(text);
     const std::string_view word(text.begin(), std::ranges::find_if(text, isSpace));
     text.remove_prefix(word.size());
     return word;

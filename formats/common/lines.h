@@ -8,6 +8,15 @@
 
 namespace scene {
 
+inline bool isSpace(char letter) {
+    return static_cast<unsigned char>(letter) <= ' ';
+}
+
+inline void skipSpace(std::string_view& text) {
+    while (!text.empty() && isSpace(text.front()))
+        text.remove_prefix(1);
+}
+
 std::string_view trimmed(std::string_view text);
 /// Without the double quotes around it, if it has them.
 std::string_view unquoted(std::string_view text);

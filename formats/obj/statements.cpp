@@ -1,6 +1,7 @@
 #include "formats/obj/statements.h"
 
 #include "formats/io/file.h"
+#include "libscene/core/concatenated.h"
 #include "libscene/core/error.h"
 #include "libscene/core/parallel.h"
 
@@ -16,15 +17,6 @@ constexpr size_t pieceSize = size_t{1} << 19U;
 /// No list is as long as this.
 constexpr int32_t farthest = 1 << 29;
 const Vec3f noColor(-1);
-
-bool isSpace(char letter) {
-    return static_cast<unsigned char>(letter) <= ' ';
-}
-
-void skipSpace(std::string_view& text) {
-    while (!text.empty() && isSpace(text.front()))
-        text.remove_prefix(1);
-}
 
 bool endsWord(std::string_view text) {
     return text.empty() || isSpace(text.front()) || text.front() == '#';
@@ -259,20 +251,16 @@ void checkPositions(std::span<const Piece> pieces) {
 /// Moves each piece's part of a list into one, and settles the indices into it.
 template <class Value>
 std::vector<Value> joinList(std::span<Piece> pieces, std::vector<Value> Lists::* list, int32_t Corner::* index) {
-    size_t count = 0;
-    for (const Piece& piece : pieces)
-        count += (piece.contents.lists.*list).size();
-    std::vector<Value> all;
-    all.reserve(count);
+    std::vector<std::vector<Value>> parts;
+    size_t countBefore = 0;
     for (Piece& piece : pieces) {
         if (piece.countsBack)
             for (Statement& statement : piece.contents.statements)
                 for (Corner& corner : statement.elements.corners)
-                    settle(corner.*index, all.size());
-        const std::vector<Value> part = std::move(piece.contents.lists.*list);
-        all.insert(all.end(), part.begin(), part.end());
+                    settle(corner.*index, countBefore);
+        countBefore += parts.emplace_back(std::move(piece.contents.lists.*list)).size();
     }
-    return all;
+    return concatenated(std::move(parts));
 }
 
 /// Some scanners count colours to 255. A vertex without one is white.

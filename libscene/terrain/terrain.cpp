@@ -27,7 +27,7 @@ std::optional<Ground> turnedUp(std::optional<Ground> ground, const Vec3& down) {
 } // namespace
 
 void whilePreparing(const Terrain& terrain, const std::function<void()>& work) {
-    parallelFor(2, 1, [&](size_t task) { task == 0 ? work() : terrain.prepareRays(); });
+    sideBySide(true, work, [&] { terrain.prepareRays(); });
 }
 
 std::optional<Ground> groundAt(const Terrain& terrain, const Vec3& point, const Vec3& down) {
