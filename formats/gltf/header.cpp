@@ -10,6 +10,8 @@ static void describe(FieldsOf<GeoOrigin> auto& io) {
     io.required("position", &GeoOrigin::position);
     io.field("degrees", &GeoOrigin::degrees);
     io.field("crs", &GeoOrigin::crs);
+    io.field("height", &GeoOrigin::height);
+    io.field("axes", &GeoOrigin::axes);
 }
 
 namespace {

@@ -28,8 +28,13 @@ struct GeoOrigin {
     Vec2 position{0};
     /// Whether those units are degrees of longitude and latitude.
     bool degrees = false;
-    /// The map's coordinate system, such as "EPSG:32632". Empty if unknown.
+    /// The map's coordinate system: a code such as "EPSG:32632", or else WKT. Empty if unknown.
     std::string crs;
+    /// In metres above the map's zero.
+    double height = 0;
+    /// The world's X and Z for one unit of the map's first coordinate, then for one of its second. Nothing for east
+    /// along +X and north along -Z, in the length of the map's unit.
+    std::optional<Vec4> axes;
     bool operator==(const GeoOrigin&) const = default;
 };
 
