@@ -1,6 +1,7 @@
 #pragma once
 
 #include "libscene/core/id.h"
+#include "libscene/core/pin.h"
 
 #include <optional>
 #include <string>
@@ -64,6 +65,7 @@ struct Mesh {
     std::vector<double> weights;
     /// Whether the source holds extras or extensions.
     bool foreign = false;
+    Pin pin;
 };
 
 struct Variant {

@@ -107,13 +107,22 @@ void Nodes::setMesh(NodeId node, MeshId mesh) {
     touch(node);
 }
 
-NodeTraits& Nodes::editTraits(NodeId node) {
+NodeTraits& Nodes::ownTraits(NodeId node) {
     std::shared_ptr<NodeTraits>& own = columns_.traits[node.index];
     if (own.use_count() != 1)
         own = std::make_shared<NodeTraits>(traits(node));
+    return *own;
+}
+
+NodeTraits& Nodes::editTraits(NodeId node) {
     usesChanged_ = true;
     touch(node);
-    return *own;
+    return ownTraits(node);
+}
+
+Pin& Nodes::editPin(NodeId node) {
+    revision_.advance();
+    return ownTraits(node).pin;
 }
 
 void Nodes::makeBare(NodeId node) {

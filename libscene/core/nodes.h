@@ -32,6 +32,9 @@ struct NodeTraits {
     Attributes instances;
 
     bool visible = true;
+    /// Whether a viewer lets its user pick, and point at, this node and those below it.
+    bool selectable = true;
+    bool hoverable = true;
     uint32_t mask = fullMask;
     bool optimize = false;
     /// The material for geometry at or below this node that has none of its own.
@@ -49,7 +52,12 @@ struct NodeTraits {
     std::string extras;
     /// Whether the source holds extensions that are not described here.
     bool foreign = false;
+    Pin pin;
 
+    /// What is left of these in a node that stays only for the sake of others: what it hands down, and its pin.
+    NodeTraits bare() const {
+        return {.visible = visible, .selectable = selectable, .hoverable = hoverable, .mask = mask, .pin = pin};
+    }
     bool operator==(const NodeTraits&) const = default;
 };
 
@@ -132,6 +140,8 @@ public:
     void setLocal(NodeId node, const Transform& local);
     void setMesh(NodeId node, MeshId mesh);
     NodeTraits& editTraits(NodeId node);
+    /// Leaves the node's state as it is, since a pin is never written.
+    Pin& editPin(NodeId node);
     /// Drops the mesh, the traits and whatever else the source holds. The name, transform and links stay.
     void makeBare(NodeId node);
     /// Declares that every node equals its source.
@@ -153,6 +163,7 @@ private:
     };
 
     Ends& listOf(NodeId parent) { return parent ? links_[parent.index].children : roots_; }
+    NodeTraits& ownTraits(NodeId node);
     void touch(NodeId node);
 
     static const NodeTraits noTraits;

@@ -20,6 +20,10 @@ struct Stage {
 /// An object of a kind that libscene does not describe, such as a metadata packet.
 struct Carried {
     std::string_view source;
+    /// Some kinds stand for a file, such as a light's profile, which is in `view` or else in `data`.
+    std::string mimeType;
+    ViewId view;
+    Resource data;
 };
 
 /// The map position of the world's origin.

@@ -70,6 +70,8 @@ public:
             states_[id.index] = RowState::edited;
         return rows_[id.index];
     }
+    /// For the fields that are never written, so that the row's state stays.
+    T& annotate(Id<T> id) { return rows_[id.index]; }
     /// Replaces a row by one that equals its own source.
     void restate(Id<T> id, T row) {
         edit(id) = std::move(row);
