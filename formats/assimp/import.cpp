@@ -10,7 +10,6 @@
 
 #include <assimp/Importer.hpp>
 #include <assimp/config.h>
-#include <assimp/postprocess.h>
 
 #include <algorithm>
 
@@ -49,7 +48,6 @@ Frame frameOf(const aiScene& from, const Source& source, const ReadOptions& opti
     return {source.axes.value_or(yUpFrom(options.up.value_or('y'))), units, undone ? 1 : units};
 }
 
-/// Assimp's triangulation trusts them.
 void checkIndices(const aiScene& from) {
     for (const aiMesh* mesh : std::span(from.mMeshes, from.mNumMeshes))
         for (const aiFace& face : std::span(mesh->mFaces, mesh->mNumFaces))
@@ -127,7 +125,6 @@ Scene importScene(const Bytes& bytes, const Path& path, const ReadOptions& optio
     checkIndices(from);
     if (!source.positions.empty())
         restorePositions(conversion);
-    checked(importer.ApplyPostProcessing(aiProcess_Triangulate), importer);
 
     convertHierarchy(conversion);
     convertMeshes(conversion);

@@ -1,10 +1,11 @@
 #include "formats/assimp/primitive.h"
 
 #include "formats/classic/material.h"
-#include "formats/common/normals.h"
 #include "formats/common/weld.h"
 #include "formats/common/winding.h"
 #include "libscene/edit/build.h"
+#include "libscene/mesh/normals.h"
+#include "libscene/mesh/triangulate.h"
 
 #include <algorithm>
 #include <numeric>
@@ -20,9 +21,19 @@ float finiteOrZero(float value) {
 std::vector<uint32_t> indicesOf(const aiMesh& mesh, unsigned corners) {
     std::vector<uint32_t> indices(mesh.mNumFaces == 0 && corners == 1 ? mesh.mNumVertices : 0);
     std::iota(indices.begin(), indices.end(), 0);
+    std::vector<Vec3> outline;
     for (const aiFace& face : std::span(mesh.mFaces, mesh.mNumFaces))
-        if (face.mNumIndices == corners)
+        if (face.mNumIndices == corners) {
             indices.insert(indices.end(), face.mIndices, face.mIndices + corners);
+        } else if (face.mNumIndices > 3 && corners == 3) {
+            outline.clear();
+            for (const unsigned vertex : std::span(face.mIndices, face.mNumIndices))
+                outline.push_back(vectorOf(mesh.mVertices[vertex]));
+            const size_t first = indices.size();
+            triangulate(outline, indices);
+            for (uint32_t& index : std::span(indices).subspan(first))
+                index = face.mIndices[index];
+        }
     return indices;
 }
 

@@ -1,5 +1,8 @@
 #include "formats/hoverware/shapes.h"
 
+#include "libscene/mesh/normals.h"
+#include "libscene/mesh/triangulate.h"
+
 #include <glm/trigonometric.hpp>
 
 #include <algorithm>
@@ -116,15 +119,17 @@ public:
         const auto vertexAt = [&](size_t index) {
             return layout.vertex([&](size_t at) { return form_.data[index * layout.stride() + at]; });
         };
-        const Vec3 first = vertexAt(0).position;
-        const Vec3 normal = glm::cross(vertexAt(1).position - first, vertexAt(2).position - first);
+        std::vector<Vec3> outline;
+        for (size_t index = 0; index < count; ++index)
+            outline.push_back(vertexAt(index).position);
+        const Vec3 normal = areaVector(outline);
         Vertices result;
         for (size_t index = 0; index < count; ++index) {
             Vertex vertex = vertexAt(index);
             vertex.normal = vertex.normal.value_or(normal);
             add(result, vertex);
         }
-        addFan(result, 0);
+        triangulate(outline, result.indices);
         return result;
     }
 

@@ -1,8 +1,8 @@
 #include "formats/obj/geometry.h"
 
-#include "formats/common/normals.h"
-#include "formats/common/polygon.h"
 #include "formats/common/weld.h"
+#include "libscene/mesh/normals.h"
+#include "libscene/mesh/triangulate.h"
 
 #include <algorithm>
 #include <utility>
@@ -47,29 +47,15 @@ private:
     std::vector<uint32_t> slots_;
 };
 
-/// The corner to cut a quad from: one whose diagonal leaves behind both its edges, if there is one. This needs no
-/// plane, so it also suits a quad that is bent.
-size_t reflexCorner(std::span<const Vec3> quad) {
-    for (size_t corner = 0; corner < 4; ++corner) {
-        const auto towards = [&](size_t steps) { return quad[(corner + steps) % 4] - quad[corner]; };
-        if (glm::dot(glm::normalize(towards(1)) + glm::normalize(towards(3)), towards(2)) < 0)
-            return corner;
-    }
-    return 0;
-}
-
-void addPolygon(const Lists& lists, std::span<const Corner> polygon, std::vector<Vec3>& outline, Indexer& triangles) {
+void addPolygon(const Lists& lists, std::span<const Corner> polygon, std::vector<Vec3>& outline,
+                std::vector<uint32_t>& cut, Indexer& triangles) {
     outline.clear();
+    cut.clear();
     for (const Corner& corner : polygon)
         outline.push_back(lists.positions[corner.position - 1]);
-    if (polygon.size() > 4) {
-        for (const uint32_t corner : triangulate(outline))
-            triangles.add(polygon[corner]);
-        return;
-    }
-    const size_t first = reflexCorner(outline);
-    for (const size_t steps : {0, 1, 2, 0, 2, 3})
-        triangles.add(polygon[(first + steps) % 4]);
+    triangulate(outline, cut);
+    for (const uint32_t corner : cut)
+        triangles.add(polygon[corner]);
 }
 
 void survey(const Lists& lists, Part& part) {
@@ -114,6 +100,7 @@ Part indexElements(const Lists& lists, std::span<const Elements> run) {
     Indexer lines(PrimitiveMode::lines);
     Indexed points;
     std::vector<Vec3> outline;
+    std::vector<uint32_t> cut;
     for (const Elements& elements : run) {
         const Corner* next = elements.corners.data();
         for (const uint32_t size : elements.sizes) {
@@ -121,7 +108,7 @@ Part indexElements(const Lists& lists, std::span<const Elements> run) {
             if (size == 1)
                 points.corners.push_back(element.front());
             else if (size > 3)
-                addPolygon(lists, element, outline, triangles);
+                addPolygon(lists, element, outline, cut, triangles);
             else
                 for (const Corner& corner : element)
                     (size == 3 ? triangles : lines).add(corner);

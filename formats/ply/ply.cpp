@@ -2,9 +2,9 @@
 
 #include "formats/common/axes.h"
 #include "formats/common/external_image.h"
-#include "formats/common/polygon.h"
 #include "formats/common/weld.h"
 #include "formats/ply/rows.h"
+#include "libscene/mesh/triangulate.h"
 
 #include <algorithm>
 #include <array>
@@ -149,7 +149,9 @@ private:
         std::vector<Vec3> outline(indices.size());
         std::ranges::transform(indices, outline.begin(),
                                [&](double index) { return shared.positions[vertexAt(index)]; });
-        for (const size_t corner : triangulate(outline))
+        std::vector<uint32_t> triangles;
+        triangulate(outline, triangles);
+        for (const size_t corner : triangles)
             addCorner(row, corner);
     }
 
