@@ -74,6 +74,11 @@ void describeExtensions(Io& io) {
         io.field("sheenRoughnessFactor", &Material::sheenRoughness);
         io.object("sheenRoughnessTexture", &Material::sheenRoughnessTexture);
     });
+    io.group("KHR_materials_anisotropy", [&] {
+        io.field("anisotropyStrength", &Material::anisotropy);
+        io.field("anisotropyRotation", &Material::anisotropyRotation);
+        io.object("anisotropyTexture", &Material::anisotropyTexture);
+    });
     io.group("KHR_materials_transmission", [&] {
         io.field("transmissionFactor", &Material::transmission);
         io.object("transmissionTexture", &Material::transmissionTexture);

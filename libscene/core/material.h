@@ -61,6 +61,8 @@ struct TextureUse {
     std::optional<uint32_t> transformTexCoord;
 
     explicit operator bool() const { return static_cast<bool>(texture); }
+    /// The set of coordinates that it is drawn with.
+    uint32_t set() const { return transformTexCoord.value_or(texCoord); }
 };
 
 enum class AlphaMode : uint8_t { opaque, mask, blend };
@@ -109,6 +111,11 @@ struct Material {
     TextureUse sheenColorTexture;
     TextureUse sheenRoughnessTexture;
 
+    double anisotropy = 0;
+    /// Radians.
+    double anisotropyRotation = 0;
+    TextureUse anisotropyTexture;
+
     double transmission = 0;
     TextureUse transmissionTexture;
     double thickness = 0;
@@ -122,6 +129,9 @@ struct Material {
     std::vector<std::string> extensions;
     std::vector<TextureId> sourceTextures;
 };
+
+/// Those of the members above that have a texture.
+std::vector<const TextureUse*> textureUsesOf(const Material& material);
 
 /// Each texture that a material uses, once, those of carried extensions too.
 std::vector<TextureId> texturesOf(const Material& material);
