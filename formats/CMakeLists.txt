@@ -1,5 +1,5 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/formats/((assimp|classic|obj|threemf)/[^/]*|[^/]*/main\\.cpp)$")
+list(FILTER sources EXCLUDE REGEX "/formats/((assimp|classic|ifc|obj|threemf)/[^/]*|[^/]*/main\\.cpp)$")
 add_library(scene-formats STATIC ${sources})
 add_library(scene-tools::formats ALIAS scene-formats)
 set_target_properties(scene-formats PROPERTIES EXPORT_NAME formats)
@@ -38,6 +38,9 @@ find_package(pugixml REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS assimp/*.cpp)
 add_helper(scene-assimp ${sources})
 target_link_libraries(scene-assimp PRIVATE scene-classic assimp::assimp pugixml::pugixml)
+
+file(GLOB sources CONFIGURE_DEPENDS ifc/*.cpp)
+add_helper(scene-ifc ${sources})
 
 pkg_check_modules(minizip REQUIRED IMPORTED_TARGET minizip)
 file(GLOB sources CONFIGURE_DEPENDS threemf/*.cpp)

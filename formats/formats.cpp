@@ -32,6 +32,10 @@ Scene readObj(const Bytes& bytes, const Path& path, const ReadOptions& options, 
     return helper::read("scene-obj", bytes, path, options, notes);
 }
 
+Scene readIfc(const Bytes& bytes, const Path& path, const ReadOptions& options, Notes& notes) {
+    return helper::read("scene-ifc", bytes, path, options, notes);
+}
+
 Scene readGrid(const Bytes& bytes, const Path& path, const ReadOptions& options, Notes& notes) {
     return helper::read("scene-heightmap", bytes, path, options, notes);
 }
@@ -69,7 +73,7 @@ constexpr std::array formats{
     Format{"3mf", read3mf, write3mf},
     Format{"3ds", readByAssimp},
     Format{"dxf", readByAssimp, nullptr, false},
-    Format{"ifc", readByAssimp},
+    Format{"ifc", readIfc},
     Format{"off", readByAssimp, nullptr, false},
     Format{"x", readByAssimp, nullptr, false},
     Format{"hw", hoverware::read},

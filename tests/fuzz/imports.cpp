@@ -3,6 +3,7 @@
 #include "formats/assimp/source.h"
 #include "formats/fbx/deformers.h"
 #include "formats/hoverware/hoverware.h"
+#include "formats/ifc/ifc.h"
 #include "formats/obj/library.h"
 #include "formats/obj/obj.h"
 #include "formats/ply/ply.h"
@@ -50,6 +51,8 @@ void parse(std::string_view format, const Bytes& file) {
     };
     if (format == "hw")
         import(hoverware::read, file);
+    else if (format == "ifc")
+        import(ifc::read, file);
     else if (format == "ply")
         import(ply::read, file);
     else if (format == "3mf")

@@ -12,6 +12,7 @@ import other_formats as other
 from ground import geotiff
 from harness import ROOT, Builder, box, encode_png, run_tool, turn
 from harness.pictures import encode_hdr
+from ifc_files import SOLIDS, Ifc
 from test_gltf_references import furnished
 
 Seeds = Iterator[tuple[str, bytes]]
@@ -69,6 +70,11 @@ def imports() -> Seeds:
     yield "hw", HOVERWARE
     for statement in HOVERWARE.splitlines()[5:]:
         yield "hw", statement
+    for make, _, _ in SOLIDS.values():
+        ifc = Ifc(length=0.3048)
+        ifc.StyledItem(item := make(ifc), [ifc.style(r"\X2\00E4\X0\\S\d", (1, 0, 0))], None)
+        ifc.opening(ifc.product(item), ifc.box((0, 0, 0), (0.5, 0.5, 0.5)))
+        yield "ifc", ifc.content().encode()
     for encoding in ("ascii", "binary_little_endian", "binary_big_endian"):
         yield "ply", other.ply(other.CORNERS, encoding)
     for format in ("ply", "3mf", "dae", "fbx", "obj", "stl"):
@@ -116,7 +122,7 @@ def data() -> Seeds:
 def found_in(folder: Path, target: str, largest: int) -> Seeds:
     """Real files, of the formats that the target reads."""
     formats = {"gltf": {"gltf": "gltf", "glb": "glb"},
-               "imports": {name: name for name in ("hw", "ply", "3mf", "dae", "fbx", "obj", "mtl", "stl")},
+               "imports": {name: name for name in ("hw", "ifc", "ply", "3mf", "dae", "fbx", "obj", "mtl", "stl")},
                "data": {"asc": "asc", "tif": "tif", "csv": "points", "hdr": "hdr", "png": "image", "jpg": "image",
                         "webp": "image", "ktx2": "image"}}[target]
     for file in sorted(folder.rglob("*")):
