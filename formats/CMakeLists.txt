@@ -1,5 +1,5 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/formats/((assimp|classic|ifc|obj|threemf)/[^/]*|[^/]*/main\\.cpp)$")
+list(FILTER sources EXCLUDE REGEX "/formats/((assimp|classic|dae|ifc|obj|threemf)/[^/]*|[^/]*/main\\.cpp)$")
 add_library(scene-formats STATIC ${sources})
 add_library(scene-tools::formats ALIAS scene-formats)
 set_target_properties(scene-formats PROPERTIES EXPORT_NAME formats)

@@ -1,5 +1,5 @@
 #include "formats/assimp/conversion.h"
-#include "formats/assimp/keys.h"
+#include "formats/common/keys.h"
 
 #include <algorithm>
 

@@ -1,4 +1,5 @@
 #include "formats/assimp/conversion.h"
+#include "formats/common/optics.h"
 #include "libscene/query/animation.h"
 
 #include <assimp/version.h>
@@ -8,8 +9,6 @@
 
 namespace scene::assimp {
 namespace {
-
-constexpr double pi = std::numbers::pi;
 
 /// Finds the nodes of cameras, or of lights: the nth of one name belongs to the nth node of that name.
 class Mounts {
@@ -71,37 +70,14 @@ Camera cameraOf(const Conversion& conversion, const aiCamera& from) {
                                        from.mClipPlaneFar}};
 }
 
-/// In metres, with glTF's defaults for values that it forbids.
-Camera inMetres(Camera camera, double units) {
-    if (auto& view = camera.perspective) {
-        view->yFov = view->yFov > 0 ? view->yFov : Perspective().yFov;
-        view->zNear = view->zNear > 0 ? view->zNear * units : Perspective().zNear;
-        view->zFar = view->zFar * units > view->zNear ? view->zFar * units : infinity;
-    }
-    if (auto& view = camera.orthographic) {
-        const double zNear = std::max(0.0, view->zNear * units);
-        view = {view->xMag * units, view->yMag * units, zNear,
-                view->zFar * units > zNear ? view->zFar * units : zNear + 1};
-    }
-    return camera;
-}
-
-/// The formats have no physical units, so the brightest channel becomes the intensity.
 std::optional<Light> lightOf(const aiLight& from) {
-    Light light;
-    if (from.mType == aiLightSource_DIRECTIONAL) {
-        light.type = LightType::directional;
-    } else if (from.mType == aiLightSource_SPOT) {
-        light.type = LightType::spot;
-        light.outerConeAngle = std::min(pi / 2, std::max(1e-3, from.mAngleOuterCone / 2.0));
-        light.innerConeAngle = std::min(light.outerConeAngle * 0.999, std::max(0.0, from.mAngleInnerCone / 2.0));
-    } else if (from.mType != aiLightSource_POINT) {
-        return {};
+    const Vec3 color = vectorOf(from.mColorDiffuse);
+    switch (from.mType) {
+        case aiLightSource_DIRECTIONAL: return lightOf(LightType::directional, color);
+        case aiLightSource_POINT: return lightOf(LightType::point, color);
+        case aiLightSource_SPOT: return lightOf(LightType::spot, color, from.mAngleInnerCone, from.mAngleOuterCone);
+        default: return {};
     }
-    const Vec3 color = glm::max(Vec3(0), vectorOf(from.mColorDiffuse));
-    light.intensity = std::max({color.r, color.g, color.b});
-    light.color = light.intensity > 0 ? color / light.intensity : Vec3(1);
-    return light;
 }
 
 } // namespace

@@ -1,6 +1,6 @@
 #include "formats/assimp/materials.h"
 #include "formats/assimp/primitive.h"
-#include "formats/json/writer.h"
+#include "formats/common/corners.h"
 
 #include <algorithm>
 #include <map>
@@ -15,17 +15,6 @@ std::span<aiAnimMesh*> targetsOf(const Parts& parts) {
     const aiMesh& most =
         *std::ranges::max_element(parts, {}, [](const auto& part) { return part.first->mNumAnimMeshes; })->first;
     return {most.mAnimMeshes, most.mNumAnimMeshes};
-}
-
-void nameTargets(Scene& scene, const std::vector<std::string>& names, Mesh& mesh) {
-    std::string source;
-    JsonWriter json(source);
-    json.beginObject().key("extras").beginObject().key("targetNames").beginArray();
-    for (const std::string& name : names)
-        json.value(name);
-    json.endArray().endObject().endObject();
-    mesh.source = keepText(scene, std::move(source));
-    mesh.foreign = true;
 }
 
 /// The default weights and the names of the morph targets.

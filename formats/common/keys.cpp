@@ -1,4 +1,4 @@
-#include "formats/assimp/keys.h"
+#include "formats/common/keys.h"
 
 #include "libscene/edit/build.h"
 
@@ -6,18 +6,26 @@
 
 #include <algorithm>
 
-namespace scene::assimp {
+namespace scene {
 namespace {
 
 ElementType typeOf(Property property) {
-    if (property == Property::weights)
+    if (property == Property::weights || property == Property::visibility)
         return ElementType::scalar;
     return property == Property::rotation ? ElementType::vec4 : ElementType::vec3;
 }
 
 } // namespace
 
-void KeyWriter::add(NodeId node, Property property, std::span<const double> times, std::span<const Trs> values) {
+NodeId addHideable(Nodes& nodes) {
+    NodeColumns columns(1);
+    columns.sources.front() = R"({"extensions":{"KHR_node_visibility":{"visible":true}}})";
+    columns.traits.front() = std::make_shared<NodeTraits>();
+    return nodes.addCopy(Nodes(std::move(columns)), NodeId(0));
+}
+
+void KeyWriter::add(NodeId node, Property property, std::span<const double> times, std::span<const Trs> values,
+                    Interpolation interpolation) {
     std::vector<double> numbers;
     Quat turn(1, 0, 0, 0);
     for (const Trs& value : values) {
@@ -29,15 +37,20 @@ void KeyWriter::add(NodeId node, Property property, std::span<const double> time
             numbers.insert(numbers.end(), {part.x, part.y, part.z});
         }
     }
-    addChannel(node, property, times, numbers);
+    addChannel(node, property, times, numbers, interpolation);
 }
 
-void KeyWriter::addWeights(NodeId node, std::span<const double> times, std::span<const double> weights) {
-    addChannel(node, Property::weights, times, weights);
+void KeyWriter::addWeights(NodeId node, std::span<const double> times, std::span<const double> weights,
+                           Interpolation interpolation) {
+    addChannel(node, Property::weights, times, weights, interpolation);
+}
+
+void KeyWriter::addVisibility(NodeId node, std::span<const double> times, std::span<const double> shown) {
+    addChannel(node, Property::visibility, times, shown, Interpolation::step);
 }
 
 void KeyWriter::addChannel(NodeId node, Property property, std::span<const double> times,
-                           std::span<const double> numbers) {
+                           std::span<const double> numbers, Interpolation interpolation) {
     if (numbers.empty() || !targets_.emplace(node, property).second)
         return;
     const size_t width = numbers.size() / times.size();
@@ -62,9 +75,16 @@ void KeyWriter::addChannel(NodeId node, Property property, std::span<const doubl
         input = addAccessor(scene_, seconds, Usage::times);
     animation_.channels.push_back(
         {.curve = static_cast<uint32_t>(animation_.curves.size()), .node = node, .property = property});
+    Layout layout{typeOf(property)};
+    Bytes stored = Bytes::owning(values);
+    if (property == Property::visibility) {
+        animation_.channels.back().pointer =
+            fmt::format("/nodes/{}/extensions/KHR_node_visibility/visible", node.index);
+        layout.component = Component::u8;
+        stored = Bytes::owning(std::vector<uint8_t>(values.begin(), values.end()));
+    }
     animation_.curves.push_back(
-        {.times = input,
-         .values = addAccessor(scene_, Bytes::owning(std::move(values)), {typeOf(property)}, Usage::other)});
+        {.times = input, .values = addAccessor(scene_, stored, layout, Usage::other), .interpolation = interpolation});
 }
 
 void KeyWriter::finish() {
@@ -72,4 +92,4 @@ void KeyWriter::finish() {
         scene_.animations.add(std::move(animation_));
 }
 
-} // namespace scene::assimp
+} // namespace scene
