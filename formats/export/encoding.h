@@ -36,6 +36,15 @@ inline std::string xmlSafe(std::string text) {
     return text;
 }
 
+/// As the value of an XML attribute, in its quotes.
+inline std::string xmlQuoted(const std::string& name) {
+    std::string text = "\"";
+    for (const char letter : xmlSafe(name))
+        text += std::string_view("<>&\"").find(letter) == std::string_view::npos ? std::string(1, letter)
+                                                                                 : fmt::format("&#{};", +letter);
+    return text + '"';
+}
+
 /// Whether a surface lies so far from the origin that its world positions need doubles.
 inline bool needsDoubles(const Snapshot& snapshot) {
     bool far = false;

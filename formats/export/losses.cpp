@@ -55,6 +55,10 @@ std::string_view lostTextures(const Holds& holds, bool pngOrJpeg) {
         return "textures";
     if (!pngOrJpeg)
         return "WebP and KTX2 textures";
+    if (holds.occlusionTextures)
+        return "textures of material extensions";
+    if (holds.metalAndRoughnessTextures)
+        return "textures of occlusion and of material extensions";
     return holds.normalAndEmissiveTextures ? "textures other than base colour, normal and emissive"
                                            : "textures other than base colour";
 }
@@ -69,6 +73,8 @@ void addMaterialLosses(const Scene& scene, MaterialId id, const Holds& holds, Lo
     keep(holds.baseColorTextures, material.baseColorTexture);
     keep(holds.normalAndEmissiveTextures, material.normalTexture);
     keep(holds.normalAndEmissiveTextures, material.emissiveTexture);
+    keep(holds.occlusionTextures, material.occlusionTexture);
+    keep(holds.metalAndRoughnessTextures, material.metallicRoughnessTexture);
     for (const TextureId texture : texturesOf(material))
         if (std::ranges::count(kept, texture) == 0)
             losses.add(true, lostTextures(holds, static_cast<bool>(imageOf(scene, {texture}))));
@@ -77,8 +83,8 @@ void addMaterialLosses(const Scene& scene, MaterialId id, const Holds& holds, Lo
         return;
     losses.add(!holds.metalness && material.metallic > 0, "metalness");
     losses.add(!holds.normalAndEmissiveTextures && material.emissive != Vec3(0), "emission");
-    losses.add(material.doubleSided, "double-sidedness");
-    losses.add(material.alphaMode == AlphaMode::mask, "alpha cut-offs");
+    losses.add(!holds.sidesAndCutoffs && material.doubleSided, "double-sidedness");
+    losses.add(!holds.sidesAndCutoffs && material.alphaMode == AlphaMode::mask, "alpha cut-offs");
     losses.add(!material.extensions.empty(), "material extensions");
 }
 
@@ -92,7 +98,9 @@ void noteLosses(const Scene& scene, const Snapshot& snapshot, std::string_view f
                "the hierarchy");
     for (const Snapshot::Model& model : snapshot.models)
         for (const Surface& surface : model.surfaces) {
-            losses.add(!holds.pointsAndLines && surface.topology != Topology::triangles, "points and lines");
+            losses.add(holds.lines && surface.topology == Topology::points, "points");
+            losses.add(!holds.pointsAndLines && !holds.lines && surface.topology != Topology::triangles,
+                       "points and lines");
             losses.add(!holds.vertexColors && !surface.colors.empty(), "vertex colours");
         }
     for (const MaterialId material : snapshot.materials)

@@ -8,11 +8,15 @@ namespace scene {
 struct Holds {
     bool hierarchy = false;
     bool pointsAndLines = false;
+    bool lines = false;
     bool vertexColors = false;
     bool materials = false;
     bool baseColorTextures = false;
     bool normalAndEmissiveTextures = false;
     bool metalness = false;
+    bool metalAndRoughnessTextures = false;
+    bool sidesAndCutoffs = false;
+    bool occlusionTextures = false;
 };
 
 /// Adds one note that lists all that the scene has and the export lacks, if there is any.

@@ -12,14 +12,6 @@
 namespace scene {
 namespace {
 
-Vec2f exportedTexCoord(const Vec2& stored, const TextureUse& use) {
-    const Vec2 scaled = stored * use.scale;
-    const double cosine = std::cos(use.rotation);
-    const double sine = std::sin(use.rotation);
-    const Vec2 moved = use.offset + Vec2(cosine * scaled.x + sine * scaled.y, cosine * scaled.y - sine * scaled.x);
-    return {moved.x, 1 - moved.y};
-}
-
 class Collector {
 public:
     Collector(const Scene& scene, Snapshot& snapshot) : scene_(scene), snapshot_(snapshot) {}
@@ -90,11 +82,16 @@ private:
         };
         gather(surface.positions, shape.positions, std::identity());
         gather(surface.normals, shape.normals, unitNormal);
-        const TextureUse use = plainMaterial(scene_, primitive.material).baseColorTexture;
-        const std::string set = fmt::format("TEXCOORD_{}", use.transformTexCoord.value_or(use.texCoord));
-        if (const AccessorId values = findAttribute(primitive.attributes, set))
-            gather(surface.texCoords, readVec2(scene_, values),
-                   [&](const Vec2& uv) { return exportedTexCoord(uv, use); });
+        const auto gatherSet = [&](std::vector<Vec2f>& into, uint32_t set, const TextureUse& baked) {
+            if (const AccessorId values = findAttribute(primitive.attributes, fmt::format("TEXCOORD_{}", set)))
+                gather(into, readVec2(scene_, values), [&](const Vec2& uv) { return exportedTexCoord(uv, baked); });
+        };
+        const Material material = plainMaterial(scene_, primitive.material);
+        gatherSet(surface.texCoords, setOf(material.baseColorTexture), material.baseColorTexture);
+        for (const TextureUse& use : {material.normalTexture, material.emissiveTexture,
+                                      material.metallicRoughnessTexture, material.occlusionTexture})
+            if (use && setOf(use) != setOf(material.baseColorTexture) && surface.otherTexCoords.empty())
+                gatherSet(surface.otherTexCoords, setOf(use), {});
         if (const AccessorId values = findAttribute(primitive.attributes, "COLOR_0"))
             gather(surface.colors, readVec4(scene_, values), std::identity());
         return surface;
@@ -133,6 +130,25 @@ std::vector<uint32_t> indicesUnder(const Surface& surface, const Mat4& transform
     if (surface.topology == Topology::triangles && glm::determinant(transform) < 0)
         turnOver(indices);
     return indices;
+}
+
+Vec2f exportedTexCoord(const Vec2& stored, const TextureUse& use) {
+    const Vec2 scaled = stored * use.scale;
+    const double cosine = std::cos(use.rotation);
+    const double sine = std::sin(use.rotation);
+    const Vec2 moved = use.offset + Vec2(cosine * scaled.x + sine * scaled.y, cosine * scaled.y - sine * scaled.x);
+    return {moved.x, 1 - moved.y};
+}
+
+std::optional<Mat3> remainingTransform(const TextureUse& use, const TextureUse& baked) {
+    const auto matrixOf = [](const TextureUse& each) {
+        const Vec2 origin = exportedTexCoord({0, 0}, each);
+        return Mat3(Vec3(Vec2(exportedTexCoord({1, 0}, each)) - origin, 0),
+                    Vec3(Vec2(exportedTexCoord({0, 1}, each)) - origin, 0), Vec3(origin, 1));
+    };
+    if (matrixOf(use) == matrixOf(baked) || glm::determinant(matrixOf(use)) * glm::determinant(matrixOf(baked)) == 0)
+        return {};
+    return matrixOf(use) * glm::inverse(matrixOf(baked));
 }
 
 Material plainMaterial(const Scene& scene, MaterialId material) {

@@ -11,6 +11,8 @@ namespace scene {
 struct Surface : Vertices {
     Topology topology = Topology::triangles;
     MaterialId material;
+    /// Those of the maps that use another set than the base colour, with no transform applied.
+    std::vector<Vec2f> otherTexCoords;
 
     size_t corners() const { return static_cast<size_t>(topology); }
 };
@@ -59,6 +61,16 @@ inline Vec3f unitNormal(const Vec3& normal) {
 
 /// A surface's indices under a transform: one that mirrors turns each triangle over.
 std::vector<uint32_t> indicesUnder(const Surface& surface, const Mat4& transform);
+
+inline uint32_t setOf(const TextureUse& use) {
+    return use.transformTexCoord.value_or(use.texCoord);
+}
+
+/// With the texture's transform applied, and v running upwards.
+Vec2f exportedTexCoord(const Vec2& stored, const TextureUse& use);
+
+/// What is left of a texture's transform where the coordinates were exported for `baked`. Nothing if none is.
+std::optional<Mat3> remainingTransform(const TextureUse& use, const TextureUse& baked);
 
 /// The material with its colour in `baseColor` and `baseColorTexture`, whichever model it uses. White for none.
 Material plainMaterial(const Scene& scene, MaterialId material);

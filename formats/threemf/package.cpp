@@ -14,6 +14,12 @@ namespace {
 
 constexpr size_t chunk = size_t{1} << 24U;
 
+std::string keyOf(std::string_view name) {
+    std::string key = toLower(gltf::percentDecoded(name));
+    std::ranges::replace(key, '\\', '/');
+    return key.substr(key.starts_with('/') ? 1 : 0);
+}
+
 } // namespace
 
 Package::Package(const Bytes& bytes)
@@ -21,13 +27,26 @@ Package::Package(const Bytes& bytes)
       archive_(unzOpen64(helper::pathOf(file_).c_str()), unzClose) {
     if (!archive_)
         throw Error("not a 3MF file, or cut short: it is no whole ZIP archive");
+    std::string name(UINT16_MAX, '\0');
+    for (int status = unzGoToFirstFile(archive_.get()); status == UNZ_OK; status = unzGoToNextFile(archive_.get())) {
+        unz_file_info64 info{};
+        unz64_file_pos place{};
+        unzGetCurrentFileInfo64(archive_.get(), &info, name.data(), name.size(), nullptr, 0, nullptr, 0);
+        unzGetFilePos64(archive_.get(), &place);
+        places_.try_emplace(keyOf(std::string_view(name).substr(0, info.size_filename)), place.pos_in_zip_directory,
+                            place.num_of_file);
+    }
+}
+
+const Package::Place* Package::find(std::string_view name) const {
+    const auto found = places_.find(keyOf(name));
+    return found == places_.end() ? nullptr : &found->second;
 }
 
 std::string Package::part(std::string_view name) const {
-    constexpr int anyCase = 2;
-    const std::string stored(name.substr(name.starts_with('/') ? 1 : 0));
-    if (unzLocateFile(archive_.get(), stored.c_str(), anyCase) != UNZ_OK &&
-        unzLocateFile(archive_.get(), gltf::percentDecoded(stored).c_str(), anyCase) != UNZ_OK)
+    const Place* found = find(name);
+    const unz64_file_pos place{found ? found->first : 0, found ? found->second : 0};
+    if (!found || unzGoToFilePos64(archive_.get(), &place) != UNZ_OK)
         throw Error("the package has no part '{}'", name);
     unz_file_info64 info{};
     unzGetCurrentFileInfo64(archive_.get(), &info, nullptr, 0, nullptr, 0, nullptr, 0);
@@ -45,6 +64,11 @@ std::string Package::part(std::string_view name) const {
     if (!whole || unzCloseCurrentFile(archive_.get()) != UNZ_OK)
         throw Error("the part '{}' is damaged", name);
     return content;
+}
+
+Document::Document(const Package& package, std::string_view name) : text_(package.part(name)) {
+    if (const pugi::xml_parse_result parsed = xml_.load_buffer_inplace(text_.data(), text_.size()); !parsed)
+        throw Error("{}, byte {}: broken XML: {}", name, parsed.offset, parsed.description());
 }
 
 Bytes pack(const std::map<std::string, Bytes>& parts) {

@@ -1,10 +1,13 @@
 #include "formats/common/axes.h"
+#include "formats/common/lines.h"
 #include "formats/common/place.h"
 #include "formats/threemf/meshes.h"
+#include "formats/threemf/project.h"
 #include "formats/threemf/threemf.h"
+#include "formats/threemf/xml.h"
 
 #include <algorithm>
-#include <array>
+#include <deque>
 #include <set>
 
 namespace scene::threemf {
@@ -15,32 +18,43 @@ struct Object;
 /// A component, or an item of the build.
 struct Use {
     const Object* object;
-    Mat4 local;
+    Mat4 local{1};
+    /// The name that a slicer gives this use, and whether it is printed.
+    Volume volume;
 };
 
 struct Object {
     std::string name;
     MeshId mesh;
+    bool solid = true;
     std::vector<Use> components;
     /// Itself and all below it. It stops growing past the limit.
     size_t nodeCount = 1;
-};
 
-/// A part's XML, parsed where it lies.
-class Document {
-public:
-    Document(const Package& package, std::string_view name) : text_(package.part(name)) {
-        if (const pugi::xml_parse_result parsed = xml_.load_buffer_inplace(text_.data(), text_.size()); !parsed)
-            throw Error("{}, byte {}: broken XML: {}", name, parsed.offset, parsed.description());
+    void add(Use use) {
+        nodeCount = std::min(nodeCount + use.object->nodeCount, limits::copiedNodes + 1);
+        components.push_back(std::move(use));
     }
-    pugi::xml_node root() const { return xml_.document_element(); }
-
-private:
-    std::string text_;
-    pugi::xml_document xml_;
 };
 
-double metresIn(std::string_view unit) {
+/// The specification forbids reading a model without an extension that it requires.
+void checkExtensions(pugi::xml_node model) {
+    for (std::string_view prefixes = trimmed(model.attribute("requiredextensions").value()); !prefixes.empty();) {
+        const std::string prefix(takeWord(prefixes));
+        const std::string_view name = model.attribute(("xmlns:" + prefix).c_str()).as_string(prefix.c_str());
+        const auto is = [&](std::string_view known) {
+            return name == fmt::format("http://schemas.microsoft.com/3dmanufacturing/{}", known);
+        };
+        if (!is("core/2015/02") && !is("material/2015/02") && !is("production/2015/06") && !is("trianglesets/2021/07"))
+            throw Error("it requires the 3MF extension '{:.200}', which is not supported; export it as plain meshes",
+                        name);
+    }
+}
+
+double unitsOf(pugi::xml_node model, double unstated) {
+    const std::string_view unit = model.attribute("unit").value();
+    if (unit.empty())
+        return unstated;
     using Unit = std::pair<std::string_view, double>;
     for (const auto& [name, metres] : {Unit{"micron", 1e-6}, Unit{"millimeter", 1e-3}, Unit{"centimeter", 1e-2},
                                        Unit{"inch", 0.0254}, Unit{"foot", 0.3048}, Unit{"meter", 1}})
@@ -59,33 +73,38 @@ std::string rootPartOf(const Package& package) {
 
 /// The model part that a component or an item points into. Empty for its own.
 std::string partOf(pugi::xml_node use) {
-    return use.find_attribute([](pugi::xml_attribute a) { return localName(a.name()) == "path"; }).value();
+    return attributeNamed(use, "path").value();
 }
 
 class Reader {
 public:
-    Reader(const Bytes& bytes, Notes& notes) : package_(bytes), notes_(notes) {}
+    Reader(const Bytes& bytes, Notes& notes) : package_(bytes), project_(package_), notes_(notes) {}
 
     Scene read(std::optional<double> unstatedUnits) {
         const std::string part = rootPartOf(package_);
         const Document document(package_, part);
         const pugi::xml_node model = document.root();
-        const pugi::xml_attribute unit = model.attribute("unit");
-        sceneFromModel_ = yUpFrom('z') * (unit ? metresIn(unit.value()) : unstatedUnits.value_or(1e-3));
+        checkExtensions(model);
+        const double units = unitsOf(model, unstatedUnits.value_or(1e-3));
 
         // Only the root part may point into others.
         std::set<std::string> loaded{"", part};
         for (const pugi::xpath_node& use :
              model.select_nodes("*/*/*[local-name()='components']/* | *[local-name()='build']/*"))
-            if (const std::string other = partOf(use.node()); loaded.insert(other).second)
-                readObjects(Document(package_, other).root(), other);
-        readObjects(model, part);
+            if (const std::string other = partOf(use.node()); loaded.insert(other).second) {
+                const Document more(package_, other);
+                checkExtensions(more.root());
+                readObjects(more.root(), other, unitsOf(more.root(), units), {});
+            }
+        readObjects(model, part, units, project_);
 
         Object build;
-        addUses(build, childNamed(model, "build"), part);
+        addUses(build, childNamed(model, "build"), part, {});
         if (build.nodeCount > limits::copiedNodes)
             throw Error("its components expand past the limit of {} nodes", limits::copiedNodes);
         addNodes(build);
+        if (project_.cuts())
+            notes_.emplace_back("the project's negative volumes are hidden nodes, and are not cut out of its parts");
         return std::move(scene_);
     }
 
@@ -102,29 +121,50 @@ private:
     }
 
     /// An object must be defined before its use, which rules out cycles.
-    void addUses(Object& user, pugi::xml_node list, const std::string& part) const {
+    void addUses(Object& user, pugi::xml_node list, const std::string& part, const Settings& settings) const {
         for (const pugi::xml_node use : list) {
             const std::string other = partOf(use);
             const auto id = numberOf<uint32_t>(use, "objectid");
             const auto found = objects_.find({other.empty() ? part : other, id});
             if (found == objects_.end())
                 throw Error("<{}> uses object {}, which is not defined before it", use.name(), id);
-            user.components.push_back({&found->second, transformOf(use)});
-            user.nodeCount = std::min(user.nodeCount + found->second.nodeCount, limits::copiedNodes + 1);
+            const auto said = settings.parts.find(id);
+            Volume volume = said == settings.parts.end() ? Volume() : said->second;
+            volume.solid = volume.solid && use.attribute("printable").as_bool(true);
+            user.add({&found->second, transformOf(use), std::move(volume)});
         }
     }
 
-    void readObjects(pugi::xml_node model, const std::string& part) {
-        MeshReader meshes(scene_, package_, sceneFromModel_, notes_);
+    /// The volumes that are not printed become children. So does a mesh that lies far out, to hold its offset.
+    void addMesh(Object& object, MeshReader& meshes, pugi::xml_node resource, const Settings& settings) {
+        const MeshReader::Result result = meshes.read(resource, settings.ranges);
+        const auto addPiece = [&](MeshId mesh, const Volume& volume) {
+            if (mesh)
+                object.add({&pieces_.emplace_back(Object{.mesh = mesh}), translationMatrix(result.offset), volume});
+        };
+        if (result.offset == Vec3(0))
+            object.mesh = result.rest;
+        else
+            addPiece(result.rest, {});
+        for (size_t range = 0; range < result.ranges.size(); ++range)
+            addPiece(result.ranges[range], settings.ranges[range].volume);
+    }
+
+    void readObjects(pugi::xml_node model, const std::string& part, double units, const Project& project) {
+        sceneFromModel_ = yUpFrom('z') * units;
+        Properties properties(scene_, package_, childNamed(model, "resources"), notes_);
+        MeshReader meshes(scene_, properties, sceneFromModel_, notes_);
         for (const pugi::xml_node resource : childNamed(model, "resources")) {
-            if (localName(resource.name()) != "object") {
-                meshes.addResource(resource);
+            if (localName(resource.name()) != "object")
                 continue;
-            }
-            Object object{resource.attribute("name").value(), meshes.addMesh(resource)};
-            addUses(object, childNamed(resource, "components"), part);
+            const auto id = numberOf<uint32_t>(resource, "id");
+            const Settings& settings = project.of(id);
+            Object object{.name = resource.attribute("name").as_string(settings.name.c_str()),
+                          .solid = isSolid(resource)};
+            addMesh(object, meshes, resource, settings);
+            addUses(object, childNamed(resource, "components"), part, settings);
             takeOwnMesh(object);
-            objects_.emplace(std::pair(part, numberOf<uint32_t>(resource, "id")), std::move(object));
+            objects_.emplace(std::pair(part, id), std::move(object));
         }
     }
 
@@ -133,7 +173,8 @@ private:
         if (object.mesh || object.components.empty())
             return;
         const Use& first = object.components.front();
-        if (first.object->name.empty() && first.object->components.empty() && first.local == Mat4(1)) {
+        if (first.object->name.empty() && first.object->components.empty() && first.local == Mat4(1) &&
+            first.object->solid && first.volume.solid && first.volume.name.empty()) {
             object.mesh = first.object->mesh;
             object.components.erase(object.components.begin());
         }
@@ -144,7 +185,10 @@ private:
         for (size_t next = 0; next < parents.size(); ++next) {
             const auto [object, parent] = parents[next];
             for (const Use& use : object->components) {
-                const NodeId node = addPlaced(scene_.nodes, parent, use.object->name, use.local);
+                const NodeId node = addPlaced(scene_.nodes, parent,
+                                              use.volume.name.empty() ? use.object->name : use.volume.name, use.local);
+                if (!use.volume.solid || !use.object->solid)
+                    scene_.nodes.editTraits(node).visible = false;
                 scene_.nodes.setMesh(node, use.object->mesh);
                 parents.emplace_back(use.object, node);
             }
@@ -152,10 +196,13 @@ private:
     }
 
     Package package_;
+    Project project_;
     Notes& notes_;
     Scene scene_ = emptyScene();
     Mat3 sceneFromModel_{1};
     std::map<std::pair<std::string, uint32_t>, Object> objects_;
+    /// Those that stand for a share of an object's triangles.
+    std::deque<Object> pieces_;
 };
 
 } // namespace

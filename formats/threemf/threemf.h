@@ -2,8 +2,8 @@
 
 #include "formats/helper/serve.h"
 
-// 3MF packages: the core specification, the colours and textures of the materials extension, and the model parts of the
-// production extension. Assimp drops their units, names and colours.
+// 3MF packages: the core specification, the materials extension, the model parts of the production extension, and
+// what slicers say of the volumes in their projects.
 namespace scene::threemf {
 
 /// In metres and Y-up. Throws Error with the cause.

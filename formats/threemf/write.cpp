@@ -7,6 +7,7 @@
 #include "formats/threemf/threemf.h"
 
 #include <algorithm>
+#include <array>
 
 namespace scene::threemf {
 namespace {
@@ -15,12 +16,16 @@ constexpr double millimetres = 1000;
 constexpr size_t materialsId = 1;
 constexpr std::string_view declaration = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
 
-std::string attributeText(const std::string& name) {
-    std::string text = "\"";
-    for (const char letter : xmlSafe(name))
-        text += std::string_view("<>&\"").find(letter) == std::string_view::npos ? std::string(1, letter)
-                                                                                 : fmt::format("&#{};", +letter);
-    return text + '"';
+std::string finishText(const Material& material) {
+    // A map scales both, and most such materials are mostly not metal.
+    return fmt::format(R"(<m:pbmetallic name={} metallicness="{}" roughness="{}"/>)", xmlQuoted(material.name),
+                       material.metallicRoughnessTexture ? 0 : material.metallic, material.roughness);
+}
+
+std::string_view tileStyleOf(Wrap wrap) {
+    if (wrap == Wrap::clamp)
+        return "clamp";
+    return wrap == Wrap::mirror ? "mirror" : "wrap";
 }
 
 std::string colorText(const Vec4& color) {
@@ -70,48 +75,120 @@ public:
     }
 
 private:
+    /// Each material is a base. One that blends has a second after all those, which is clear, to lie below its layers.
     void addMaterials() {
         if (snapshot_.materials.empty())
             return;
-        text_ += fmt::format("\n<basematerials id=\"{}\">", materialsId);
+        std::array<std::string, 2> bases;
+        std::array<std::string, 2> finishes;
         for (const MaterialId id : snapshot_.materials) {
             const Material material = plainMaterial(scene_, id);
-            text_ += fmt::format(R"(<base name={} displaycolor="{}"/>)", attributeText(material.name),
-                                 colorText(material.baseColor));
+            for (const size_t list : {0, 1}) {
+                if (list == 1 && material.alphaMode == AlphaMode::opaque)
+                    continue;
+                bases[list] +=
+                    fmt::format(R"(<base name={} displaycolor="{}"/>)", xmlQuoted(material.name),
+                                colorText(Vec4(Vec3(material.baseColor), list == 0 ? material.baseColor.a : 0)));
+                finishes[list] += finishText(material);
+            }
+            if (material.alphaMode != AlphaMode::opaque)
+                clearBases_.emplace(id, snapshot_.materials.size() + clearBases_.size());
         }
-        text_ += "</basematerials>";
+        text_ += fmt::format("\n<basematerials id=\"{}\" m:displaypropertiesid=\"{}\">{}</basematerials>", materialsId,
+                             addFinishes(finishes[0] + finishes[1]), bases[0] + bases[1]);
     }
 
-    size_t textureOf(ImageId image) {
-        size_t& id = textures_[image];
-        if (id == 0) {
-            const Bytes content = bytesOf(scene_, image);
-            id = ++lastId_;
-            texturePaths_.push_back(fmt::format("3D/Textures/{}_{}", id, imageFileName(scene_, image, content)));
-            parts_[texturePaths_.back()] = content;
-            text_ += fmt::format("\n<m:texture2d id=\"{}\" path=\"/{}\" contenttype=\"{}\"/>", id, texturePaths_.back(),
-                                 mediaTypeOf(content));
+    size_t addFinishes(const std::string& list) {
+        text_ += fmt::format("\n<m:pbmetallicdisplayproperties id=\"{}\">{}</m:pbmetallicdisplayproperties>", ++lastId_,
+                             list);
+        return lastId_;
+    }
+
+    size_t textureOf(const TextureUse& use) {
+        const ImageId image = imageOf(scene_, use);
+        const SamplerId sampler = scene_.textures[use.texture].sampler;
+        size_t& id = textures_[{image, sampler}];
+        if (id != 0)
+            return id;
+        id = ++lastId_;
+        const Bytes content = bytesOf(scene_, image);
+        std::string& path = pathsOfImages_[image];
+        if (path.empty()) {
+            path =
+                texturePaths_.emplace_back(fmt::format("3D/Textures/{}_{}", id, imageFileName(scene_, image, content)));
+            parts_[path] = content;
         }
+        const Sampler how = sampler ? scene_.samplers[sampler] : Sampler();
+        text_ += fmt::format(
+            "\n<m:texture2d id=\"{}\" path=\"/{}\" contenttype=\"{}\" tilestyleu=\"{}\" tilestylev=\"{}\"{}/>", id,
+            path, mediaTypeOf(content), tileStyleOf(how.wrapS), tileStyleOf(how.wrapT),
+            how.magFilter == Filter::nearest ? R"( filter="nearest")" : "");
         return id;
     }
 
-    /// The id of a group with a texture coordinate or a colour for each vertex, if the surface needs one.
+    /// The attribute that gives a group of `count` entries the material's finish. Empty if that is matt.
+    std::string finishOf(const Material& material, size_t count) {
+        if (material.metallic == 0 && material.roughness == 1)
+            return "";
+        const std::string one = finishText(material);
+        std::string list;
+        for (size_t index = 0; index < count; ++index)
+            list += one;
+        return fmt::format(R"( displaypropertiesid="{}")", addFinishes(list));
+    }
+
+    size_t addTexCoords(const Surface& surface, const Material& material, bool lowest) {
+        const size_t texture = textureOf(material.baseColorTexture);
+        const std::string finish = lowest ? finishOf(material, surface.texCoords.size()) : "";
+        text_ += fmt::format("\n<m:texture2dgroup id=\"{}\" texid=\"{}\"{}>", ++lastId_, texture, finish);
+        for (const Vec2f& point : surface.texCoords)
+            text_ += fmt::format(R"(<m:tex2coord u="{}" v="{}"/>)", point.x, point.y);
+        text_ += "</m:texture2dgroup>";
+        return lastId_;
+    }
+
+    /// One for each vertex, or one for all.
+    size_t addColors(const Surface& surface, const Material& material, bool lowest) {
+        const size_t count = std::max<size_t>(surface.colors.size(), 1);
+        const std::string finish = lowest ? finishOf(material, count) : "";
+        text_ += fmt::format("\n<m:colorgroup id=\"{}\"{}>", ++lastId_, finish);
+        for (size_t vertex = 0; vertex < count; ++vertex) {
+            Vec4 color = material.baseColor * (surface.colors.empty() ? Vec4(1) : Vec4(surface.colors[vertex]));
+            color.a = material.alphaMode == AlphaMode::opaque ? 1 : color.a;
+            text_ += fmt::format(R"(<m:color color="{}"/>)", colorText(color));
+        }
+        text_ += "</m:colorgroup>";
+        return lastId_;
+    }
+
+    /// The id of a group with an entry for each vertex, if the surface needs one. Few programs read layers, so they are
+    /// used only where colours or a texture alone would look different.
     std::optional<size_t> addGroup(const Surface& surface) {
         const Material material = plainMaterial(scene_, surface.material);
-        if (const ImageId image = imageOf(scene_, material.baseColorTexture); image && !surface.texCoords.empty()) {
-            const size_t texture = textureOf(image);
-            text_ += fmt::format("\n<m:texture2dgroup id=\"{}\" texid=\"{}\">", ++lastId_, texture);
-            for (const Vec2f& point : surface.texCoords)
-                text_ += fmt::format(R"(<m:tex2coord u="{}" v="{}"/>)", point.x, point.y);
-            text_ += "</m:texture2dgroup>";
-            return lastId_;
-        }
-        if (surface.colors.empty())
+        const bool textured = imageOf(scene_, material.baseColorTexture) && !surface.texCoords.empty();
+        if (!textured && surface.colors.empty())
             return {};
-        text_ += fmt::format("\n<m:colorgroup id=\"{}\">", ++lastId_);
-        for (const Vec4f& color : surface.colors)
-            text_ += fmt::format(R"(<m:color color="{}"/>)", colorText(material.baseColor * Vec4(color)));
-        text_ += "</m:colorgroup>";
+        const bool blends = material.alphaMode != AlphaMode::opaque;
+        const bool colored = !surface.colors.empty() || material.baseColor != Vec4(1);
+        const size_t colors = colored ? addColors(surface, material, !blends) : 0;
+        const size_t texture = textured ? addTexCoords(surface, material, !blends && !colored) : 0;
+        if (!blends && colored != textured)
+            return colored ? colors : texture;
+
+        const auto layers = [&](size_t base, size_t color, size_t point) {
+            return ((blends ? fmt::format(" {}", base) : "") + (colored ? fmt::format(" {}", color) : "") +
+                    (textured ? fmt::format(" {}", point) : ""))
+                .substr(1);
+        };
+        text_ += fmt::format("\n<m:multiproperties id=\"{}\" pids=\"{}\" blendmethods=\"{}\">", ++lastId_,
+                             layers(materialsId, colors, texture),
+                             !blends               ? "multiply"
+                             : colored && textured ? "mix multiply"
+                                                   : "mix");
+        for (size_t vertex = 0; vertex < surface.positions.size(); ++vertex)
+            text_ += fmt::format(R"(<m:multi pindices="{}"/>)", layers(blends ? clearBases_.at(surface.material) : 0,
+                                                                       surface.colors.empty() ? 0 : vertex, vertex));
+        text_ += "</m:multiproperties>";
         return lastId_;
     }
 
@@ -192,7 +269,7 @@ private:
             if (uses[index].empty())
                 continue;
             text_ += fmt::format("\n<object id=\"{}\" name={}><components>{}</components></object>", ++lastId_,
-                                 attributeText(item.name), joined(uses[index]));
+                                 xmlQuoted(item.name), joined(uses[index]));
             uses[item.parent.value_or(snapshot_.items.size())].push_back(
                 useOf(item.parent ? "component" : "item", lastId_, item.local));
         }
@@ -205,7 +282,9 @@ private:
     std::string text_;
     size_t lastId_ = materialsId;
     std::map<std::string, Bytes> parts_;
-    std::map<ImageId, size_t> textures_;
+    std::map<MaterialId, size_t> clearBases_;
+    std::map<std::pair<ImageId, SamplerId>, size_t> textures_;
+    std::map<ImageId, std::string> pathsOfImages_;
     std::vector<std::string> texturePaths_;
 };
 
@@ -213,8 +292,10 @@ private:
 
 helper::Exported write(const Scene& scene, const Path& /*path*/, const WriteOptions& /*options*/, Notes& notes) {
     const Snapshot snapshot(scene);
-    noteLosses(scene, snapshot, "3MF",
-               {.hierarchy = true, .vertexColors = true, .materials = true, .baseColorTextures = true}, notes);
+    noteLosses(
+        scene, snapshot, "3MF",
+        {.hierarchy = true, .vertexColors = true, .materials = true, .baseColorTextures = true, .metalness = true},
+        notes);
     return {Writer(scene, snapshot).write()};
 }
 

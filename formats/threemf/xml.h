@@ -20,6 +20,10 @@ inline pugi::xml_node childNamed(pugi::xml_node parent, std::string_view name) {
     return parent.find_child([&](pugi::xml_node child) { return localName(child.name()) == name; });
 }
 
+inline pugi::xml_attribute attributeNamed(pugi::xml_node element, std::string_view name) {
+    return element.find_attribute([&](pugi::xml_attribute each) { return localName(each.name()) == name; });
+}
+
 /// Removes the first number from `text`. Throws Error, naming `element`, if there is none or it is not finite.
 template <class Number>
 Number takeNumber(std::string_view& text, pugi::xml_node element) {
@@ -36,6 +40,22 @@ template <class Number>
 Number numberOf(pugi::xml_node element, const char* attribute) {
     std::string_view text = element.attribute(attribute).value();
     return takeNumber<Number>(text, element);
+}
+
+template <class Number>
+std::vector<Number> numbersOf(pugi::xml_node element, const char* attribute) {
+    std::vector<Number> numbers;
+    for (std::string_view text = element.attribute(attribute).value(); text.find_first_not_of(' ') != text.npos;)
+        numbers.push_back(takeNumber<Number>(text, element));
+    return numbers;
+}
+
+/// Throws Error if there is no such entry.
+template <class T>
+const T& entry(const std::vector<T>& values, uint32_t index, std::string_view what) {
+    if (index >= values.size())
+        throw Error("it uses {} {}, but there are only {}", what, index, values.size());
+    return values[index];
 }
 
 } // namespace scene::threemf
