@@ -37,7 +37,11 @@ find_package(assimp REQUIRED)
 find_package(pugixml REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS assimp/*.cpp)
 add_helper(scene-assimp ${sources})
-target_link_libraries(scene-assimp PRIVATE scene-classic assimp::assimp pugixml::pugixml)
+target_link_libraries(scene-assimp PRIVATE scene-classic assimp::assimp)
+
+file(GLOB sources CONFIGURE_DEPENDS dae/*.cpp)
+add_helper(scene-dae ${sources})
+target_link_libraries(scene-dae PRIVATE scene-classic pugixml::pugixml)
 
 file(GLOB sources CONFIGURE_DEPENDS ifc/*.cpp)
 add_helper(scene-ifc ${sources})

@@ -53,6 +53,14 @@ void write3mf(const Scene& scene, const Path& path, const WriteOptions& options,
     helper::write("scene-3mf", scene, path, options, files, notes);
 }
 
+Scene readDae(const Bytes& bytes, const Path& path, const ReadOptions& options, Notes& notes) {
+    return helper::read("scene-dae", bytes, path, options, notes);
+}
+
+void writeDae(const Scene& scene, const Path& path, const WriteOptions& options, Transaction& files, Notes& notes) {
+    helper::write("scene-dae", scene, path, options, files, notes);
+}
+
 struct Format {
     std::string_view extension;
     Reader read = nullptr;
@@ -67,7 +75,7 @@ constexpr std::array formats{
     Format{"gltf", gltf::read, writeGltf},
     Format{"fbx", readByAssimp, writeByAssimp},
     Format{"obj", readObj, writeObj},
-    Format{"dae", readByAssimp, writeByAssimp},
+    Format{"dae", readDae, writeDae},
     Format{"ply", ply::read, writePly},
     Format{"stl", readByAssimp, writeStl},
     Format{"3mf", read3mf, write3mf},

@@ -17,8 +17,6 @@ namespace scene::assimp {
 namespace {
 
 Source inspect(const Bytes& bytes, std::string_view format) {
-    if (format == "dae")
-        return inspectCollada(bytes);
     if (format == "fbx")
         return inspectFbx(bytes);
     if (format == "stl")

@@ -21,17 +21,22 @@ std::vector<Trs> factorsOf(const Mat4& local) {
 
 } // namespace
 
-NodeId addPlaced(Nodes& nodes, NodeId parent, std::string name, const Mat4& local) {
+void linkPlaced(Nodes& nodes, NodeId node, NodeId parent, const Mat4& local) {
     if (!isAffine(local))
-        throw Error("the transform of node '{}' is not finite", name);
+        throw Error("the transform of node '{}' is not finite", nodes.name(node));
     const std::vector<Trs> factors = factorsOf(local);
     if (factors.size() > 1) {
         const NodeId helper = addHelper(nodes, factors.front());
         nodes.link(helper, parent);
         parent = helper;
     }
-    const NodeId node = nodes.add(std::move(name), Transform(factors.back()));
+    nodes.setLocal(node, Transform(factors.back()));
     nodes.link(node, parent);
+}
+
+NodeId addPlaced(Nodes& nodes, NodeId parent, std::string name, const Mat4& local) {
+    const NodeId node = nodes.add(std::move(name));
+    linkPlaced(nodes, node, parent, local);
     return node;
 }
 

@@ -12,5 +12,7 @@ inline constexpr size_t copiedNodes = 10'000'000;
 /// A new last child of `parent`, or a root if that is none. Shear goes into a helper node between the two. Throws
 /// Error, naming the node, if `local` is not finite.
 NodeId addPlaced(Nodes& nodes, NodeId parent, std::string name, const Mat4& local);
+/// The same for a node that is there already.
+void linkPlaced(Nodes& nodes, NodeId node, NodeId parent, const Mat4& local);
 
 } // namespace scene

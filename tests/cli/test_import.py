@@ -85,8 +85,7 @@ def test_collada_counts_give_way_to_what_an_array_holds(convert, old, new):
 @pytest.mark.parametrize("layout", ['stride="4"', 'stride="3" offset="1"', 'stride="3" offset="4000000000"'])
 def test_a_collada_face_past_the_end_of_an_array_is_refused(run, layout):
     path = edited(collada(f'<node id="a">{TRIANGLE}</node>'), 'stride="3"', layout)
-    error = run("scene-convert", path, status=2).error
-    assert "index" in error or "Not enough data" in error  # The second is Assimp 6's own check.
+    assert "index" in run("scene-convert", path, status=2).error
 
 
 @pytest.mark.parametrize("old, new, message", [
@@ -401,10 +400,10 @@ def test_gltf_is_known_by_content(convert):
     assert convert(save("a.obj", scene.glb())).names() == convert(save("a.json", scene.gltf())).names() == ["crate"]
 
 
-@pytest.mark.skipif(SANITIZED, reason="it crashes Assimp on purpose")
 def test_a_crash_in_an_importer_fails_one_file_of_a_batch(run):
-    collada('<node id="loop"><instance_node url="#loop"/></node>')
-    result = run("scene-convert", "model.dae", save("good.obj", obj(CORNERS)), "--out-dir", "out", status=2)
+    save("helpers/scene-dae", "#!/bin/sh\nkill -SEGV $$\n").chmod(0o755)
+    result = run("scene-convert", collada(""), save("good.ply", ply(CORNERS)), "--out-dir", "out", status=2,
+                 env={"SCENE_TOOLS_LIBEXEC": str(Path("helpers").resolve())})
     assert "model.dae" in result.stderr
     assert os.listdir("out") == ["good.glb"]
 

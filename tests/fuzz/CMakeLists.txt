@@ -4,7 +4,7 @@ target_precompile_headers(scene PUBLIC
     <variant> <vector> <fmt/core.h> <glm/glm.hpp> <glm/gtc/quaternion.hpp>)
 
 # Only the parsers guide the fuzzers: coverage would make the tests of rays and pictures several times slower.
-foreach(target scene-formats scene-common scene-classic scene-ifc scene-assimp scene-obj scene-3mf)
+foreach(target scene-formats scene-common scene-classic scene-ifc scene-assimp scene-dae scene-obj scene-3mf)
     target_compile_options(${target} PRIVATE -fsanitize=fuzzer-no-link)
 endforeach()
 
@@ -22,7 +22,7 @@ foreach(name gltf imports data)
 endforeach()
 
 # These parsers are parts of executables, so they are compiled once more.
-file(GLOB parts CONFIGURE_DEPENDS ../../formats/assimp/collada_*.cpp ../../formats/assimp/source_*.cpp
+file(GLOB parts CONFIGURE_DEPENDS ../../formats/dae/*.cpp ../../formats/assimp/source_*.cpp
     ../../formats/ifc/*.cpp ../../formats/obj/*.cpp ../../formats/threemf/*.cpp)
 list(FILTER parts EXCLUDE REGEX "/(main|write)\\.cpp$")
 target_sources(fuzz-imports PRIVATE ${parts})

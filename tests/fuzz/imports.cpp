@@ -1,6 +1,7 @@
 // The other scene formats: our own readers, and what we read of a file before Assimp does.
 
 #include "formats/assimp/source.h"
+#include "formats/dae/dae.h"
 #include "formats/fbx/deformers.h"
 #include "formats/hoverware/hoverware.h"
 #include "formats/ifc/ifc.h"
@@ -60,7 +61,7 @@ void parse(std::string_view format, const Bytes& file) {
     else if (format == "model")
         import(threemf::read, packaged(file));
     else if (format == "dae")
-        assimp::inspectCollada(file);
+        import(dae::read, file);
     else if (format == "fbx")
         readFbx(file);
     else if (format == "obj")
