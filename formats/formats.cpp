@@ -16,7 +16,7 @@ using Reader = Scene (*)(const Bytes&, const Path&, const ReadOptions&, Notes&);
 using Writer = void (*)(const Scene&, const Path&, const WriteOptions&, Transaction&, Notes&);
 
 void writeGlb(const Scene& scene, const Path& path, const WriteOptions& /*options*/, Transaction& files, Notes& notes) {
-    files.add(path, gltf::writeGlb(scene, notes));
+    gltf::writeGlb(scene, path, files, notes);
 }
 
 void writeGltf(const Scene& scene, const Path& path, const WriteOptions& /*options*/, Transaction& files,

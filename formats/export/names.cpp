@@ -21,11 +21,6 @@ bool canHaveSideFiles(const Path& main) {
     return main != "-" && main.parent_path() != "/dev" && !std::filesystem::is_other(main);
 }
 
-Path realPath(const Path& path) {
-    std::error_code ignored;
-    return std::filesystem::weakly_canonical(std::filesystem::absolute(path, ignored), ignored);
-}
-
 std::string sideFileName(const Path& main, std::string_view suffix) {
     return plainName(main.stem().native()).append(suffix);
 }

@@ -10,9 +10,6 @@ namespace scene {
 /// False for stdout and devices.
 bool canHaveSideFiles(const Path& main);
 
-/// One spelling for a file, which need not exist yet: absolute, with its links resolved.
-Path realPath(const Path& path);
-
 /// The bare name for a file beside the export `main`: its stem, without spaces, and `suffix`.
 std::string sideFileName(const Path& main, std::string_view suffix);
 

@@ -14,9 +14,10 @@ Scene read(const Bytes& bytes, const Path& path, const ReadOptions& options, Not
 
 /// A GLB with all that the scene refers to. Unchanged data is not copied. Throws Error if it would pass 4 GiB.
 Pieces writeGlb(const Scene& scene, Notes& notes);
+void writeGlb(const Scene& scene, const Path& path, Transaction& files, Notes& notes);
 
-/// Adds a .gltf file to `files`, after the buffers, images and sounds beside it. A differing file that is already there
-/// is never replaced: ours takes another name. On stdout, they become data URIs.
+/// Adds a .gltf file to `files`, after the buffers, images and sounds beside it; side_files.h has the rules for those.
+/// On stdout, they become data URIs.
 void writeGltf(const Scene& scene, const Path& path, Transaction& files, Notes& notes);
 
 } // namespace scene::gltf

@@ -3,9 +3,10 @@
 #include "formats/gltf/emit.h"
 #include "formats/gltf/gltf.h"
 #include "formats/gltf/pack.h"
+#include "formats/gltf/side_files.h"
 #include "formats/gltf/uri.h"
 
-#include <algorithm>
+#include <optional>
 
 namespace scene::gltf {
 namespace {
@@ -43,47 +44,8 @@ std::string bufferUri(const Pieces& content) {
     return dataUri("application/octet-stream", joined(content));
 }
 
-/// Puts the files that a .gltf refers to beside it.
-class SideFiles {
-public:
-    SideFiles(const Path& gltf, Transaction& files) : gltf_(gltf), folder_(gltf.parent_path()), files_(files) {}
-
-    bool possible() const { return canHaveSideFiles(gltf_); }
-
-    /// The URI under which the .gltf finds `content`: the old one wherever that can hold it.
-    std::string place(const Resource& resource, const Pieces& content, std::string_view extension) {
-        std::string spelt = percentDecoded(resource.uri);
-        std::replace(spelt.begin(), spelt.end(), '\\', '/');
-        const Path old = Path(spelt).lexically_normal();
-        std::error_code ignored;
-        const bool sameFile = old.is_relative() && std::filesystem::equivalent(folder_ / old, resource.path, ignored);
-        Path wanted = old;
-        if (resource.uri.empty())
-            wanted = gltf_.stem().concat(extension);
-        else if (!staysInside(old) && !(sameFile && holds(folder_ / old, content)))
-            wanted = safeFileName(old.filename().native());
-        // A name from a scene never decides what kind of file we create.
-        if (resource.path.empty() && lowerExtension(wanted) != extension && extension != ".jpg")
-            wanted += extension;
-        const Path taken = wanted.parent_path() / files_.addBeside(folder_ / wanted, content).filename();
-        return taken == Path(percentDecoded(resource.uri)).lexically_normal() ? resource.uri
-                                                                              : percentEncoded(taken.native());
-    }
-
-private:
-    static bool staysInside(const Path& path) {
-        return path.is_relative() && std::all_of(path.begin(), path.end(), [](const Path& part) {
-                   return safeFileName(part.native()) == part.native();
-               });
-    }
-
-    Path gltf_;
-    Path folder_;
-    Transaction& files_;
-};
-
 template <class Media>
-void placeMedia(Table<Media>& table, Kind kind, const Survivors& survivors, SideFiles& beside) {
+void placeMedia(Table<Media>& table, Kind kind, const Survivors& survivors, std::optional<SideFiles>& beside) {
     for (const Id<Media> id : table.ids()) {
         const Resource& data = table[id].data;
         const bool staysAsWritten = (data.uri == "data:" && !table[id].source.empty()) ||
@@ -92,9 +54,8 @@ void placeMedia(Table<Media>& table, Kind kind, const Survivors& survivors, Side
             continue;
         const Bytes& bytes = data.bytes.get();
         const std::string_view type = mediaTypeOf(bytes);
-        const std::string uri = beside.possible() && data.uri != "data:"
-                                    ? beside.place(data, {bytes}, extensionFor(type))
-                                    : dataUri(type, bytes);
+        const std::string uri =
+            beside && data.uri != "data:" ? beside->place(data, {bytes}, extensionFor(type)) : dataUri(type, bytes);
         if (uri != data.uri)
             table.edit(id).data.uri = uri;
     }
@@ -116,24 +77,50 @@ Pieces writeGlb(const Scene& scene, Notes& notes) {
     return makeGlb(output.json(false), binary, otherChunks(scene));
 }
 
+void writeGlb(const Scene& scene, const Path& path, Transaction& files, Notes& notes) {
+    const Pieces glb = writeGlb(scene, notes);
+    // Few GLB files have buffers beside them, so the one that is replaced is looked into only if it may be the input.
+    bool hadFiles = false;
+    for (const BufferId id : scene.buffers.ids())
+        hadFiles = hadFiles || !scene.buffers[id].data.path.empty();
+    if (hadFiles && canHaveSideFiles(path))
+        SideFiles(path, files).finish(glb, {}, notes);
+    else
+        files.add(path, glb);
+}
+
 void writeGltf(const Scene& scene, const Path& path, Transaction& files, Notes& notes) {
     Output output(scene, false, notes);
-    SideFiles beside(path, files);
+    std::optional<SideFiles> beside;
+    if (canHaveSideFiles(path))
+        beside.emplace(path, files);
     placeMedia(output.stored.images, Kind::image, output.survivors, beside);
     placeMedia(output.stored.audio, Kind::audio, output.survivors, beside);
-    for (const BufferId id : output.stored.buffers.ids()) {
-        Resource& data = output.stored.buffers.edit(id).data;
+    Table<Buffer>& buffers = output.stored.buffers;
+    std::vector<std::pair<BufferId, std::string>> standIns;
+    for (const BufferId id : buffers.ids()) {
+        Resource& data = buffers.edit(id).data;
         const Pieces& content = output.contents[id.index];
         const bool staysAsWritten = data.uri == "data:" && content.size() == 1 &&
                                     content[0].data() == data.bytes.get().data() &&
                                     content[0].size() == data.bytes.get().size();
-        if (data.bytes && !staysAsWritten)
-            data.uri =
-                beside.possible() && data.uri != "data:" ? beside.place(data, content, ".bin") : bufferUri(content);
+        if (!data.bytes || staysAsWritten)
+            continue;
+        auto [uri, standIn] = beside && data.uri != "data:" ? beside->placeBuffer(data, content)
+                                                            : SideFiles::Uris{bufferUri(content), {}};
+        data.uri = std::move(uri);
+        if (!standIn.empty())
+            standIns.emplace_back(id, std::move(standIn));
     }
     if (!otherChunks(scene).empty())
         notes.emplace_back("the GLB's chunks of unknown types are left out, since a .gltf has no place for them");
-    files.add(path, output.json(true));
+    const Pieces json = output.json(true);
+    for (const auto& [id, uri] : standIns)
+        buffers.edit(id).data.uri = uri;
+    if (beside)
+        beside->finish(json, standIns.empty() ? Pieces() : output.json(true), notes);
+    else
+        files.add(path, json);
 }
 
 } // namespace scene::gltf

@@ -11,6 +11,8 @@
 namespace scene {
 namespace {
 
+namespace fs = std::filesystem;
+
 constexpr size_t padding = 64;
 
 /// Zeroed address space, which costs memory only where it is touched.
@@ -63,15 +65,62 @@ Bytes readStream(int file) {
     }
 }
 
+int openToRead(const Path& path) {
+    if (path == "-")
+        return ::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0);
+    const int number = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
+    if (number >= 0 || errno != ENOENT)
+        return number;
+    if (const Path target = followLinks(path); target != path)
+        throw Error("it is a link to {}, which is missing", target.native());
+    throw Error("{}", std::generic_category().message(ENOENT));
+}
+
 } // namespace
 
 Bytes readFile(const Path& path) {
-    const Descriptor file(path == "-" ? ::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
-                                      : ::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+    const Descriptor file(openToRead(path));
     struct stat status{};
     checked(::fstat(file.get(), &status));
     const bool whole = S_ISREG(status.st_mode) && status.st_size > 0 && ::lseek(file.get(), 0, SEEK_CUR) == 0;
-    return whole ? mapFile(file.get(), status.st_size) : readStream(file.get());
+    Bytes bytes = whole ? mapFile(file.get(), status.st_size) : readStream(file.get());
+    if (bytes.size() < LfsPointer::sizeLimit && withoutBom(asText(bytes)).starts_with("version https://git-lfs"))
+        throw LfsPointer("this");
+    return bytes;
+}
+
+Path followLinks(Path path) {
+    constexpr int mostLinks = 40;
+    std::error_code ignored;
+    for (int links = 0; links < mostLinks && fs::is_symlink(path, ignored); ++links)
+        path = path.parent_path() / fs::read_symlink(path, ignored);
+    return path;
+}
+
+Path realPath(const Path& path) {
+    std::error_code failure;
+    const Path whole = fs::absolute(path.empty() ? "." : path, failure);
+    const Path real = fs::weakly_canonical(whole, failure);
+    return failure ? whole.lexically_normal() : real;
+}
+
+Path entryOf(const Path& path) {
+    return realPath(path.parent_path()) / path.filename();
+}
+
+std::string shownPath(const Path& real) {
+    const Path relative = real.lexically_proximate(realPath("."));
+    return relative.native().size() < real.native().size() ? relative : real;
+}
+
+bool liesUnder(const Path& path, const Path& folder) {
+    return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first == folder.end();
+}
+
+bool isReadOnly(const Path& path) {
+    struct stat status{};
+    return ::lstat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode) &&
+           ((status.st_mode & S_IWUSR) == 0 || (::access(path.c_str(), W_OK) != 0 && errno == EACCES));
 }
 
 std::string_view withoutBom(std::string_view text) {

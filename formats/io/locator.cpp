@@ -1,10 +1,14 @@
 #include "formats/io/locator.h"
 
+#include "formats/io/private_folders.h"
 #include "libscene/core/error.h"
 
 #include <algorithm>
 #include <array>
+#include <iterator>
 #include <numeric>
+
+#include <unistd.h>
 
 namespace scene {
 namespace {
@@ -94,9 +98,16 @@ std::vector<Path> spellings(const Path& folder, const Path& relative) {
     return found;
 }
 
+bool isUrl(std::string_view reference) {
+    return reference.find("://") != std::string_view::npos && !reference.starts_with("file://");
+}
+
 /// The path, then its last few parts, longest first: exporters write the folders of the artist's own machine.
-std::vector<Path> endings(const Path& path) {
+std::vector<Path> endings(std::string_view reference) {
     constexpr ptrdiff_t mostParts = 4;
+    std::string slashed(reference.substr(reference.starts_with("file://") ? 7 : 0));
+    std::replace(slashed.begin(), slashed.end(), '\\', '/');
+    const Path path = slashed;
     const std::vector<Path> parts(path.begin(), path.end());
     std::vector<Path> paths{path};
     for (ptrdiff_t count = std::min(mostParts, std::ssize(parts) - 1); count > 0; --count)
@@ -104,10 +115,46 @@ std::vector<Path> endings(const Path& path) {
     return paths;
 }
 
+/// Whether `folder` leads to `file` without entering a hidden or a private folder.
+bool leadsTo(const Path& folder, const Path& file) {
+    if (!liesOpenlyUnder(file, folder))
+        return false;
+    for (Path between = file.parent_path(); between != folder; between = between.parent_path())
+        if (isPrivateFolder(between))
+            return false;
+    return true;
+}
+
+/// The same for a folder that the input does not lie in.
+bool opensOnto(const Path& folder, const Path& file) {
+    return leadsTo(folder, file) && !isPrivateFolder(folder);
+}
+
+/// Readers often pass over a file that they cannot decode, so what is wrong with any file is said here, by its name.
+void checkReadable(const Path& file, std::string_view reference) try {
+    std::error_code ignored;
+    if (fs::file_size(file, ignored) < LfsPointer::sizeLimit || ::access(file.c_str(), R_OK) != 0)
+        readFile(file);
+} catch (const LfsPointer&) {
+    throw LfsPointer(fmt::format("'{}'", reference));
+} catch (const Error& error) {
+    throw Error("'{}' is not read: {}", reference, error.what());
+}
+
 } // namespace
 
 Locator::Locator(const Path& input, Access access)
-    : folder_(input == "-" || !input.has_parent_path() ? Path(".") : input.parent_path()), access_(std::move(access)) {}
+    : piped_(input == "-"), folders_{input.has_parent_path() ? input.parent_path() : "."}, access_(std::move(access)) {
+    if (const Path target = piped_ ? input : followLinks(input); target.parent_path() != input.parent_path())
+        folders_.push_back(target.parent_path());
+}
+
+bool Locator::isOwn(const Path& file) const {
+    return std::ranges::any_of(folders_, [&](const Path& given) {
+        const Path folder = resolved(given);
+        return (!piped_ && file.parent_path() == folder) || opensOnto(folder, file);
+    });
+}
 
 std::optional<std::string> Locator::objection(const Path& file) const {
     std::error_code ignored;
@@ -117,39 +164,60 @@ std::optional<std::string> Locator::objection(const Path& file) const {
         return "its extension is not an asset's";
     if (!access_.confine.empty() && !liesOpenlyUnder(file, resolved(access_.confine)))
         return "it is outside --confine";
-    std::vector<Path> folders{folder_, folder_ / "..", "."};
-    folders.insert(folders.end(), access_.searchPaths.begin(), access_.searchPaths.end());
-    for (const Path& folder : folders)
-        if (liesOpenlyUnder(file, resolved(folder)))
-            return std::nullopt;
+    const auto fromInput = [&](const Path& given) {
+        const Path folder = resolved(given);
+        // Stdin may come from anywhere, so of a private working directory it gets no more than the top.
+        return (leadsTo(folder, file) && (!piped_ || file.parent_path() == folder)) ||
+               opensOnto(folder.parent_path(), file);
+    };
+    const auto fromSearchPath = [&](const Path& folder) { return liesOpenlyUnder(file, resolved(folder)); };
+    if (std::ranges::any_of(folders_, fromInput) || opensOnto(resolved("."), file) ||
+        std::ranges::any_of(access_.searchPaths, fromSearchPath))
+        return std::nullopt;
     return "it is hidden or outside the input's folders; allow its folder with --search-path";
 }
 
+std::vector<Path> Locator::searched() const {
+    std::vector<Path> folders = folders_;
+    folders.insert(folders.end(), access_.searchPaths.begin(), access_.searchPaths.end());
+    return folders;
+}
+
+std::vector<Path> Locator::meanings(std::string_view reference) const {
+    std::vector<Path> found;
+    if (isUrl(reference) || reference.empty())
+        return found;
+    for (const Path& relative : endings(reference)) {
+        for (const Path& folder : searched())
+            std::ranges::move(spellings(folder, relative), std::back_inserter(found));
+        if (!found.empty())
+            break;
+    }
+    return found;
+}
+
 Path Locator::find(std::string_view reference) const {
-    if (reference.find("://") != std::string_view::npos && !reference.starts_with("file://"))
+    if (isUrl(reference))
         throw Error("'{}' is a URL, and URLs are never opened", reference);
     if (reference.find('\0') != std::string_view::npos)
         throw Error("a file name holds a zero byte");
-    std::string slashed(reference.substr(reference.starts_with("file://") ? 7 : 0));
-    std::replace(slashed.begin(), slashed.end(), '\\', '/');
-    std::vector<Path> folders{folder_};
-    folders.insert(folders.end(), access_.searchPaths.begin(), access_.searchPaths.end());
-
     std::optional<std::string> refusal;
-    for (const Path& relative : endings(slashed)) {
-        for (const Path& folder : folders) {
+    for (const Path& relative : endings(reference)) {
+        for (const Path& folder : searched()) {
             const std::vector<Path> found = spellings(folder, relative);
             if (found.size() > 1)
                 throw Error("'{}' could be {} or {}; rename one", reference, found[0].native(), found[1].native());
             if (found.empty())
                 continue;
             Path file = resolved(found.front());
-            const std::optional<std::string> reason = objection(file);
-            if (!reason && access_.noteFile)
+            if (const std::optional<std::string> reason = objection(file)) {
+                refusal = refusal.value_or(*reason);
+                continue;
+            }
+            if (access_.noteFile)
                 access_.noteFile(file);
-            if (!reason)
-                return file;
-            refusal = refusal.value_or(*reason);
+            checkReadable(file, reference);
+            return file;
         }
     }
     if (refusal)

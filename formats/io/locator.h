@@ -17,21 +17,31 @@ struct Access {
 
 /// Finds the files that an input refers to, and keeps it from reading any others. A file is allowed if, once links are
 /// resolved, it is a regular file with an asset's extension, under the input's folder, that folder's parent, the
-/// working directory or a search path, with no hidden part below that. URLs are never opened.
+/// working directory or a search path, with no hidden part below that. Only a search path leads into a home folder or a
+/// shared temporary folder, and the parent and the working directory do not count if they are one. URLs are never
+/// opened.
 class Locator {
 public:
-    /// `input` is the referring file, or "-" for stdin, whose folder is the working directory.
+    /// `input` is the referring file, or "-" for stdin, whose folder is the working directory. A link has two folders:
+    /// its own, and then its target's.
     Locator(const Path& input, Access access);
 
     /// The allowed file that `reference` means. It may be spelt as on Windows, with backslashes and in another letter
     /// case. It is looked for from the input's folder and then from each search path, and after that by its bare name.
-    /// Throws Error, naming the reference and the fix, if it is missing, ambiguous or not allowed.
+    /// Throws Error, naming the reference and the fix, if it is missing, ambiguous, unreadable or not allowed.
     Path find(std::string_view reference) const;
+    /// What `reference` most nearly names, allowed or not, with its links unresolved. Empty if there is nothing.
+    std::vector<Path> meanings(std::string_view reference) const;
+
+    /// Whether a real path is plainly in the input's folder. The subfolders of a home or temporary folder are not.
+    bool isOwn(const Path& file) const;
 
 private:
     std::optional<std::string> objection(const Path& file) const;
+    std::vector<Path> searched() const;
 
-    Path folder_;
+    bool piped_;
+    std::vector<Path> folders_;
     Access access_;
 };
 

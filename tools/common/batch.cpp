@@ -1,15 +1,16 @@
 #include "tools/common/batch.h"
 
-#include "formats/export/names.h"
+#include "formats/gltf/linked_files.h"
 #include "libscene/core/parallel.h"
 #include "tools/common/depfile.h"
 #include "tools/common/log.h"
 #include "tools/common/text.h"
 
 #include <algorithm>
-#include <atomic>
+#include <condition_variable>
 #include <map>
 #include <mutex>
+#include <set>
 
 #include <unistd.h>
 
@@ -17,10 +18,7 @@ namespace scene::cli {
 namespace {
 
 using Kind = Command::Kind;
-
-bool isGltfName(const Path& path) {
-    return lowerExtension(path) == ".glb" || lowerExtension(path) == ".gltf";
-}
+using gltf::isGltfName;
 
 void checkOutputOptions(const Command& command, const Run& run) {
     const int targets = int{run.output != "-"} + int{!run.outDir.empty()} + int{run.inPlace};
@@ -61,6 +59,46 @@ Path outputFor(const Command& command, const Run& run, const Input& input) {
                                                                   : "txt");
 }
 
+/// Hands out the inputs in order, and lets a job wait for the earlier ones whose side files it could meet. The files of
+/// a batch are thereby those that one thread would write.
+class Turns {
+public:
+    /// `folders` are those of the outputs, as real paths.
+    explicit Turns(std::vector<Path> folders) : folders_(std::move(folders)) {}
+
+    size_t start() {
+        const std::scoped_lock lock(mutex_);
+        return *running_.insert(started_++).first;
+    }
+
+    void await(size_t job) {
+        const auto meets = [&](size_t other) {
+            return liesUnder(folders_[job], folders_[other]) || liesUnder(folders_[other], folders_[job]);
+        };
+        std::unique_lock lock(mutex_);
+        ended_.wait(lock, [&] { return std::none_of(running_.begin(), running_.find(job), meets); });
+    }
+
+    void end(size_t job) {
+        const std::scoped_lock lock(mutex_);
+        running_.erase(job);
+        ended_.notify_all();
+    }
+
+private:
+    std::vector<Path> folders_;
+    std::mutex mutex_;
+    std::condition_variable ended_;
+    std::set<size_t> running_;
+    size_t started_ = 0;
+};
+
+std::vector<Path> pathsOf(const std::vector<Input>& inputs) {
+    std::vector<Path> paths(inputs.size());
+    std::ranges::transform(inputs, paths.begin(), &Input::path);
+    return paths;
+}
+
 /// What one input leaves to print.
 struct Outcome {
     Path output;
@@ -77,19 +115,18 @@ public:
     Batch(const Command& command, Run& run) : command_(command), run_(run), outcomes_(run.inputs.size()) {}
 
     int run() {
-        planOutputs();
+        Turns turns(planOutputs());
         if (command_.prepare)
             command_.prepare(run_);
         print(run_.heading);
         // Inputs are taken in order, whichever thread is free, so that few results wait for an earlier one.
-        std::atomic<size_t> next = 0;
-        parallelFor(outcomes_.size(), 1, [&](size_t) { process(next++); });
+        parallelFor(outcomes_.size(), 1, [&](size_t) { process(turns); });
         if (command_.finish)
             command_.finish(run_);
         print(run_.footing);
-        if (reportsToFile() && (failures_ < outcomes_.size() || status_ != failed))
+        if (reportsToFile() && (errors_ < outcomes_.size() || status_ != failed))
             writeFile(run_.output, report_);
-        if (outcomes_.size() > 1 && (command_.kind != Kind::report || failures_ > 0 || ::isatty(STDERR_FILENO) != 0))
+        if (outcomes_.size() > 1 && (command_.kind != Kind::report || errors_ > 0 || ::isatty(STDERR_FILENO) != 0))
             warn(fmt::format("{}: {} done, {} failed", counted(outcomes_.size(), "file"),
                              grouped(outcomes_.size() - failures_), grouped(failures_)));
         return status_;
@@ -99,18 +136,25 @@ private:
     const std::string& pathOf(size_t input) const { return run_.inputs[input].path.native(); }
     bool reportsToFile() const { return command_.kind == Kind::report && run_.output != "-"; }
 
-    void planOutputs() {
+    /// Returns the folders for `Turns`. Scenes that are edited in place may share files anywhere, so theirs are empty.
+    std::vector<Path> planOutputs() {
+        std::vector<Path> folders(outcomes_.size());
         for (size_t index = 0; index < outcomes_.size(); ++index)
             outcomes_[index].output = outputFor(command_, run_, run_.inputs[index]);
         if (run_.outDir.empty() && !run_.inPlace)
-            return;
+            return folders;
         std::map<Path, size_t> readers;
         for (size_t index = 0; index < outcomes_.size() && !run_.inPlace; ++index)
             readers.emplace(realPath(run_.inputs[index].path), index);
         std::map<Path, size_t> writers;
         for (size_t index = 0; index < outcomes_.size(); ++index) {
             Outcome& outcome = outcomes_[index];
+            // A folder that could not be searched has no output, and fails when it is read.
+            if (std::error_code ignored;
+                !isGltfName(pathOf(index)) && std::filesystem::is_directory(pathOf(index), ignored))
+                continue;
             const Path output = realPath(outcome.output);
+            folders[index] = run_.inPlace ? Path() : output.parent_path();
             if (const auto reader = readers.find(output); reader != readers.end())
                 outcome.error = reader->second == index
                                     ? "--out-dir would overwrite this input; use --in-place for that"
@@ -121,6 +165,7 @@ private:
             else if (run_.inPlace && !(isGltfName(pathOf(index)) && run_.format.empty()))
                 outcome.error = "--in-place only rewrites glTF and GLB files as they are; use --out-dir";
         }
+        return folders;
     }
 
     Pieces jsonLine(size_t index, std::string members) const {
@@ -141,9 +186,10 @@ private:
             run_.depfile->addTarget(index, target);
     }
 
-    void work(size_t index, Outcome& outcome) const {
+    void work(size_t index, Outcome& outcome, Turns& turns) const {
         Job job(run_, index);
         job.output = outcome.output;
+        job.files.joinBatch(users_, [&turns, index] { turns.await(index); });
         command_.perInput(job);
         if (command_.kind == Kind::edit)
             job.write();
@@ -160,13 +206,16 @@ private:
         }
         noteTargets(index, job.output, job.files.commit());
         outcome.report = std::move(report);
-        outcome.notes = std::move(job.notes);
+        outcome.notes = job.allNotes();
         outcome.status = job.status;
     }
 
-    void process(size_t index) {
+    void process(Turns& turns) {
+        const size_t index = turns.start();
         Outcome& outcome = outcomes_[index];
-        const Status status = outcome.error.empty() ? attempt([&] { work(index, outcome); }, outcome.error) : failed;
+        const Status status =
+            outcome.error.empty() ? attempt([&] { work(index, outcome, turns); }, outcome.error) : failed;
+        turns.end(index);
         outcome.status = std::max(outcome.status, status);
         const std::scoped_lock lock(mutex_);
         outcome.finished = true;
@@ -180,8 +229,7 @@ private:
         const Path& path = run_.inputs[index].path;
         const std::string name = path == "-" ? "stdin" : path.native();
         const bool many = outcomes_.size() > 1;
-        for (const std::string& note : outcome.notes)
-            warn(fmt::format("{}: {}", name, note));
+        warnAbout(path, outcome.notes);
         if (!outcome.summary.empty()) {
             const char gap = std::ranges::count(outcome.summary, '\n') > 1 ? '\n' : ' ';
             logSummary(many ? fmt::format("{}:{}{}", printable(name), gap, outcome.summary) : outcome.summary);
@@ -199,7 +247,8 @@ private:
         if (many && !run_.json && run_.format.empty() && run_.heading.empty() && isLines)
             print(fmt::format("{}==> {} <==\n", index > 0 ? "\n" : "", printable(name)));
         print(outcome.report);
-        failures_ += !outcome.error.empty() || outcome.status == failed ? 1 : 0;
+        errors_ += !outcome.error.empty() || outcome.status == failed ? 1 : 0;
+        failures_ += outcome.status != done ? 1 : 0;
         status_ = std::max(status_, outcome.status);
     }
 
@@ -215,9 +264,12 @@ private:
     const Command& command_;
     Run& run_;
     std::vector<Outcome> outcomes_;
+    std::shared_ptr<FileUsers> users_ = std::make_shared<FileUsers>(pathsOf(run_.inputs));
     std::mutex mutex_;
     size_t finished_ = 0;
     size_t shown_ = 0;
+    size_t errors_ = 0;
+    /// The errors, and the inputs that failed a check.
     size_t failures_ = 0;
     Status status_ = done;
     Pieces report_;

@@ -1,6 +1,7 @@
 #include "tools/common/inputs.h"
 
 #include "formats/common/lines.h"
+#include "formats/io/walk.h"
 
 #include <algorithm>
 
@@ -33,18 +34,16 @@ std::vector<std::string> listedPaths(const Path& list) {
 }
 
 void searchFolder(const Path& folder, const Path& outDir, std::vector<Input>& inputs) {
-    std::vector<Path> found;
-    for (auto entry = fs::recursive_directory_iterator(folder); entry != fs::end(entry); ++entry) {
+    const std::vector<Path> found = walkFolder(folder, [&](const fs::directory_entry& entry, bool isFolder) {
         std::error_code ignored;
-        if (entry->path().filename().native().starts_with('.') ||
-            (entry->is_directory(ignored) && fs::equivalent(*entry, outDir, ignored)))
-            entry.disable_recursion_pending();
-        else if (entry->is_regular_file(ignored) && isSceneFile(*entry))
-            found.push_back(*entry);
-    }
+        if (entry.path().filename().native().starts_with('.'))
+            return false;
+        // A link that leads nowhere is taken, to be named as a failure.
+        return isFolder ? !fs::equivalent(entry, outDir, ignored)
+                        : isSceneFile(entry) && (entry.is_regular_file(ignored) || !entry.exists(ignored));
+    });
     if (found.empty())
         throw Error("{}: the folder holds no scene files", folder.native());
-    std::sort(found.begin(), found.end());
     for (const Path& path : found)
         inputs.push_back({path, path.lexically_relative(folder)});
 }
@@ -58,7 +57,7 @@ void relateToCommonFolder(std::vector<Input>& inputs) {
             continue;
         const Path folder = whole(input).parent_path();
         common = common.value_or(folder);
-        while (std::mismatch(common->begin(), common->end(), folder.begin(), folder.end()).first != common->end())
+        while (!liesUnder(folder, *common))
             common = common->parent_path();
     }
     for (Input& input : inputs)

@@ -11,7 +11,7 @@ struct InputArguments {
 };
 
 /// The files, with folders searched for scenes in name order, leaving out hidden parts and `outDir`. Stdin if nothing
-/// is named. Throws Error if a folder holds no scene.
+/// is named. A folder that cannot be searched is an input itself, which fails. Throws Error if a folder holds no scene.
 std::vector<Input> findInputs(const InputArguments& arguments, const Path& outDir);
 
 } // namespace scene::cli

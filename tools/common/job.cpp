@@ -65,25 +65,27 @@ std::vector<NodeId> allBut(const Nodes& nodes, const Order& order, std::span<con
     return rest;
 }
 
-} // namespace
-
-ReadOptions Run::readFor(size_t input) const {
-    ReadOptions options = read;
-    if (depfile != nullptr)
-        options.access.noteFile = [this, input](const Path& file) { depfile->addSource(input, file); };
+/// With `--depfile`, the files that these lead to are noted as sources of `input`.
+ReadOptions readFor(const Run& run, size_t input) {
+    ReadOptions options = run.read;
+    if (run.depfile != nullptr)
+        options.access.noteFile = [&run, input](const Path& file) { run.depfile->addSource(input, file); };
     return options;
 }
 
+} // namespace
+
 Scene Run::load(const Path& path) const {
-    ReadOptions options = readFor(Depfile::wholeRun);
+    ReadOptions options = readFor(*this, Depfile::wholeRun);
+    const Sources sources(options);
     if (depfile != nullptr)
         depfile->addSource(Depfile::wholeRun, path);
     options.format.clear();
     try {
         Notes notes;
         Scene scene = readScene(path, options, notes);
-        for (const std::string& note : notes)
-            warn(fmt::format("{}: {}", path.native(), note));
+        warnAbout(path, sources.outside(path));
+        warnAbout(path, notes);
         return scene;
     } catch (const Error& error) {
         throw Error("{}: {}", path.native(), error.what());
@@ -91,9 +93,15 @@ Scene Run::load(const Path& path) const {
 }
 
 Job::Job(const Run& parent, size_t inputIndex)
-    : run(parent), index(inputIndex), file(run.inputs[index].path), output(run.output) {
+    : run(parent), index(inputIndex), file(run.inputs[index].path), read(readFor(run, index)), output(run.output) {
     if (run.readsInputs)
-        take(readScene(file, run.readFor(index), notes));
+        take(readScene(file, read, notes));
+}
+
+Notes Job::allNotes() const {
+    Notes all = sources.outside(file);
+    all.insert(all.end(), notes.begin(), notes.end());
+    return all;
 }
 
 void Job::take(Scene input) {

@@ -2,6 +2,7 @@
 
 #include "formats/formats.h"
 #include "formats/json/writer.h"
+#include "tools/common/sources.h"
 
 namespace scene::cli {
 
@@ -38,8 +39,6 @@ struct Run {
     std::string heading;
     std::string footing;
 
-    /// `read`, for one of the inputs: the files that it leads to are noted as its sources.
-    ReadOptions readFor(size_t input) const;
     /// Reads a further scene, such as a terrain, with the shared options for reading. Errors and notes name `path`.
     Scene load(const Path& path) const;
 };
@@ -53,6 +52,8 @@ public:
     void take(Scene input);
     /// Adds the scene to `files`, once. An edit that has more to do may call it; otherwise that is done after the edit.
     void write();
+    /// `notes`, after one for each file that the input has led to outside its folder.
+    Notes allNotes() const;
 
     bool hasSelection() const { return !run.select.empty() || !run.exclude.empty(); }
     /// Every selected node, in depth-first order; without `--select`, every node of the stage. Throws Error, suggesting
@@ -69,6 +70,9 @@ public:
     size_t index;
     /// The input's path, as given.
     std::string file;
+    /// The run's options for reading, and the files that the input has led to by them.
+    ReadOptions read;
+    Sources sources{read};
     /// Warnings for stderr. They are printed after the input's name, unless the job throws.
     Notes notes;
     Scene scene;
@@ -93,6 +97,7 @@ void refuseTerminal(const Path& output);
 
 /// Lines for stderr, escaped for a terminal. `-q` hides warnings, and only `-v` shows details.
 void warn(std::string_view message);
+void warnAbout(const Path& input, const Notes& notes);
 void detail(std::string_view message);
 
 } // namespace scene::cli

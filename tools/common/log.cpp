@@ -50,6 +50,11 @@ void warn(std::string_view message) {
     emitLine(spdlog::level::warn, message);
 }
 
+void warnAbout(const Path& input, const Notes& notes) {
+    for (const std::string& note : notes)
+        warn(fmt::format("{}: {}", input == "-" ? "stdin" : input.native(), note));
+}
+
 void detail(std::string_view message) {
     emitLine(spdlog::level::debug, message);
 }

@@ -23,6 +23,15 @@ public:
     /// Call it once the reading is done.
     const std::set<Path>& files() const { return state_->files; }
 
+    /// A note for each of them that is not in the folder of `input`, so that none gets into a result unseen.
+    Notes outside(const Path& input) const {
+        Notes notes;
+        for (const Path& file : files())
+            if (!Locator(input, {}).isOwn(file))
+                notes.push_back(fmt::format("reads {}, from outside its own folder", shownPath(file)));
+        return notes;
+    }
+
 private:
     struct State {
         std::mutex mutex;

@@ -33,16 +33,18 @@ Addition additionFrom(const Json& part, const Locator& locator) {
     return {locator.find(file), matricesOf(numbers).front()};
 }
 
-std::vector<Addition> readManifest(const Path& path, const Access& access) try {
+std::vector<Addition> readManifest(const Path& path, ReadOptions options) try {
     const Bytes bytes = readFile(path);
     JsonParser parser;
     const Json& parts = parser.parse(withoutBom(asText(bytes)))["parts"];
     if (!parts.isArray())
         throw Error("it has no \"parts\", so it is not the manifest of a split");
-    const Locator locator(path, access);
+    const Sources sources(options);
+    const Locator locator(path, options.access);
     std::vector<Addition> additions;
     for (const Json& part : parts)
         additions.push_back(additionFrom(part, locator));
+    warnAbout(path, sources.outside(path));
     return additions;
 } catch (const Error& error) {
     throw Error("{}: {}", path.native(), error.what());
@@ -50,7 +52,7 @@ std::vector<Addition> readManifest(const Path& path, const Access& access) try {
 
 std::vector<Addition> loadAdditions(const Run& run, const Path& file) {
     std::vector<Addition> additions =
-        lowerExtension(file) == ".json" ? readManifest(file, run.read.access) : std::vector<Addition>{{file}};
+        lowerExtension(file) == ".json" ? readManifest(file, run.read) : std::vector<Addition>{{file}};
     for (Addition& addition : additions) {
         addition.scene = run.load(addition.path);
         const Scene& scene = addition.scene;

@@ -53,7 +53,9 @@ void writeShares(Job& job, std::span<Share> shares, const Path& folder, const Ex
     if (job.scene.pinningExtensions.empty() && !job.run.select.empty())
         grafter.emplace(job.scene);
 
-    parallelFor(shares.size(), 1, [&](size_t index) {
+    // Parts that may want one name for differing side files go in order, so that the same part always gets it.
+    const bool inOrder = job.run.format == "gltf" || job.run.format == "obj" || job.run.format == "dae";
+    parallelFor(shares.size(), inOrder ? shares.size() + 1 : 1, [&](size_t index) {
         Share& share = shares[index];
         Scene part = grafter ? grafter->emptyLike() : job.scene;
         share.placement =

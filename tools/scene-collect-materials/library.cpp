@@ -27,6 +27,7 @@ struct Library {
         }
         for (const MaterialId copy : gltf::Grafter(job.scene).copyMaterials(scene, fresh))
             materials.push_back(copy);
+        cli::warnAbout(job.file, job.allNotes());
     }
 
     /// `assign --from` takes a material by name, so each gets its own.

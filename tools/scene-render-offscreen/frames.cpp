@@ -5,7 +5,6 @@
 #include "libscene/query/animation.h"
 #include "libscene/render/sequence.h"
 #include "tools/common/shown_branches.h"
-#include "tools/common/sources.h"
 #include "tools/common/text.h"
 #include "tools/scene-render-offscreen/report.h"
 
@@ -93,11 +92,9 @@ void checkNotBlank(const FrameReport& report, Notes& notes) {
 } // namespace
 
 std::vector<Path> readInput(Job& job) {
-    ReadOptions options = job.run.readFor(job.index);
-    const Sources sources(options);
-    job.take(readScene(job.file, options, job.notes));
+    job.take(readScene(job.file, job.read, job.notes));
     std::vector<Path> files{job.file};
-    files.insert(files.end(), sources.files().begin(), sources.files().end());
+    files.insert(files.end(), job.sources.files().begin(), job.sources.files().end());
     return files;
 }
 

@@ -35,7 +35,7 @@ Entry drawEntry(const Run& run, size_t index, const RenderSettings& settings) {
             const std::string label = frame.label.empty() ? name : fmt::format("{} {}", name, frame.label);
             entry.cells.push_back({std::move(frame.rendering.picture), named ? label : frame.label});
         });
-        entry.notes = std::move(job.notes);
+        entry.notes = job.allNotes();
         entry.summary = std::move(job.text);
     };
     entry.status = attempt(draw, entry.error);
@@ -45,8 +45,7 @@ Entry drawEntry(const Run& run, size_t index, const RenderSettings& settings) {
 }
 
 void show(const Entry& entry, const std::string& name) {
-    for (const std::string& note : entry.notes)
-        warn(fmt::format("{}: {}", name, note));
+    warnAbout(name, entry.notes);
     if (!entry.summary.empty())
         logSummary(entry.summary);
     if (entry.status != done)

@@ -4,7 +4,6 @@
 #include "formats/gltf/validate/validate.h"
 #include "formats/image/codecs.h"
 #include "libscene/render/renderer.h"
-#include "tools/common/sources.h"
 
 #include <algorithm>
 
@@ -64,10 +63,9 @@ std::optional<Scene> sceneOf(cli::Job& job, const Bytes& bytes, const ReadOption
 
 } // namespace
 
-Verdict inspect(cli::Job& job, const Rules& rules, bool wantsThumbnail) {
+Verdict inspect(cli::Job& job, const Rules& rules, bool wantsThumbnail) try {
     Verdict verdict;
-    ReadOptions options = job.run.readFor(job.index);
-    const cli::Sources sources(options);
+    const ReadOptions& options = job.read;
     // Stdin can be read only once, and another format's reader does that itself.
     const bool piped = job.file == "-";
     const bool leftToReader = piped && !options.format.empty() && !readsAsGltf({}, job.file, options.format);
@@ -75,17 +73,12 @@ Verdict inspect(cli::Job& job, const Rules& rules, bool wantsThumbnail) {
     const bool asGltf = piped ? !leftToReader : readsAsGltf(bytes, job.file, options.format);
     if (asGltf)
         verdict.issues = gltf::validate(bytes, job.file, options.access);
-    if (asText(bytes).starts_with("version https://git-lfs")) {
-        addUnreadable(verdict.issues, "this is a Git LFS pointer, not the file itself; run git lfs pull");
-        rules.grade(verdict.issues);
-        return verdict;
-    }
 
     const bool needsScene = !asGltf || !rules.active().empty() || job.hasSelection() || !job.run.stage.empty();
     std::string cause;
     if (auto scene = needsScene || wantsThumbnail ? sceneOf(job, bytes, options, asGltf, cause) : std::nullopt) {
         job.take(std::move(*scene));
-        Asset asset(job, bytes.size() + sizeOnDisk(sources));
+        Asset asset(job, bytes.size() + sizeOnDisk(job.sources));
         if (!asGltf)
             verdict.issues = missingResources(job.scene, job.notes);
         checkBudgets(asset, rules, verdict.issues);
@@ -94,6 +87,11 @@ Verdict inspect(cli::Job& job, const Rules& rules, bool wantsThumbnail) {
     } else if (needsScene) {
         addUnreadable(verdict.issues, asGltf ? "no budget can be measured: " + cause : cause);
     }
+    rules.grade(verdict.issues);
+    return verdict;
+} catch (const LfsPointer& pointer) {
+    Verdict verdict;
+    addUnreadable(verdict.issues, pointer.what());
     rules.grade(verdict.issues);
     return verdict;
 }
