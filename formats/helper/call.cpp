@@ -9,6 +9,7 @@
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
+#include <set>
 
 #include <fcntl.h>
 
@@ -82,6 +83,19 @@ Bytes withElementText(std::string_view xml, std::string_view before, std::string
     return Bytes::owning(std::move(text += xml));
 }
 
+/// An importer does without a material library or a bump map that it cannot read. If the file is there, that would be
+/// a wrong result. Only an image can wait with its error until its bytes are needed.
+void checkSources(const std::vector<Record>& records, const Locator& locator) {
+    std::set<Path> images;
+    for (const Record& record : records)
+        if (record.kind == Record::Kind::image)
+            for (const Path& file : locator.meanings(record.text))
+                images.insert(realPath(file));
+    for (const Record& record : records)
+        if (record.kind == Record::Kind::source && !images.contains(record.text))
+            checkReadable(record.text, shownPath(record.text));
+}
+
 void attachImages(Scene& scene, const std::vector<Record>& records, const Locator& locator, Notes& notes) {
     size_t count = 0;
     for (const Record& record : records) {
@@ -105,7 +119,9 @@ Scene read(std::string_view program, const Bytes& bytes, const Path& path, const
     const Descriptor input(reopens ? open(path.c_str(), O_RDONLY | O_CLOEXEC) : memoryFile({bytes}));
     const std::vector<Record> records = call(program, {false, path, options, timeLimit({bytes})}, input, notes);
     Scene scene = gltf::read(records.back().content.front(), path, options, notes);
-    attachImages(scene, records, Locator(path, options.access), notes);
+    const Locator locator(path, options.access);
+    checkSources(records, locator);
+    attachImages(scene, records, locator, notes);
     return scene;
 }
 

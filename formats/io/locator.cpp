@@ -130,7 +130,8 @@ bool opensOnto(const Path& folder, const Path& file) {
     return leadsTo(folder, file) && !isPrivateFolder(folder);
 }
 
-/// Readers often pass over a file that they cannot decode, so what is wrong with any file is said here, by its name.
+} // namespace
+
 void checkReadable(const Path& file, std::string_view reference) try {
     std::error_code ignored;
     if (fs::file_size(file, ignored) < LfsPointer::sizeLimit || ::access(file.c_str(), R_OK) != 0)
@@ -140,8 +141,6 @@ void checkReadable(const Path& file, std::string_view reference) try {
 } catch (const Error& error) {
     throw Error("'{}' is not read: {}", reference, error.what());
 }
-
-} // namespace
 
 Locator::Locator(const Path& input, Access access)
     : piped_(input == "-"), folders_{input.has_parent_path() ? input.parent_path() : "."}, access_(std::move(access)) {

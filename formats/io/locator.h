@@ -45,6 +45,9 @@ private:
     Access access_;
 };
 
+/// Throws Error, naming `reference`, if `file` may not be read or is a Git LFS pointer. `Locator::find` checks this.
+void checkReadable(const Path& file, std::string_view reference);
+
 /// The media type of an image or a sound, by its first bytes: "image/png", "audio/mpeg". Empty for anything else.
 std::string_view mediaTypeOf(std::span<const std::byte> bytes);
 /// ".png" for "image/png"; ".bin" for what is not known.

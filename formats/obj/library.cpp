@@ -124,8 +124,6 @@ std::optional<Error> Library::readOnce(const std::string& name) {
         if (opened_.insert(name).second)
             readMaterials(name, asText(readFile(locator_.find(name))));
         return {};
-    } catch (const LfsPointer&) {
-        throw;
     } catch (const Error& error) {
         return error;
     }

@@ -6,14 +6,9 @@ import struct
 import numpy as np
 import pytest
 from harness import Builder, Gltf, box, differences, encode_png
+from side_files import put
 
 PICTURE = encode_png(np.full((2, 2, 3), 90))
-
-
-def put(path, content):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(content)
-    return path
 
 
 def referring(path, uri, array="images"):
