@@ -125,14 +125,16 @@ bool SideFiles::mayReplace(const Path& buffer) const {
 }
 
 SideFiles::Uris SideFiles::placeBuffer(const Resource& resource, const Pieces& content) {
-    Path name = lastingName(nameFor(resource, content, ".bin"));
+    Path name = nameFor(resource, content, ".bin");
     // Data that comes with no name takes over that of the buffer which it succeeds.
     const auto isVacant = [&](const Path& buffer) {
         return !used_.contains(buffer) && (holds(buffer, content) || mayReplace(buffer));
     };
     if (resource.uri.empty() && !earlierBuffers_.contains(entryOf(folder_ / name)))
         if (const auto vacant = std::ranges::find_if(earlierBuffers_, isVacant); vacant != earlierBuffers_.end())
-            name = lastingName(vacant->lexically_relative(gltf_.parent_path()));
+            name = vacant->lexically_relative(gltf_.parent_path());
+    if (earlierBuffers_.contains(entryOf(folder_ / name)))
+        name = lastingName(name);
 
     const Path entry = entryOf(folder_ / name);
     if (!earlierBuffers_.contains(entry) || holds(entry, content) || !mayReplace(entry) || !files_.reserve(entry))

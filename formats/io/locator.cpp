@@ -184,7 +184,7 @@ std::vector<Path> Locator::searched() const {
 
 std::vector<Path> Locator::meanings(std::string_view reference) const {
     std::vector<Path> found;
-    if (isUrl(reference) || reference.empty())
+    if (isUrl(reference) || reference.empty() || reference.find('\0') != std::string_view::npos)
         return found;
     for (const Path& relative : endings(reference)) {
         for (const Path& folder : searched())
