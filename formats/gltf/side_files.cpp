@@ -152,7 +152,7 @@ void SideFiles::finish(const Pieces& content, const Pieces& meanwhile, Notes& no
     for (const Path& file : earlier_) {
         if (used_.contains(file))
             continue;
-        const bool readOnly = isReadOnly(file);
+        const bool readOnly = files_.isReadOnly(file);
         std::optional<std::string> reason =
             readOnly ? "it is read-only" : "only buffers in the scene's folder are removed";
         if (earlierBuffers_.contains(file) && !readOnly) {

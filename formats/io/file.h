@@ -38,8 +38,6 @@ Path entryOf(const Path& path);
 std::string shownPath(const Path& real);
 /// Whether `path` is `folder` or lies below it, going by their spelling.
 bool liesUnder(const Path& path, const Path& folder);
-/// Whether a file is there that must not be changed. Its mode binds root too.
-bool isReadOnly(const Path& path);
 
 /// Text without its byte order mark.
 std::string_view withoutBom(std::string_view text);
@@ -78,6 +76,10 @@ public:
     /// returns when the earlier transactions have ended, so that names do not depend on timing.
     void joinBatch(std::shared_ptr<FileUsers> users, std::function<void()> awaitTurn);
     const std::shared_ptr<FileUsers>& users();
+
+    /// Whether a file is there that must not be changed. Its mode binds root too, unless `overrideModes` was called.
+    bool isReadOnly(const Path& path) const;
+    void overrideModes();
 
     void add(const Path& path, const Pieces& content);
     /// For a file that a scene refers to, which must never replace another scene's. It takes the name `wanted` if that

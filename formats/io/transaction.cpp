@@ -104,6 +104,14 @@ struct Transaction::State {
     std::optional<InterruptGuard> guard;
     std::shared_ptr<FileUsers> users;
     std::function<void()> awaitTurn = [] {};
+    bool modesBindRoot = true;
+
+    bool isReadOnly(const Path& path) const {
+        struct stat status{};
+        return ::lstat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode) &&
+               ((modesBindRoot && (status.st_mode & S_IWUSR) == 0) ||
+                (::access(path.c_str(), W_OK) != 0 && errno == EACCES));
+    }
 
     void makeFolders(const Path& folder) {
         std::vector<Path> missing;
@@ -137,7 +145,7 @@ struct Transaction::State {
             // Only root may give a file away, but a member may keep its group.
             if (::fchown(file.get(), old.st_uid, old.st_gid) != 0)
                 std::ignore = ::fchown(file.get(), -1, old.st_gid);
-            ::fchmod(file.get(), (old.st_mode & 0777U) | S_IWUSR);
+            ::fchmod(file.get(), (old.st_mode & 0777U) | (like == path ? 0U : S_IWUSR));
         }
         // Only a hint: with its blocks reserved, ext4 does not stop to flush the file when it replaces another.
         ::fallocate(file.get(), 0, 0, static_cast<off_t>(totalSize(content)));
@@ -210,6 +218,14 @@ const std::shared_ptr<FileUsers>& Transaction::users() {
     if (!state_->users)
         state_->users = std::make_shared<FileUsers>();
     return state_->users;
+}
+
+bool Transaction::isReadOnly(const Path& path) const {
+    return state_->isReadOnly(path);
+}
+
+void Transaction::overrideModes() {
+    state_->modesBindRoot = false;
 }
 
 void Transaction::add(const Path& path, const Pieces& content) {

@@ -9,7 +9,7 @@ import numpy as np
 from harness import Builder, box, encode_png
 
 # A coordinate that only the node "private" has.
-SECRET = 1234.5
+SECRET = 2.375
 
 
 def picture(shade):

@@ -54,9 +54,9 @@ def test_the_first_input_gets_a_contested_name_even_if_it_is_the_slowest(run, ex
     slow["nodes"] += [{"name": str(index)} for index in range(20_000)]
     Path("in/a b.gltf").write_text(json.dumps(slow))
     for threads in (1, 3):
-        run("scene-convert", "in", "--out-dir", f"out{threads}", "--format", extension, "-j", threads)
-    assert contents("out1") == contents("out3")
-    assert {picture(shade) for shade in range(3)} <= set(contents("out3").values())
+        run("scene-convert", "in", "--out-dir", f"out/{threads}", "--format", extension, "-j", threads)
+    assert contents("out/1") == contents("out/3")
+    assert {picture(shade) for shade in range(3)} <= set(contents("out/3").values())
 
 
 def test_the_parts_of_a_split_do_not_depend_on_threads_or_pile_up(run):

@@ -127,7 +127,7 @@ def test_a_batch_that_shares_a_buffer_ends_as_with_one_thread(run, threads):
 
 def test_piled_up_hashes_give_way_to_one(run):
     part("part.gltf", "part" + "-0123abcd" * 21 + ".bin")
-    bake(run, "part.gltf")
+    run(*REMOVE, "part.gltf", "--in-place")
     names = files_in()
     bake(run, "part.gltf")
     assert files_in() == names and [len(name) for name in names] == [len("part-0123abcd.bin"), len("part.gltf")]
@@ -204,6 +204,19 @@ def test_a_read_only_file_is_refused(run, name):
     before = contents()
     assert f"{name}: it is read-only" in run(*REMOVE, "part.gltf", "--in-place", status=2).error
     assert contents() == before
+
+
+def test_only_root_edits_a_tree_that_is_read_only_as_a_whole_and_only_in_place(run):
+    part("store/part.gltf")
+    part("other.gltf")
+    for name in ("store/part.gltf", "store/part.bin", "store"):
+        Path(name).chmod(0o555)
+    run(*REMOVE, "store/part.gltf", "--in-place", status=2, preexec_fn=without_privilege)
+    run(*REMOVE, "other.gltf", "-o", "store/part.gltf", status=2)
+    if os.getuid() == 0:
+        assert "read-only" in run(*REMOVE, "store/part.gltf", "--in-place").stderr
+        assert holding_secret("store") == [] and os.stat("store/part.bin").st_mode & 0o777 == 0o555
+    Path("store").chmod(0o755)
 
 
 @pytest.mark.parametrize("fault", ["signal=KILL", "error=EIO"])

@@ -93,6 +93,18 @@ private:
     size_t started_ = 0;
 };
 
+/// Only root can write in a read-only folder. Such a tree is a copy from a store or a mounted image, and its modes
+/// single out no file. So root may edit a scene there in place.
+void allowEditInReadOnlyTree(Job& job) {
+    namespace fs = std::filesystem;
+    std::error_code ignored;
+    if (job.output == "-" || !job.files.isReadOnly(job.output) || !fs::equivalent(job.output, job.file, ignored) ||
+        (fs::status(realPath(job.output).parent_path()).permissions() & fs::perms::owner_write) != fs::perms::none)
+        return;
+    job.files.overrideModes();
+    job.notes.emplace_back("it and its folder are read-only, but root may change them");
+}
+
 std::vector<Path> pathsOf(const std::vector<Input>& inputs) {
     std::vector<Path> paths(inputs.size());
     std::ranges::transform(inputs, paths.begin(), &Input::path);
@@ -190,6 +202,7 @@ private:
         Job job(run_, index);
         job.output = outcome.output;
         job.files.joinBatch(users_, [&turns, index] { turns.await(index); });
+        allowEditInReadOnlyTree(job);
         command_.perInput(job);
         if (command_.kind == Kind::edit)
             job.write();

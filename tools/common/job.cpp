@@ -65,18 +65,17 @@ std::vector<NodeId> allBut(const Nodes& nodes, const Order& order, std::span<con
     return rest;
 }
 
-/// With `--depfile`, the files that these lead to are noted as sources of `input`.
-ReadOptions readFor(const Run& run, size_t input) {
-    ReadOptions options = run.read;
-    if (run.depfile != nullptr)
-        options.access.noteFile = [&run, input](const Path& file) { run.depfile->addSource(input, file); };
+} // namespace
+
+ReadOptions Run::readFor(size_t input) const {
+    ReadOptions options = read;
+    if (depfile != nullptr)
+        options.access.noteFile = [this, input](const Path& file) { depfile->addSource(input, file); };
     return options;
 }
 
-} // namespace
-
 Scene Run::load(const Path& path) const {
-    ReadOptions options = readFor(*this, Depfile::wholeRun);
+    ReadOptions options = readFor(Depfile::wholeRun);
     const Sources sources(options);
     if (depfile != nullptr)
         depfile->addSource(Depfile::wholeRun, path);
@@ -93,7 +92,7 @@ Scene Run::load(const Path& path) const {
 }
 
 Job::Job(const Run& parent, size_t inputIndex)
-    : run(parent), index(inputIndex), file(run.inputs[index].path), read(readFor(run, index)), output(run.output) {
+    : run(parent), index(inputIndex), file(run.inputs[index].path), read(run.readFor(index)), output(run.output) {
     if (run.readsInputs)
         take(readScene(file, read, notes));
 }

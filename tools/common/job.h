@@ -39,6 +39,8 @@ struct Run {
     std::string heading;
     std::string footing;
 
+    /// `read`, for one of the inputs: the files that it leads to are noted as its sources.
+    ReadOptions readFor(size_t input) const;
     /// Reads a further scene, such as a terrain, with the shared options for reading. Errors and notes name `path`.
     Scene load(const Path& path) const;
 };
