@@ -166,6 +166,11 @@ size_t Document::lineAt(ptrdiff_t offset) const {
     return 1 + std::ranges::count(asText(bytes_).substr(0, std::max<ptrdiff_t>(offset, 0)), '\n');
 }
 
+double Document::blenderVersion() const {
+    constexpr std::string_view lead = "Blender ";
+    return tool_.starts_with(lead) ? std::strtod(&tool_[lead.size()], nullptr) : 0;
+}
+
 std::vector<Element> Document::all(const char* library, const char* kind) const {
     std::vector<Element> elements;
     for (const Element parent : root().children(library))
@@ -183,10 +188,11 @@ std::span<const Element> Document::withId(std::string_view url) const {
 }
 
 Element Document::find(std::string_view url, std::string_view kind) const {
+    Element found;
     for (const Element element : withId(url))
-        if (is(element, kind))
-            return element;
-    return {};
+        if (is(element, kind) && (found = element).first_child())
+            break;
+    return found;
 }
 
 Element Document::follow(Element user, const char* attribute, std::string_view kind) const {

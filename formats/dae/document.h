@@ -65,12 +65,14 @@ public:
     Element root() const { return xml_.document_element(); }
     /// Whether the name of the program that wrote the file contains `word`.
     bool isFrom(std::string_view word) const { return tool_.find(word) != std::string::npos; }
+    /// Such as 2.79. Zero for a file from another program.
+    double blenderVersion() const;
     /// The elements of one kind in all libraries of one kind.
     std::vector<Element> all(const char* library, const char* kind) const;
 
     /// The elements with the id in `url`, whose # may be missing. Real files repeat ids.
     std::span<const Element> withId(std::string_view url) const;
-    /// The first of them that is of this kind, or none.
+    /// The first of them that is of this kind and not empty, or else the last of this kind, or none.
     Element find(std::string_view url, std::string_view kind) const;
     /// What an attribute of `user` refers to. Throws Error if there is no such element.
     Element follow(Element user, const char* attribute, std::string_view kind) const;

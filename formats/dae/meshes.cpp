@@ -185,9 +185,15 @@ Primitive painted(Scene& scene, Primitive primitive, MaterialId material) {
 Meshes::Meshes(const Document& document, Scene& scene, const Locator& locator, Notes& notes,
                std::span<const Element> instances)
     : scene_(scene), materials_(document, scene, locator, notes) {
+    // Nothing refers to Blender's morphs: a geometry has the one that names it.
+    std::map<Element, Element> morphs;
+    for (const Element controller : document.all("library_controllers", "controller"))
+        if (const Element morph = controller.child("morph"); morph && document.blenderVersion() > 0)
+            morphs[document.find(attributeOf(morph, "source"), "geometry")] = morph;
     std::vector<Chain> chains;
     for (const Element instance : instances) {
-        const Chain chain(document, instance);
+        Chain chain(document, instance);
+        chain.morph = chain.morph ? chain.morph : morphs[chain.geometry];
         const auto [entry, isNew] = shapes_.try_emplace(chain.head);
         shapeOfInstance_[instance] = &entry->second;
         if (!isNew)

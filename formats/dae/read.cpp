@@ -106,11 +106,12 @@ private:
                 continue;
             const Shape& shape = meshes_.shapeOf(child);
             const Mat4 local = translationMatrix(shape.binding ? Vec3(0) : shape.offset);
-            if (is(child, "instance_geometry") && plain && loads[*plain].local == local) {
+            const bool rigid = !shape.binding && shape.targetNames.empty();
+            if (rigid && plain && loads[*plain].local == local) {
                 loads[*plain].instances.push_back(child);
                 continue;
             }
-            plain = is(child, "instance_geometry") ? loads.size() : plain;
+            plain = rigid ? loads.size() : plain;
             loads.push_back({{child}, local});
         }
         return loads;
@@ -198,6 +199,10 @@ private:
         std::vector<size_t> places = tree_.jointsOf(*shape.binding, skinned.instance, skinned.owner);
         if (shape.staysPartly)
             places.push_back(Tree::none);
+        const Mat4 world = worldOf(skinned.node);
+        // Since version 2.80, Blender's bind shape starts from the mesh's parent.
+        const Mat4 shapeFromMesh =
+            (document_.blenderVersion() >= 2.8 ? world : Mat4(1)) * translationMatrix(shape.offset);
         Joints joints;
         std::set<NodeId> taken;
         for (size_t index = 0; index < places.size(); ++index) {
@@ -205,12 +210,11 @@ private:
             if (!found && index < shape.binding->joints.size())
                 notes_.push_back(fmt::format("left out the bone '{}', which is no node", shape.binding->joints[index]));
             NodeId joint = found ? nodes_[places[index]] : skinned.node;
-            const Mat4 inverseBind =
-                found ? shape.binding->inverseBinds[index] : inverseOf(worldOf(joint)).value_or(Mat4(1));
+            const Mat4 inverseBind = found ? shape.binding->inverseBinds[index] : inverseOf(world).value_or(Mat4(1));
             // Instances share their vertices' joint numbers, and glTF lists a node only once.
             if (!taken.insert(joint).second)
                 joint = addPlaced(scene_.nodes, joint, "", Mat4(1));
-            joints.add(joint, inverseBind * translationMatrix(shape.offset));
+            joints.add(joint, inverseBind * shapeFromMesh);
         }
         scene_.nodes.editTraits(skinned.node).skin = joints.finish(scene_);
     }

@@ -107,6 +107,10 @@ Stack::Stack(const Document& document, Element node, const Space& space) : space
         values.resize(count);
         steps_.push_back({element, std::move(values)});
     }
+    // Blender writes its scale first and its location last, and means them the other way round.
+    if (steps_.size() > 1 && document.blenderVersion() > 0 && is(steps_.front().element, "scale") &&
+        attributeOf(steps_.back().element, "sid") == "location")
+        std::swap(steps_.front(), steps_.back());
 }
 
 Mat4 Stack::at(const Clip& clip, double time) const {

@@ -147,6 +147,17 @@ def test_a_skin_finds_its_joint_among_others_of_that_sid(convert, name, kind, sk
     assert_allclose(vertices(convert(document(nodes, geometry(), skin([name], [[(0, 1)]] * 4, kind=kind))))[:, 2], 5)
 
 
+def test_blenders_files_mean_what_blender_shows(convert):
+    """It leaves its morphs unused, starts its bind shape from the armature, and writes its scale first."""
+    nodes = ('<node><scale>2 2 2</scale><translate sid="location">0 0 5</translate><node sid="bone"/>'
+             '<node><instance_controller url="#skin"/></node></node>')
+    bind = np.linalg.inv(moved(z=5) @ np.diag([2, 2, 2, 1]))
+    gltf = convert(document(nodes, geometry(), geometry(TALL, name="tall"), morph(["tall"], [0.5]),
+                            skin(["bone"], [[(0, 1)]] * 4, shape=moved(x=1), inverse_binds=[bind]),
+                            asset=written_by("Blender 3.4.1")))
+    assert_allclose(bounds(gltf), [[2, 0, 5], [4, 4, 5]])
+
+
 def test_each_copy_of_a_figure_follows_its_own_skeleton(convert):
     library = ('<library_nodes><node id="figure"><node id="b" sid="bone"/><node><instance_controller url="#skin">'
                "<skeleton>#b</skeleton></instance_controller></node></node></library_nodes>")
