@@ -97,6 +97,7 @@ bool fitsPose(const Motion::Pose& from, const Motion::Pose& to, double share, co
 struct Survey {
     Survey(const Stack& stack, std::span<const Clip> clips) {
         add(stack.atRest());
+        const Box rest = std::exchange(path, {});
         for (const Clip& clip : clips) {
             const std::vector<Track> tracks = stack.tracksIn(clip);
             const std::vector<double> times = tracks.empty() ? std::vector<double>() : cornersOf(tracks, clip);
@@ -106,6 +107,8 @@ struct Survey {
                     add(stack.at(clip, glm::mix(times[key - 1], times[key], probes[1])));
             }
         }
+        still = path.empty() || (path.min == rest.min && path.max == rest.max);
+        path = path.empty() ? rest : path;
     }
 
     void add(const Mat4& matrix) {
@@ -116,7 +119,9 @@ struct Survey {
         sheared = sheared || (hasShear(matrix) && !sameAxes(Transform(matrix).trs().matrix(), matrix, 2e-3));
     }
 
+    /// Where the keys put its origin, and whether that is always where it rests.
     Box path;
+    bool still = true;
     bool sheared = false;
 };
 
@@ -135,7 +140,7 @@ Motion::Motion(Stack stack, std::span<const Clip> clips) {
     if (std::max(glm::length(survey.path.min), glm::length(survey.path.max)) > farFromOrigin) {
         after_ = stack.takeStillEnd(clips);
         survey = Survey(stack, clips);
-        if (survey.path.min != survey.path.max)
+        if (!survey.still)
             before_ = offsetFor(survey.path);
     }
     sheared_ = survey.sheared;

@@ -92,8 +92,10 @@ def test_a_scale_may_pass_through_zero(posed):
         assert_allclose(at(time), np.diag([1, 1 - 3 * time, 1, 1]), atol=1e-3)
 
 
-def test_keys_at_map_coordinates_keep_their_millimetres(posed):
-    at = posed(f'<translate sid="at">{text(FAR)}</translate>', animation("n/at.X", [0, 1], [FAR[0], FAR[0] + 0.2]))
+@pytest.mark.parametrize("rest", [0, FAR[0]])
+def test_keys_at_map_coordinates_keep_their_millimetres(posed, rest):
+    at = posed(f'<translate sid="at">{rest} {text(FAR[1:])}</translate>',
+               animation("n/at.X", [0, 1], [FAR[0], FAR[0] + 0.2]))
     assert_allclose(at(0.5), moved(FAR[0] + 0.1, *FAR[1:]), rtol=0, atol=1e-4)
 
 
