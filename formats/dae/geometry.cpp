@@ -45,11 +45,13 @@ public:
         part_.points.resize(tuples_.size() / stride_);
         for (size_t corner = 0; corner < part_.points.size(); ++corner)
             part_.points[corner] = indexAt(corner, offsetOf(vertex), positions_.size(), vertex);
+        connect(runs);
+        if (stride_ == 1)
+            joinCorners();
         for (const Element input : list_.parent().child("vertices").children("input"))
             readInput(input, offsetOf(vertex));
         for (const Element input : list_.children("input"))
             readInput(input, offsetOf(input));
-        connect(runs);
         return std::move(part_);
     }
 
@@ -174,6 +176,25 @@ private:
         }
         for (const Run& run : runs)
             addRun(kind, std::exchange(first, static_cast<uint32_t>(first + run.size)), run);
+    }
+
+    /// Where one index serves all inputs, corners at one point are equal, and joining them early saves most of the
+    /// work.
+    void joinCorners() {
+        const auto [least, most] = std::ranges::minmax(part_.points);
+        if (most - least > 4 * part_.points.size())
+            return;
+        std::vector<uint32_t> places(most - least + 1, UINT32_MAX);
+        tuples_.clear();
+        for (uint32_t& corner : part_.indices) {
+            uint32_t& place = places[part_.points[corner] - least];
+            if (place == UINT32_MAX) {
+                place = static_cast<uint32_t>(tuples_.size());
+                tuples_.push_back(part_.points[corner]);
+            }
+            corner = place;
+        }
+        part_.points = tuples_;
     }
 
     const Document& document_;
