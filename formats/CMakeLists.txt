@@ -1,5 +1,5 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/formats/((assimp|classic|dae|ifc|obj|threemf)/[^/]*|[^/]*/main\\.cpp)$")
+list(FILTER sources EXCLUDE REGEX "/formats/((assimp|classic|dae|fbx|ifc|obj|threemf)/[^/]*|[^/]*/main\\.cpp)$")
 add_library(scene-formats STATIC ${sources})
 add_library(scene-tools::formats ALIAS scene-formats)
 set_target_properties(scene-formats PROPERTIES EXPORT_NAME formats)
@@ -32,6 +32,10 @@ target_link_libraries(scene-classic PUBLIC scene-formats PRIVATE PkgConfig::stb)
 file(GLOB sources CONFIGURE_DEPENDS obj/*.cpp)
 add_helper(scene-obj ${sources})
 target_link_libraries(scene-obj PRIVATE scene-classic)
+
+file(GLOB sources CONFIGURE_DEPENDS fbx/*.cpp)
+add_helper(scene-fbx ${sources})
+target_link_libraries(scene-fbx PRIVATE scene-classic PkgConfig::images)
 
 find_package(assimp REQUIRED)
 find_package(pugixml REQUIRED)

@@ -40,9 +40,12 @@ Scene readGrid(const Bytes& bytes, const Path& path, const ReadOptions& options,
     return helper::read("scene-heightmap", bytes, path, options, notes);
 }
 
-void writeByAssimp(const Scene& scene, const Path& path, const WriteOptions& options, Transaction& files,
-                   Notes& notes) {
-    helper::write("scene-assimp", scene, path, options, files, notes);
+Scene readFbx(const Bytes& bytes, const Path& path, const ReadOptions& options, Notes& notes) {
+    return helper::read("scene-fbx", bytes, path, options, notes);
+}
+
+void writeFbx(const Scene& scene, const Path& path, const WriteOptions& options, Transaction& files, Notes& notes) {
+    helper::write("scene-fbx", scene, path, options, files, notes);
 }
 
 Scene read3mf(const Bytes& bytes, const Path& path, const ReadOptions& options, Notes& notes) {
@@ -73,7 +76,7 @@ struct Format {
 constexpr std::array formats{
     Format{"glb", gltf::read, writeGlb},
     Format{"gltf", gltf::read, writeGltf},
-    Format{"fbx", readByAssimp, writeByAssimp},
+    Format{"fbx", readFbx, writeFbx},
     Format{"obj", readObj, writeObj},
     Format{"dae", readDae, writeDae},
     Format{"ply", ply::read, writePly},

@@ -22,27 +22,22 @@ double startOf(const aiAnimation& animation) {
 class AssimpKeys {
 public:
     AssimpKeys(const Conversion& conversion, const aiAnimation& from, KeyWriter& writer)
-        : conversion_(conversion), from_(from), writer_(writer),
-          start_(conversion.source.oneAnimation ? 0 : startOf(from)) {}
+        : conversion_(conversion), from_(from), writer_(writer), start_(startOf(from)) {}
 
     void write() {
         for (const aiNodeAnim* channel : std::span(from_.mChannels, from_.mNumChannels))
-            for (const Placed* placed : nodesNamed(textOf(channel->mNodeName)))
+            if (const Placed* placed = nodeNamed(textOf(channel->mNodeName)))
                 addTransform(*channel, *placed);
         for (const aiMeshMorphAnim* channel : std::span(from_.mMorphMeshChannels, from_.mNumMorphMeshChannels))
-            for (const Placed* placed : nodesNamed(textOf(channel->mName)))
+            if (const Placed* placed = nodeNamed(textOf(channel->mName)))
                 addWeights(*channel, placed->node);
     }
 
 private:
-    /// In COLLADA, the instances of a node share its id and its animation. Elsewhere, equal names are chance.
-    std::vector<const Placed*> nodesNamed(std::string_view name) const {
-        std::vector<const Placed*> nodes;
-        if (const auto found = conversion_.named.find(name); found != conversion_.named.end())
-            for (const size_t index : found->second)
-                if (nodes.empty() || conversion_.format == "dae")
-                    nodes.push_back(&conversion_.placed[index]);
-        return nodes;
+    /// The first, since equal names are chance. Null for none.
+    const Placed* nodeNamed(std::string_view name) const {
+        const auto found = conversion_.named.find(name);
+        return found == conversion_.named.end() ? nullptr : &conversion_.placed[found->second.front()];
     }
 
     double secondsOf(double tick) const {
@@ -88,55 +83,12 @@ private:
     double start_;
 };
 
-void addMotion(KeyWriter& writer, const Frame& frame, const Placed& placed, const fbx::Motion& motion) {
-    const auto add = [&](NodeId node, Trs (fbx::Placement::*part)() const, std::initializer_list<Property> properties) {
-        std::vector<Trs> values;
-        for (const fbx::Placement& placement : motion.placements)
-            values.push_back(frame.local((placement.*part)(), placed.root));
-        for (const Property property : properties)
-            writer.add(node, property, motion.times, values);
-    };
-    if (placed.outer) {
-        add(placed.outer, &fbx::Placement::outer, {Property::translation, Property::scale});
-        add(placed.node, &fbx::Placement::inner, {Property::rotation, Property::scale});
-    } else {
-        add(placed.node, &fbx::Placement::joined, {Property::translation, Property::rotation, Property::scale});
-    }
-}
-
-void addShapes(KeyWriter& writer, NodeId node, const std::vector<fbx::Shape>& shapes, const fbx::Take& take) {
-    std::vector<double> times = fbx::sampleTimes(shapes, take);
-    std::vector<double> weights;
-    for (double& time : times) {
-        for (const fbx::Shape& shape : shapes)
-            weights.push_back(shape.weightAt(take, time));
-        time -= take.start;
-    }
-    writer.addWeights(node, times, weights);
-}
-
-void convertTakes(Conversion& conversion, const FbxScene& file) {
-    for (size_t take = 0; take < file.takes.size(); ++take) {
-        KeyWriter writer(conversion.scene, std::string(file.takes[take].name));
-        for (size_t node = 0; node < file.rig.size(); ++node)
-            addMotion(writer, conversion.frame, conversion.placed[node], file.motions[node][take]);
-        for (const auto& [node, shapes] : conversion.shapes)
-            addShapes(writer, node, shapes, file.takes[take]);
-        writer.finish();
-    }
-}
-
 } // namespace
 
 void convertAnimations(Conversion& conversion) {
-    if (conversion.source.fbx)
-        return convertTakes(conversion, *conversion.source.fbx);
-    const std::span all(conversion.from.mAnimations, conversion.from.mNumAnimations);
-    const bool joined = conversion.source.oneAnimation;
-    for (size_t first = 0; first < all.size(); first += joined ? all.size() : 1) {
-        KeyWriter writer(conversion.scene, joined ? conversion.stem : all[first]->mName.C_Str());
-        for (const aiAnimation* part : joined ? all : all.subspan(first, 1))
-            AssimpKeys(conversion, *part, writer).write();
+    for (const aiAnimation* animation : std::span(conversion.from.mAnimations, conversion.from.mNumAnimations)) {
+        KeyWriter writer(conversion.scene, animation->mName.C_Str());
+        AssimpKeys(conversion, *animation, writer).write();
         writer.finish();
     }
 }

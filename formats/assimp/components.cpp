@@ -2,7 +2,6 @@
 #include "formats/common/optics.h"
 #include "libscene/query/animation.h"
 
-#include <assimp/version.h>
 #include <glm/gtc/quaternion.hpp>
 
 #include <algorithm>
@@ -58,12 +57,7 @@ private:
 };
 
 Camera cameraOf(const Conversion& conversion, const aiCamera& from) {
-    if (const auto read = conversion.source.cameras.find(from.mName.C_Str()); read != conversion.source.cameras.end())
-        return read->second;
-    // From version 5.3 on, Assimp gives half the angle of an FBX camera.
-    const bool halved =
-        conversion.format == "fbx" && std::pair(aiGetVersionMajor(), aiGetVersionMinor()) >= std::pair(5U, 3U);
-    const double width = std::tan(from.mHorizontalFOV / (halved ? 1.0 : 2.0));
+    const double width = std::tan(from.mHorizontalFOV / 2.0);
     const double aspect = from.mAspect > 0 && std::isfinite(from.mAspect) ? from.mAspect : 0;
     return {.name = conversion.displayName(from.mName),
             .perspective = Perspective{2 * std::atan(width / (aspect > 0 ? aspect : 1)), aspect, from.mClipPlaneNear,

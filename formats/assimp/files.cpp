@@ -15,23 +15,25 @@ public:
     explicit Stream(Input input) : input_(std::move(input)) {}
 
     size_t Read(void* into, size_t size, size_t count) override {
-        count = size == 0 ? 0 : std::min(count, (input_.size - place_) / size);
-        input_.copy(std::exchange(place_, place_ + size * count), {static_cast<char*>(into), size * count});
+        count = size == 0 ? 0 : std::min(count, (input_.bytes.size() - place_) / size);
+        asText(input_.bytes).copy(static_cast<char*>(into), size * count, std::exchange(place_, place_ + size * count));
+        if (input_.copied && size * count == input_.bytes.size())
+            input_.copied();
         return count;
     }
 
     aiReturn Seek(size_t offset, aiOrigin origin) override {
         const size_t place = origin == aiOrigin_SET   ? offset
                              : origin == aiOrigin_CUR ? place_ + offset
-                                                      : input_.size - offset;
-        if (place > input_.size)
+                                                      : input_.bytes.size() - offset;
+        if (place > input_.bytes.size())
             return aiReturn_FAILURE;
         place_ = place;
         return aiReturn_SUCCESS;
     }
 
     size_t Tell() const override { return place_; }
-    size_t FileSize() const override { return input_.size; }
+    size_t FileSize() const override { return input_.bytes.size(); }
     size_t Write(const void* /*from*/, size_t /*size*/, size_t /*count*/) override { return 0; }
     void Flush() override {}
 
@@ -52,7 +54,7 @@ bool Files::Exists(const char* name) const {
 
 Assimp::IOStream* Files::Open(const char* name, const char* /*mode*/) {
     try {
-        Input input = name == name_ ? input_ : inputOf(readFile(locator_.find(name)));
+        Input input = name == name_ ? input_ : Input{readFile(locator_.find(name))};
         searching_ = false;
         return new Stream(std::move(input));
     } catch (const Error& error) {

@@ -1,12 +1,18 @@
 #pragma once
 
-#include "formats/assimp/input.h"
 #include "formats/io/locator.h"
 #include "libscene/core/error.h"
 
 #include <assimp/IOSystem.hpp>
 
 namespace scene::assimp {
+
+/// A file for Assimp to read.
+struct Input {
+    Bytes bytes;
+    /// If set, it is called once Assimp has copied the whole.
+    std::function<void()> copied;
+};
 
 /// All that Assimp may read: the input, and the files that a Locator allows.
 class Files : public Assimp::IOSystem {

@@ -1,7 +1,6 @@
 #include "formats/assimp/import.h"
 
 #include "formats/assimp/conversion.h"
-#include "formats/assimp/fbx_input.h"
 #include "formats/assimp/files.h"
 #include "formats/assimp/skin.h"
 #include "formats/common/axes.h"
@@ -17,8 +16,6 @@ namespace scene::assimp {
 namespace {
 
 Source inspect(const Bytes& bytes, std::string_view format) {
-    if (format == "fbx")
-        return inspectFbx(bytes);
     if (format == "stl")
         return inspectStl(bytes);
     // These are Z-up by definition, and Assimp turns its root accordingly.
@@ -27,23 +24,13 @@ Source inspect(const Bytes& bytes, std::string_view format) {
     return {.bytes = bytes};
 }
 
-/// Blender writes metres into a file in centimetres by scaling each root by 100.
-bool rootsUndo(double units, const aiNode& top) {
-    return std::ranges::all_of(std::span(top.mChildren, top.mNumChildren), [&](const aiNode* root) {
-        return std::abs(glm::length(matrixOf(root->mTransformation)[0]) * units - 1) < 1e-5;
-    });
-}
-
-Frame frameOf(const aiScene& from, const Source& source, const ReadOptions& options, Notes& notes) {
-    if (source.units && options.units)
-        notes.emplace_back("the file states its units, so --input-units is ignored");
+Frame frameOf(const Source& source, const ReadOptions& options, Notes& notes) {
     if (source.axes && options.up)
         notes.emplace_back("the file states its up axis, so --input-up is ignored");
-    const double units = source.units.value_or(options.units.value_or(1));
+    const double units = options.units.value_or(1);
     if (!(units > 0) || !std::isfinite(units))
         throw Error("its unit of {} m is not a positive length", units);
-    const bool undone = source.units && rootsUndo(units, *from.mRootNode);
-    return {source.axes.value_or(yUpFrom(options.up.value_or('y'))), units, undone ? 1 : units};
+    return {source.axes.value_or(yUpFrom(options.up.value_or('y'))), units, units};
 }
 
 void checkIndices(const aiScene& from) {
@@ -79,17 +66,6 @@ void restorePositions(Conversion& conversion) {
         conversion.offsets[child] = restorePositions(conversion.from, *child, conversion.source.positions);
 }
 
-/// Most importers copy the whole file, after which we hardly look at it.
-Input inputFor(const Source& source, const Bytes& file) {
-    const bool rewritten = source.fbx && fbx::isBinary(asText(source.bytes));
-    const Input input = rewritten ? fbxInput(source.fbx->document.records()) : inputOf(source.bytes);
-    return {input.size, [input, file](size_t start, std::span<char> into) {
-                input.copy(start, into);
-                if (into.size() == input.size)
-                    helper::releasePages(asText(file));
-            }};
-}
-
 const aiScene& checked(const aiScene* result, const Assimp::Importer& importer) {
     if (result && result->mRootNode)
         return *result;
@@ -104,7 +80,6 @@ const aiScene& checked(const aiScene* result, const Assimp::Importer& importer) 
 
 Scene importScene(const Bytes& bytes, const Path& path, const ReadOptions& options, Notes& notes) {
     Source source = inspect(bytes, options.format);
-    notes.insert(notes.end(), source.notes.begin(), source.notes.end());
     if (source.bytes.empty())
         return emptyScene();
     const Locator locator(path, options.access);
@@ -112,14 +87,13 @@ Scene importScene(const Bytes& bytes, const Path& path, const ReadOptions& optio
     const std::string name = fmt::format("{}.{}", safeFileName(stem), options.format);
 
     Assimp::Importer importer;
-    importer.SetIOHandler(new Files(name, inputFor(source, bytes), locator, notes));
+    // Most importers copy the whole file, after which we hardly look at it.
+    const auto release = [&] { helper::releasePages(asText(bytes)); };
+    importer.SetIOHandler(new Files(name, {source.bytes, release}, locator, notes));
     importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
-    importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_EMBEDDED_TEXTURES_LEGACY_NAMING, true);
-    importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false);
-    importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, false);
     const aiScene& from = checked(importer.ReadFile(name, 0), importer);
 
-    Conversion conversion{from, source, options.format, stem, locator, notes, frameOf(from, source, options, notes)};
+    Conversion conversion{from, source, stem, locator, notes, frameOf(source, options, notes)};
     checkIndices(from);
     if (!source.positions.empty())
         restorePositions(conversion);
@@ -127,7 +101,6 @@ Scene importScene(const Bytes& bytes, const Path& path, const ReadOptions& optio
     convertHierarchy(conversion);
     convertMeshes(conversion);
     convertAnimations(conversion);
-    carryMovedSkins(conversion);
     joinSkeletons(conversion.scene, stem);
     convertCamerasAndLights(conversion);
     return std::move(conversion.scene);

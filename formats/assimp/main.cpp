@@ -1,6 +1,6 @@
-#include "formats/assimp/export.h"
 #include "formats/assimp/import.h"
+#include "formats/helper/serve.h"
 
 int main(int argc, char** argv) {
-    return scene::helper::serve(argc, argv, scene::assimp::importScene, scene::assimp::exportScene);
+    return scene::helper::serve(argc, argv, scene::assimp::importScene);
 }

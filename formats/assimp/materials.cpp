@@ -40,13 +40,9 @@ Wrap wrapOf(int mode) {
 
 class Describer {
 public:
-    Describer(const Conversion& conversion, const aiMaterial& from) : conversion_(conversion), from_(from) {}
+    explicit Describer(const aiMaterial& from) : from_(from) {}
 
     Description run() const {
-        // Blender writes its roughness and metal into FBX's slots for shininess and reflection.
-        const bool blender =
-            conversion_.format == "fbx" &&
-            textOf(metadataOr(conversion_.from.mMetaData, "SourceAsset_Generator", aiString())).starts_with("Blender");
         return {.name = from_.GetName().C_Str(),
                 .doubleSided = value<int>(AI_MATKEY_TWOSIDED).value_or(0) != 0,
                 .diffuse = vectorOf(value<aiColor3D>(AI_MATKEY_BASE_COLOR)
@@ -54,13 +50,11 @@ public:
                 .opacity = value<float>(AI_MATKEY_OPACITY).value_or(1),
                 .roughness = value<float>(AI_MATKEY_ROUGHNESS_FACTOR)
                                  .value_or(roughnessFromExponent(value<float>(AI_MATKEY_SHININESS).value_or(0))),
-                .metallic = value<float>(AI_MATKEY_METALLIC_FACTOR)
-                                .value_or(blender ? value<float>(AI_MATKEY_REFLECTIVITY).value_or(0) : 0),
+                .metallic = value<float>(AI_MATKEY_METALLIC_FACTOR).value_or(0),
                 .emissive = vectorOf(value<aiColor3D>(AI_MATKEY_COLOR_EMISSIVE).value_or(aiColor3D())),
                 .colorMap = map({aiTextureType_BASE_COLOR, aiTextureType_DIFFUSE}),
                 .opacityMap = map({aiTextureType_OPACITY}),
-                .roughnessMap =
-                    map({aiTextureType_DIFFUSE_ROUGHNESS, blender ? aiTextureType_SHININESS : aiTextureType_NONE}),
+                .roughnessMap = map({aiTextureType_DIFFUSE_ROUGHNESS}),
                 .metalMap = map({aiTextureType_METALNESS}),
                 .normalMap = map({aiTextureType_NORMALS, aiTextureType_NORMAL_CAMERA}),
                 .bumpMap = map({aiTextureType_HEIGHT}),
@@ -90,7 +84,7 @@ private:
         return {reference,
                 {layout.mTranslation.x, layout.mTranslation.y},
                 {layout.mScaling.x, layout.mScaling.y},
-                conversion_.format == "fbx" ? layout.mRotation * std::numbers::pi / 180 : layout.mRotation,
+                layout.mRotation,
                 wrapOf(value<int>(AI_MATKEY_MAPPINGMODE_U(type, 0)).value_or(0)),
                 wrapOf(value<int>(AI_MATKEY_MAPPINGMODE_V(type, 0)).value_or(0)),
                 std::clamp(value<int>(AI_MATKEY_UVWSRC(type, 0)).value_or(0), 0, AI_MAX_NUMBER_OF_TEXTURECOORDS - 1)};
@@ -104,63 +98,21 @@ private:
         return all;
     }
 
-    const Conversion& conversion_;
     const aiMaterial& from_;
 };
-
-/// The classic properties and maps of an FBX material.
-Description describe(const fbx::Object& from) {
-    Description description{.name = std::string(from.name()),
-                            .diffuse = from.vector("DiffuseColor", Vec3(0.8)),
-                            .opacity = from.number("Opacity", 1),
-                            .roughness = 1 - std::sqrt(from.number("ShininessExponent")) / 10,
-                            .emissive = from.vector("EmissiveColor") * from.number("EmissiveFactor", 1)};
-    const std::map<std::string_view, classic::Map*> maps{
-        {"DiffuseColor", &description.colorMap},       {"EmissiveColor", &description.emissionMap},
-        {"NormalMap", &description.normalMap},         {"Bump", &description.bumpMap},
-        {"TransparentColor", &description.opacityMap}, {"SpecularColor", &description.specularMap}};
-    for (const auto& [texture, property] : from.links)
-        if (const auto map = maps.find(property); map != maps.end())
-            map->second->reference =
-                description.references.emplace_back(texture->record["RelativeFilename"].value().text());
-    return description;
-}
 
 } // namespace
 
 Materials::Materials(Conversion& conversion)
     : conversion_(conversion), images_(conversion.scene, conversion.locator, conversion.notes,
-                                       std::bind_front(embeddedIn, std::cref(conversion.from))) {
-    for (const aiMaterial* material : std::span(conversion.from.mMaterials, conversion.from.mNumMaterials))
-        byName_.emplace(material->GetName().C_Str(), material);
-}
+                                       std::bind_front(embeddedIn, std::cref(conversion.from))) {}
 
-/// Each instance of an FBX mesh fills the mesh's slots with materials of its own, but Assimp reads only the first
-/// one's.
-Materials::Origin Materials::originOf(const aiMesh& mesh, const Placed& user) {
-    const aiMaterial& given = *conversion_.from.mMaterials[mesh.mMaterialIndex];
-    const fbx::Object* first = firstUsers_.emplace(&mesh, user.model).first->second;
-    if (first == user.model)
-        return &given;
-    const std::vector<const fbx::Object*> theirs = first->parts("Material");
-    const std::vector<const fbx::Object*> ours = user.model->parts("Material");
-    const size_t slot = std::ranges::find(theirs, textOf(given.GetName()), &fbx::Object::name) - theirs.begin();
-    if (slot >= ours.size() || (slot < theirs.size() && ours[slot] == theirs[slot]))
-        return &given;
-    if (const auto known = byName_.find(ours[slot]->name()); known != byName_.end())
-        return known->second;
-    return ours[slot];
-}
-
-MaterialId Materials::of(const aiMesh& mesh, const Placed& user) {
+MaterialId Materials::of(const aiMesh& mesh) {
     if (mesh.mMaterialIndex >= conversion_.from.mNumMaterials)
         return {};
-    const Origin origin = originOf(mesh, user);
-    MaterialId& id = converted_[origin];
+    MaterialId& id = converted_[mesh.mMaterialIndex];
     if (!id) {
-        const auto* const* given = std::get_if<const aiMaterial*>(&origin);
-        Material material = classic::convert(given ? Describer(conversion_, **given).run()
-                                                   : describe(*std::get<const fbx::Object*>(origin)),
+        Material material = classic::convert(Describer(*conversion_.from.mMaterials[mesh.mMaterialIndex]).run(),
                                              images_, conversion_.notes);
         // Assimp's grey would darken the colours of the vertices.
         if (mesh.HasVertexColors(0) && material.name == AI_DEFAULT_MATERIAL_NAME)

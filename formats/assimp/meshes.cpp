@@ -29,11 +29,11 @@ void describeTargets(Conversion& conversion, std::span<aiAnimMesh*> targets, Mes
 }
 
 /// None if the parts hold nothing.
-MeshId addMesh(Conversion& conversion, const Placed& placed, const Parts& parts, SkinBuilder* skin) {
+MeshId addMesh(Conversion& conversion, const Parts& parts, SkinBuilder* skin) {
     const std::span<aiAnimMesh*> targets = targetsOf(parts);
     Mesh mesh{.name = conversion.displayName(parts.front().first->mName)};
     for (const auto& [part, material] : parts) {
-        const MeshSetting setting{conversion.frame.inner() * placed.geometric, targets.size(), material};
+        const MeshSetting setting{conversion.frame.inner(), targets.size(), material};
         const std::vector<Influences> influences = skin ? skin->influences(*part) : std::vector<Influences>();
         std::ranges::move(convertPrimitives(conversion, *part, setting, influences),
                           std::back_inserter(mesh.primitives));
@@ -47,59 +47,32 @@ MeshId addMesh(Conversion& conversion, const Placed& placed, const Parts& parts,
 
 void addSkinnedMesh(Conversion& conversion, const Placed& placed, const Parts& parts) {
     SkinBuilder skin(conversion, placed);
-    if (const MeshId mesh = addMesh(conversion, placed, parts, &skin)) {
+    if (const MeshId mesh = addMesh(conversion, parts, &skin)) {
         conversion.scene.nodes.setMesh(placed.node, mesh);
         conversion.scene.nodes.editTraits(placed.node).skin = skin.finish();
     }
-}
-
-/// Finds the FBX shape behind each morph target, and takes its name and weight. Assimp names a target after the shape's
-/// channel, in later versions with a suffix and in any order.
-void bindShapes(Conversion& conversion, const Placed& placed, std::span<aiAnimMesh*> targets) {
-    std::vector<fbx::Shape> free = fbx::shapesOf(*placed.model);
-    std::vector<fbx::Shape> shapes;
-    for (const aiAnimMesh* target : targets) {
-        const std::string_view name = textOf(target->mName);
-        if (free.empty())
-            return;
-        const auto named = std::ranges::max_element(free, {}, [&](const fbx::Shape& shape) {
-            return name.starts_with(shape.channel->name()) ? shape.channel->name().size() : 0;
-        });
-        shapes.push_back(*named);
-        free.erase(named);
-    }
-    Mesh& mesh = conversion.scene.meshes.edit(conversion.scene.nodes.mesh(placed.node));
-    std::vector<std::string> names;
-    for (const fbx::Shape& shape : shapes) {
-        mesh.weights[names.size()] = shape.weightAt({}, 0);
-        names.push_back(conversion.displayName(aiString(std::string(shape.channel->name()))));
-    }
-    nameTargets(conversion.scene, names, mesh);
-    conversion.shapes[placed.node] = std::move(shapes);
 }
 
 } // namespace
 
 void convertMeshes(Conversion& conversion) {
     Materials materials(conversion);
-    // Nodes with the same parts and the same geometric transform share one mesh.
-    std::map<std::pair<Parts, std::string_view>, MeshId> shared;
+    // Nodes with the same parts share one mesh.
+    std::map<Parts, MeshId> shared;
     for (const Placed& placed : conversion.placed) {
         Parts parts;
         for (const unsigned index : std::span(placed.from->mMeshes, placed.from->mNumMeshes))
             if (const aiMesh* mesh = index < conversion.from.mNumMeshes ? conversion.from.mMeshes[index] : nullptr;
                 mesh && mesh->HasPositions())
-                parts.emplace_back(mesh, materials.of(*mesh, placed));
+                parts.emplace_back(mesh, materials.of(*mesh));
         if (std::ranges::any_of(parts, [](const auto& part) { return part.first->HasBones(); })) {
             addSkinnedMesh(conversion, placed, parts);
         } else if (!parts.empty()) {
-            MeshId& mesh = shared[{parts, asText(std::as_bytes(std::span(&placed.geometric, 1)))}];
+            MeshId& mesh = shared[parts];
             if (!mesh)
-                mesh = addMesh(conversion, placed, parts, nullptr);
+                mesh = addMesh(conversion, parts, nullptr);
             conversion.scene.nodes.setMesh(placed.node, mesh);
         }
-        if (placed.model && conversion.scene.nodes.mesh(placed.node) && !targetsOf(parts).empty())
-            bindShapes(conversion, placed, targetsOf(parts));
     }
 }
 

@@ -8,7 +8,7 @@ namespace scene::assimp {
 /// Gathers the bones of one node's meshes into one skin.
 class SkinBuilder {
 public:
-    SkinBuilder(Conversion& conversion, const Placed& owner);
+    SkinBuilder(Conversion& conversion, const Placed& owner) : conversion_(conversion), owner_(owner) {}
 
     /// As many sets as the vertices need, heaviest first and summing to 1. A vertex that no bone moves follows the
     /// mesh's own node.
@@ -21,7 +21,6 @@ private:
 
     Conversion& conversion_;
     const Placed& owner_;
-    std::vector<fbx::Binding> bindings_;
     Joints joints_;
 };
 

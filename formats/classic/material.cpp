@@ -28,7 +28,8 @@ void copyChannel(Picture& into, int channel, const Picture& from, bool byAlpha =
 
 class Converter {
 public:
-    Converter(const Description& from, Images& images) : from_(from), images_(images) {}
+    Converter(const Description& from, Images& images, Material layers)
+        : from_(from), images_(images), material_(std::move(layers)) {}
 
     Material run(Notes& notes) {
         material_.name = from_.name;
@@ -38,7 +39,8 @@ public:
         readNormals();
         readEmission();
         material_.occlusionTexture = use(from_.occlusionMap);
-        material_.specularColorTexture = use(from_.specularMap);
+        if (from_.specularMap)
+            material_.specularColorTexture = use(from_.specularMap);
         noteUnusedMaps(notes);
         return material_;
     }
@@ -49,16 +51,7 @@ private:
     /// `image`, laid out as `map` is.
     TextureUse use(const Map& map, ImageId image) {
         used_.insert(map.reference);
-        if (!image)
-            return {};
-        TextureUse use{images_.texture(image, map.wrapS, map.wrapT)};
-        use.texCoord = map.texCoord;
-        use.scale = map.scale;
-        use.rotation = map.radians;
-        // The file's v runs upwards and glTF's downwards, so a picture scales and turns about the corner (0, 1).
-        use.offset =
-            Vec2(map.offset.x, 1 - map.offset.y) - map.scale.y * Vec2(std::sin(map.radians), std::cos(map.radians));
-        return use;
+        return textureUse(map, image, images_);
     }
 
     void readBaseColor() {
@@ -157,8 +150,21 @@ private:
 
 } // namespace
 
-Material convert(const Description& description, Images& images, Notes& notes) {
-    return Converter(description, images).run(notes);
+TextureUse textureUse(const Map& map, ImageId image, Images& images) {
+    if (!image)
+        return {};
+    TextureUse use{images.texture(image, map.wrapS, map.wrapT)};
+    use.texCoord = map.texCoord;
+    use.scale = map.scale;
+    use.rotation = map.radians;
+    // The file's v runs upwards and glTF's downwards, so a picture scales and turns about the corner (0, 1).
+    use.offset =
+        Vec2(map.offset.x, 1 - map.offset.y) - map.scale.y * Vec2(std::sin(map.radians), std::cos(map.radians));
+    return use;
+}
+
+Material convert(const Description& description, Images& images, Notes& notes, Material layers) {
+    return Converter(description, images, std::move(layers)).run(notes);
 }
 
 size_t texCoordsNeeded(const Material& material) {

@@ -34,8 +34,11 @@ struct Description {
     std::vector<std::string> references;
 };
 
-/// A note names the pictures that are left out.
-Material convert(const Description& description, Images& images, Notes& notes);
+/// `image`, laid out as `map` is.
+TextureUse textureUse(const Map& map, ImageId image, Images& images);
+
+/// A note names the pictures that are left out. `layers` holds what a description has no place for, such as a coat.
+Material convert(const Description& description, Images& images, Notes& notes, Material layers = {});
 
 /// The sets of texture coordinates that glTF asks of a primitive with this material.
 size_t texCoordsNeeded(const Material& material);

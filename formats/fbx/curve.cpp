@@ -1,6 +1,7 @@
 #include "formats/fbx/curve.h"
 
 #include "libscene/core/error.h"
+#include "libscene/core/math.h"
 
 #include <algorithm>
 #include <bit>
@@ -46,7 +47,15 @@ double bezier(double a, double b, double c, double d, double t) {
 
 } // namespace
 
-Curve::Curve(const Record& record) {
+Curve::Extrapolation::Extrapolation(const Record& record) {
+    const std::string_view letter = record["Type"].value().data;
+    const Value count = record["Repetition"].value();
+    type = letter.empty() ? 'C' : letter.front();
+    if (type == 'R' || type == 'M' || type == 'A')
+        repetitions = count.type == 0 || count.integer() < 0 ? infinity : count.number();
+}
+
+Curve::Curve(const Record& record) : before_(record["Pre-Extrapolation"]), after_(record["Post-Extrapolation"]) {
     const std::vector<double> ticks = record["KeyTime"].value().numbers();
     const std::vector<double> values = record["KeyValueFloat"].value().numbers();
     for (size_t index = 0; index < std::min(ticks.size(), values.size()); ++index) {
@@ -104,7 +113,31 @@ double Curve::automaticSlope(size_t index, uint32_t flags) const {
     return (flags & levelBesideEqual) != 0 && in * out == 0 ? 0 : slope(before, after);
 }
 
+double Curve::slopeAtEnd(bool early) const {
+    const Key& key = early ? keys_.front() : keys_.end()[-2];
+    const Key& next = (&key)[1];
+    if (key.way == Way::cubic)
+        return early ? key.out.slope : next.in.slope;
+    return key.way == Way::straight && next.time > key.time ? (next.value - key.value) / (next.time - key.time) : 0;
+}
+
 double Curve::at(double time) const {
+    const bool early = time < first();
+    const double beyond = early ? first() - time : time - last();
+    const double period = last() - first();
+    const Extrapolation& way = early ? before_ : after_;
+    const double sign = early ? -1 : 1;
+    if (beyond <= 0 || period == 0 || way.repetitions == 0)
+        return betweenKeys(time) +
+               (beyond > 0 && period > 0 && way.type == 'K' ? sign * beyond * slopeAtEnd(early) : 0);
+    const double cycle = std::min(std::floor(beyond / period) + 1, way.repetitions);
+    const double into = std::min(beyond - (cycle - 1) * period, period);
+    const bool mirrored = way.type == 'M' && std::fmod(cycle, 2) == 1;
+    const double rise = way.type == 'A' ? keys_.back().value - keys_.front().value : 0;
+    return betweenKeys(early != mirrored ? last() - into : first() + into) + sign * cycle * rise;
+}
+
+double Curve::betweenKeys(double time) const {
     const auto next = std::ranges::upper_bound(keys_, time, {}, &Key::time);
     if (next == keys_.begin())
         return next->value;
@@ -124,7 +157,25 @@ double Curve::at(double time) const {
                   next->value - next->in.slope * next->in.reach * length, next->value, t);
 }
 
-void Curve::addSampleTimes(double frame, bool everyFrame, std::vector<double>& times) const {
+void Curve::addSampleTimes(const Playback& playback, bool everyFrame, std::vector<double>& times) const {
+    addKeyedTimes(playback.frame, everyFrame, times);
+    const auto addBeyond = [&](const Extrapolation& way, double end, double reach, double sign) {
+        if (way.type != 'K' && way.repetitions == 0)
+            return;
+        const double step = std::max(playback.frame, reach / mostSamples);
+        for (int count = 0; count * step < reach; ++count)
+            times.push_back(end + sign * count * step);
+        // A repetition may start with a jump.
+        const double period = last() - first();
+        for (int count = 0; count <= std::min(way.repetitions, mostSamples) && count * period < reach; ++count)
+            for (const double side : {-instant, 0.0, instant})
+                times.push_back(end + sign * count * period + side);
+    };
+    addBeyond(before_, first(), first() - playback.start, -1);
+    addBeyond(after_, last(), playback.stop - last(), 1);
+}
+
+void Curve::addKeyedTimes(double frame, bool everyFrame, std::vector<double>& times) const {
     for (size_t index = 0; index + 1 < keys_.size(); ++index) {
         const Key& key = keys_[index];
         const Key& next = keys_[index + 1];

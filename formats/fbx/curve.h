@@ -6,7 +6,14 @@ namespace scene::fbx {
 
 inline constexpr double ticksPerSecond = 46'186'158'000;
 
-/// One number over time, in seconds. Before its first key and after its last, it holds that key.
+/// The part of a take that is played, and the length of its frames, in seconds.
+struct Playback {
+    double start;
+    double stop;
+    double frame;
+};
+
+/// One number over time, in seconds.
 class Curve {
 public:
     /// From an AnimationCurve. Throws Error if its keys are not finite, or out of order.
@@ -18,8 +25,8 @@ public:
     double at(double time) const;
 
     /// Adds the times between which straight lines can stand for the curve: its keys, the moment before a jump, and
-    /// each multiple of `frame` where it bends. With `everyFrame`, also where it is straight but not level.
-    void addSampleTimes(double frame, bool everyFrame, std::vector<double>& times) const;
+    /// each frame where it bends. With `everyFrame`, also where it is straight but not level.
+    void addSampleTimes(const Playback& playback, bool everyFrame, std::vector<double>& times) const;
 
 private:
     /// How a key leads to the next.
@@ -39,11 +46,26 @@ private:
         Handle out;
     };
 
+    /// How the curve goes on before its first key, or after its last.
+    struct Extrapolation {
+        explicit Extrapolation(const Record& record);
+
+        /// 'K' keeps the slope, 'R' repeats, 'M' repeats back and forth, and 'A' repeats from where it ended.
+        char type = 0;
+        /// Zero for a type that does not repeat.
+        double repetitions = 0;
+    };
+
+    double betweenKeys(double time) const;
+    double slopeAtEnd(bool early) const;
+    void addKeyedTimes(double frame, bool everyFrame, std::vector<double>& times) const;
     void readShapes(const Record& record);
     void readShape(size_t index, uint32_t flags, const double* data);
     double automaticSlope(size_t index, uint32_t flags) const;
 
     std::vector<Key> keys_;
+    Extrapolation before_;
+    Extrapolation after_;
 };
 
 } // namespace scene::fbx

@@ -10,11 +10,10 @@ namespace {
 
 constexpr std::string_view percent = "DeformPercent";
 
-std::vector<const Object*> partsOfDeformers(const Object& model, std::string_view deformer, std::string_view part) {
+std::vector<const Object*> partsOfDeformers(const Object& geometry, std::string_view deformer, std::string_view part) {
     std::vector<const Object*> found;
-    for (const Object* geometry : model.parts("Geometry"))
-        for (const Object* each : geometry->parts(deformer))
-            std::ranges::copy(each->parts(part), std::back_inserter(found));
+    for (const Object* each : geometry.parts(deformer))
+        std::ranges::copy(each->parts(part), std::back_inserter(found));
     return found;
 }
 
@@ -36,23 +35,24 @@ double Shape::weightAt(const Take& take, double time) const {
     return full == *high ? share : full == high[-1] ? 1 - share : 0;
 }
 
-std::vector<Binding> bindingsOf(const Object& model) {
+std::vector<Binding> bindingsOf(const Object& geometry) {
     std::vector<Binding> bindings;
-    for (const Object* cluster : partsOfDeformers(model, "Skin", "Cluster")) {
+    for (const Object* cluster : partsOfDeformers(geometry, "Skin", "Cluster")) {
         const std::vector<const Object*> bones = cluster->parts("Model");
         const std::optional<Mat4> boneFromModel = matrixOf(cluster->record["Transform"]);
         const std::optional<Mat4> worldFromBone = matrixOf(cluster->record["TransformLink"]);
         if (!bones.empty() && boneFromModel)
-            bindings.push_back({bones.front(), *boneFromModel,
+            bindings.push_back({cluster, bones.front(), *boneFromModel,
                                 worldFromBone ? std::optional(*worldFromBone * *boneFromModel) : std::nullopt});
     }
     return bindings;
 }
 
-std::vector<Shape> shapesOf(const Object& model) {
+std::vector<Shape> shapesOf(const Object& geometry) {
     std::vector<Shape> shapes;
-    for (const Object* channel : partsOfDeformers(model, "BlendShape", "BlendShapeChannel")) {
-        const size_t count = channel->parts("Shape").size();
+    for (const Object* channel : partsOfDeformers(geometry, "BlendShape", "BlendShapeChannel")) {
+        const std::vector<const Object*> targets = channel->parts("Shape");
+        const size_t count = targets.size();
         // For a single shape, Blender lists a weight for each vertex here.
         std::vector<double> fulls =
             count > 1 ? channel->record["FullWeights"].value().numbers() : std::vector<double>();
@@ -60,8 +60,8 @@ std::vector<Shape> shapesOf(const Object& model) {
         fulls.resize(count, 100);
         std::set<double> stops(fulls.begin(), fulls.end());
         stops.insert(0);
-        for (const double full : fulls)
-            shapes.push_back({channel, {stops.begin(), stops.end()}, full});
+        for (size_t index = 0; index < count; ++index)
+            shapes.push_back({channel, targets[index], {stops.begin(), stops.end()}, fulls[index]});
     }
     return shapes;
 }

@@ -2,12 +2,13 @@
 
 #include "libscene/core/error.h"
 
+#include <algorithm>
+#include <array>
+
 namespace scene::fbx {
 namespace {
 
 constexpr uint32_t oldestVersion = 7100;
-/// A property's values follow its name, two types and its flags.
-constexpr size_t firstValue = 4;
 
 Record readSupported(std::string_view file) {
     const uint32_t version = versionOf(file);
@@ -21,13 +22,31 @@ Record readSupported(std::string_view file) {
 
 } // namespace
 
-std::string_view Object::name() const {
+Vec3 vectorOf(const Record& property) {
+    const auto part = [&](size_t axis) { return property.value(firstValue + axis).number(); };
+    return {part(0), part(1), part(2)};
+}
+
+std::string unescaped(std::string_view text) {
+    static constexpr std::array<std::pair<std::string_view, char>, 3> entities{
+        {{"&quot;", '"'}, {"&cr;", '\r'}, {"&lf;", '\n'}}};
+    std::string plain;
+    while (!text.empty()) {
+        const auto* entity =
+            std::ranges::find_if(entities, [&](const auto& each) { return text.starts_with(each.first); });
+        plain += entity == entities.end() ? text.front() : entity->second;
+        text.remove_prefix(entity == entities.end() ? 1 : entity->first.size());
+    }
+    return plain;
+}
+
+std::string Object::name() const {
     // A binary file has the class after the name, and a text file before it.
     const std::string_view both = record.value(1).text();
     if (const size_t end = both.find('\0'); end != std::string_view::npos)
-        return both.substr(0, end);
+        return std::string(both.substr(0, end));
     const size_t colons = both.find("::");
-    return colons == std::string_view::npos ? both : both.substr(colons + 2);
+    return unescaped(colons == std::string_view::npos ? both : both.substr(colons + 2));
 }
 
 const Record* Object::find(std::string_view property) const {
@@ -45,8 +64,21 @@ double Object::number(std::string_view property, double otherwise) const {
 
 Vec3 Object::vector(std::string_view property, const Vec3& otherwise) const {
     const Record* entry = find(property);
-    const auto part = [&](size_t axis) { return entry->value(firstValue + axis).number(); };
-    return entry ? Vec3(part(0), part(1), part(2)) : otherwise;
+    return entry ? vectorOf(*entry) : otherwise;
+}
+
+std::string_view Object::text(std::string_view property) const {
+    const Record* entry = find(property);
+    return entry ? entry->value(firstValue).text() : "";
+}
+
+bool Object::states(std::string_view property) const {
+    return std::ranges::any_of(properties(), [&](const Record& entry) { return entry.value().text() == property; });
+}
+
+const Object* Object::linked(std::string_view property) const {
+    const auto link = std::ranges::find(links, property, &Link::property);
+    return link == links.end() ? nullptr : link->object;
 }
 
 std::vector<const Object*> Object::parts(std::string_view kind) const {
@@ -85,6 +117,16 @@ std::string_view Document::application() const {
         if (entry.value().text() == "LastSaved|ApplicationName")
             return entry.value(firstValue).text();
     return {};
+}
+
+Dialect Document::dialect() const {
+    const std::string_view creator = top_["FBXHeaderExtension"]["Creator"].value().text();
+    const auto by = [&](std::string_view program) {
+        return creator.starts_with(program) || application().starts_with(program);
+    };
+    if (by("Blender") || by("scene-tools"))
+        return Dialect::blender;
+    return by("FBX SDK") || by("Maya") || by("3ds Max") ? Dialect::autodesk : Dialect::unknown;
 }
 
 std::vector<const Object*> Document::all(std::string_view kind) const {

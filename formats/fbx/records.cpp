@@ -10,6 +10,7 @@
 #include <charconv>
 #include <cstring>
 #include <memory>
+#include <type_traits>
 #include <utility>
 
 namespace scene::fbx {
@@ -40,8 +41,8 @@ T parse(std::string_view word) {
     return value;
 }
 
-template <class T>
-std::vector<double> unpack(std::string_view array) {
+template <class To, class T>
+std::vector<To> unpack(std::string_view array) {
     const size_t count = load<uint32_t>(array);
     const bool compressed = load<uint32_t>(array, 4) != 0;
     const std::string_view stored = array.substr(arrayHeader);
@@ -57,17 +58,38 @@ std::vector<double> unpack(std::string_view array) {
                                                        size, nullptr) != LIBDEFLATE_SUCCESS) {
         throw Error("a compressed array is damaged");
     }
-    return {elements.begin(), elements.end()};
+    if constexpr (std::is_same_v<To, T>)
+        return elements;
+    else if constexpr (std::is_integral_v<To> && !std::is_integral_v<T>)
+        return {};
+    else
+        return {elements.begin(), elements.end()};
 }
 
-std::vector<double> parseList(std::string_view list) {
-    std::vector<double> numbers;
+template <class To>
+std::vector<To> parseList(std::string_view list) {
+    std::vector<To> numbers;
     while (!(list = trimmed(list)).empty()) {
-        const std::string_view word = list.substr(0, list.find(','));
-        numbers.push_back(parse<double>(word));
+        const bool comment = list.starts_with(';');
+        const std::string_view word = list.substr(0, list.find(comment ? '\n' : ','));
+        if (!comment)
+            numbers.push_back(parse<To>(word));
         list.remove_prefix(std::min(list.size(), word.size() + 1));
     }
     return numbers;
+}
+
+template <class To>
+std::vector<To> elementsOf(const Value& array) {
+    switch (array.type) {
+        case 'd': return unpack<To, double>(array.data);
+        case 'f': return unpack<To, float>(array.data);
+        case 'l': return unpack<To, int64_t>(array.data);
+        case 'i': return unpack<To, int32_t>(array.data);
+        case 'b': return unpack<To, uint8_t>(array.data);
+        case Value::words: return parseList<To>(array.data);
+        default: return {};
+    }
 }
 
 class BinaryReader {
@@ -88,7 +110,6 @@ public:
             record.name = take(load<uint8_t>(take(1)));
             while (record.values.size() < count)
                 record.values.push_back(takeValue());
-            record.hasList = place_ < recordEnd;
             readChildren(record, recordEnd, depth + 1);
             place_ = std::max(place_, recordEnd);
         }
@@ -206,26 +227,19 @@ int64_t Value::integer() const {
     switch (type) {
         case 'L': return load<int64_t>(data);
         case 'I': return load<int32_t>(data);
+        case 'Y': return load<int16_t>(data);
+        case 'C': return load<uint8_t>(data);
         case word: return data.starts_with('-') ? parse<int64_t>(data) : static_cast<int64_t>(parse<uint64_t>(data));
         default: return 0;
     }
 }
 
 std::vector<double> Value::numbers() const {
-    switch (type) {
-        case 'd': return unpack<double>(data);
-        case 'f': return unpack<float>(data);
-        case 'l': return unpack<int64_t>(data);
-        case 'i': return unpack<int32_t>(data);
-        case words: return parseList(data);
-        default: return {};
-    }
+    return elementsOf<double>(*this);
 }
 
-std::string_view Value::plainDoubles() const {
-    const bool plain = type == 'd' && load<uint32_t>(data, 4) == 0 &&
-                       data.size() == arrayHeader + load<uint32_t>(data) * sizeof(double);
-    return plain ? data.substr(arrayHeader) : "";
+std::vector<int32_t> Value::integers() const {
+    return elementsOf<int32_t>(*this);
 }
 
 const Record& Record::operator[](std::string_view child) const {

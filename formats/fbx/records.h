@@ -21,16 +21,13 @@ struct Value {
     std::string_view text() const { return type == 'S' ? data : ""; }
     /// Throws Error if the array is damaged, or expands past the limit.
     std::vector<double> numbers() const;
-    /// The elements of a binary array of doubles that is not compressed. Empty for anything else.
-    std::string_view plainDoubles() const;
+    std::vector<int32_t> integers() const;
 };
 
 struct Record {
     std::string_view name;
     std::vector<Value> values;
     std::vector<Record> children;
-    /// In a binary file: whether it has a list of children, which may be empty.
-    bool hasList = false;
 
     /// The first child of that name, or an empty record.
     const Record& operator[](std::string_view child) const;

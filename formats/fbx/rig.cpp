@@ -19,11 +19,6 @@ bool isUniform(const Vec3& scale) {
     return glm::distance(scale, Vec3(scale.x)) <= 1e-6 * std::abs(scale.x);
 }
 
-/// Assimp has no node for the others.
-bool isNode(const Object& model) {
-    return !model.is("IKEffector") && !model.is("FKEffector") && !model.record.children.empty();
-}
-
 bool sameScales(const Placement& one, const Placement& other) {
     const Vec3 scale = one.joined().scale;
     return !one.isSheared() && !other.isSheared() &&
@@ -63,8 +58,7 @@ Rig::Rig(const Document& document) {
     const auto addChildren = [&](const Object& owner, std::optional<size_t> parent, size_t depth) {
         const std::vector<const Object*> children = owner.parts("Model");
         for (auto child = children.rbegin(); child != children.rend(); ++child)
-            if (isNode(**child))
-                pending.push_back({*child, parent, depth});
+            pending.push_back({*child, parent, depth});
     };
     const size_t models = document.all("Model").size();
     addChildren(document.root(), {}, 0);
@@ -75,11 +69,24 @@ Rig::Rig(const Document& document) {
             throw Error("node '{}' is its own ancestor", model->name());
         if (nodes_.size() + pending.size() > limits::copiedNodes)
             throw Error("its models expand past the limit of {} nodes", limits::copiedNodes);
+        firstUses_.emplace(model, nodes_.size());
         Node& node = nodes_.emplace_back(*model, parent);
         if (parent && node.inherit != Inherit::whole)
             node.scaleGiver = node.inherit == Inherit::scaleAlongOwnAxes ? parent : nodes_[*parent].scaleGiver;
         addChildren(*model, nodes_.size() - 1, depth + 1);
     }
+}
+
+Mat4 Rig::worldAt(size_t node, const Take& take, double time) const {
+    Mat4 world(1);
+    for (std::optional<size_t> above = node; above; above = parent(*above))
+        world = placementOf(*above, take, time).matrix() * world;
+    return world;
+}
+
+std::optional<size_t> Rig::nodeOf(const Object* model) const {
+    const auto found = firstUses_.find(model);
+    return found == firstUses_.end() ? std::nullopt : std::optional(found->second);
 }
 
 Mat4 Rig::geometric(size_t node) const {

@@ -16,6 +16,7 @@ struct Placement {
     Trs outer() const { return {.translation = own.translation, .scale = undo}; }
     Trs inner() const { return {.rotation = own.rotation, .scale = own.scale}; }
     Trs joined() const { return {own.translation, own.rotation, own.scale * undo}; }
+    Mat4 matrix() const { return outer().matrix() * inner().matrix(); }
 };
 
 /// A node's placements in one take. Empty if it keeps still.
@@ -36,6 +37,9 @@ public:
     const Object& model(size_t node) const { return *nodes_[node].model; }
     std::optional<size_t> parent(size_t node) const { return nodes_[node].parent; }
     Placement atRest(size_t node) const { return placementOf(node, Take(), 0); }
+    /// The first node of a model. Nothing if it is not in the hierarchy.
+    std::optional<size_t> nodeOf(const Object* model) const;
+    Mat4 worldAt(size_t node, const Take& take, double time) const;
     /// Moves the node's geometry, but not its children.
     Mat4 geometric(size_t node) const;
     /// Sampled so finely that straight lines between the samples are exact at each frame.
@@ -65,6 +69,7 @@ private:
     Placement placementOf(size_t index, const Take& take, double time) const;
 
     std::vector<Node> nodes_;
+    std::unordered_map<const Object*, size_t> firstUses_;
 };
 
 } // namespace scene::fbx

@@ -21,11 +21,15 @@ double framesPerSecond(const Object& settings) {
 }
 
 std::optional<Curve> curveOf(const Object& curveNode, std::string_view part) {
-    const auto link = std::ranges::find(curveNode.links, part, &Object::Link::property);
-    if (link == curveNode.links.end())
+    const Object* keys = curveNode.linked(part);
+    if (!keys)
         return {};
-    Curve curve(link->object->record);
+    Curve curve(keys->record);
     return curve.empty() ? std::nullopt : std::optional(std::move(curve));
+}
+
+bool isPlayed(std::string_view property) {
+    return property.starts_with("Lcl ") || property == "DeformPercent" || property == "Visibility";
 }
 
 /// A mirror stays one, unless it has no share.
@@ -45,7 +49,7 @@ Take::Take(const Document& document, const Object& stack)
             std::make_shared<const Layer>(layer == stack.links.front().object ? Layer() : readLayer(*layer));
         for (const Object* curveNode : layer->parts("AnimationCurveNode")) {
             for (const auto& [target, property] : curveNode->targets) {
-                if (layer->number("Mute") != 0 || !(property.starts_with("Lcl ") || property == "DeformPercent"))
+                if (layer->number("Mute") != 0 || !isPlayed(property))
                     continue;
                 drives_[{target, property}].emplace_back(readDrive(*curveNode, property)).layer = joining;
             }
@@ -55,10 +59,10 @@ Take::Take(const Document& document, const Object& stack)
 }
 
 Take::Layer Take::readLayer(const Object& layer) {
-    const auto link = std::ranges::find(layer.links, "Weight", &Object::Link::property);
+    const Object* weights = layer.linked("Weight");
     return {layer.number("BlendMode") == 0, layer.number("RotationAccumulationMode") == 0,
             layer.number("ScaleAccumulationMode") == 0, layer.number("Weight", 100),
-            link == layer.links.end() ? std::nullopt : curveOf(*link->object, "d|Weight")};
+            weights ? curveOf(*weights, "d|Weight") : std::nullopt};
 }
 
 Vec3 Take::Layer::join(const Vec3& below, const Vec3& own, std::string_view property, double time) const {
@@ -76,7 +80,8 @@ Vec3 Take::Layer::join(const Vec3& below, const Vec3& own, std::string_view prop
 }
 
 Take::Drive Take::readDrive(const Object& curveNode, std::string_view property) {
-    const std::array<std::string_view, 3> parts{property == "DeformPercent" ? "d|DeformPercent" : "d|X", "d|Y", "d|Z"};
+    const std::array<std::string, 3> parts{"d|" + std::string(property.starts_with("Lcl ") ? "X" : property), "d|Y",
+                                           "d|Z"};
     Drive drive;
     for (size_t part = 0; part < parts.size(); ++part) {
         if (const double stated = curveNode.number(parts[part], infinity); std::isfinite(stated))
@@ -140,10 +145,19 @@ void Take::addSampleTimes(const Object& object, std::string_view property, bool 
     for (const Drive& drive : found->second) {
         for (const std::optional<Curve>& curve : drive.curves)
             if (curve)
-                curve->addSampleTimes(frame_, everyFrame, times);
+                curve->addSampleTimes({start, stop, frame_}, everyFrame, times);
         if (const std::optional<Curve>& weights = drive.layer->weights)
-            weights->addSampleTimes(frame_, true, times);
+            weights->addSampleTimes({start, stop, frame_}, true, times);
     }
+}
+
+std::vector<double> Take::frames() const {
+    constexpr double most = 100'000;
+    const double step = std::max(frame_, (stop - start) / most);
+    std::vector<double> times;
+    for (int count = 0; count < most && start + count * step < stop; ++count)
+        times.push_back(start + count * step);
+    return played(std::move(times));
 }
 
 std::vector<double> Take::played(std::vector<double> times) const {

@@ -17,7 +17,7 @@ public:
     /// From an AnimationStack. Throws Error if a curve is damaged.
     Take(const Document& document, const Object& stack);
 
-    std::string_view name;
+    std::string name;
     /// The part that is played, in seconds.
     double start = 0;
     double stop = 0;
@@ -30,6 +30,8 @@ public:
     /// See `Curve::addSampleTimes`.
     void addSampleTimes(const Object& object, std::string_view property, bool everyFrame,
                         std::vector<double>& times) const;
+    /// Every frame that is played.
+    std::vector<double> frames() const;
     /// Those of `times` that are played, with the start and the stop, each once and in order.
     std::vector<double> played(std::vector<double> times) const;
 

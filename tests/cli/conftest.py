@@ -9,7 +9,7 @@ pytest.register_assert_rewrite("harness")
 
 from harness import BIN, CORPUS, ROOT, run_tool  # noqa: E402
 
-# Assimp's FBX importer leaks blend shapes, and glibc the folders of LOCPATH.
+# Assimp's importers leak, and glibc leaks the folders of LOCPATH.
 OTHERS_LEAKS = ("libassimp.so", "argz_add_sep")
 
 

@@ -68,8 +68,6 @@ def test_the_hierarchy_and_shared_meshes_survive(through, extension):
     scene = random_scene(7)
     after = through(scene, extension)
     assert (family(after), after.names("materials")) == (family(Gltf(scene.glb())), ["red"])
-    if extension == "fbx" and b"(Assimp) 5." not in Path("out.fbx").read_bytes():
-        pytest.xfail("Assimp 6 writes a shared mesh once for each node")
     assert len(after["meshes"]) == 1
 
 
@@ -149,13 +147,6 @@ def test_a_texture_that_no_export_can_hold_is_named(run):
     scene.json["images"][0]["mimeType"] = "image/ktx2"
     assert "KTX2" in run("scene-convert", "-o", "a.obj", stdin=scene.glb()).stderr
     assert sorted(os.listdir(".")) == ["a.mtl", "a.obj"]
-
-
-def test_a_chain_too_deep_for_fbx_is_refused(run):
-    scene = sign()
-    for parent in range(1000):
-        scene.node(None, parent)
-    assert "1000 levels" in run("scene-convert", "-o", "a.fbx", stdin=scene.glb(), status=2).error
 
 
 def test_stl_follows_its_specification(run):

@@ -311,16 +311,13 @@ def test_what_gltf_cannot_hold_is_named(run):
 def test_nothing_else_is_lost_in_silence(run):
     fbx = Fbx()
     lamp = fbx.node("lamp")
-    mesh = fbx.add("Geometry", "shade", "Mesh", lamp, {"Vertices": CORNERS, "PolygonVertexIndex": [0, 1, -3]},
-                   "Smoothness: 3\n")
-    channel = fbx.add("Deformer", "dent", "BlendShapeChannel", fbx.add("Deformer", "shapes", "BlendShape", mesh),
-                      {"FullWeights": [100, 50]})
-    fbx.add("Geometry", "dent", "Shape", channel, {"Indexes": [0, 1], "Vertices": [1] * 6, "Normals": [0] * 6})
-    fbx.animate(lamp, "Visibility", {"Visibility": [1, 0]})
+    fbx.add("Geometry", "shade", "Mesh", lamp, {"Vertices": CORNERS, "PolygonVertexIndex": [0, 1, -3]},
+            "Smoothness: 3\n")
+    fbx.animate(fbx.add("NodeAttribute", "bulb", "Light", lamp), "Intensity", {"Intensity": [100, 0]})
     fbx.add("Constraint", "look", "Aim", None)
     fbx.add("Audio", "hum", "Clip", None)
     notes = run("scene-convert", fbx.write()).stderr
-    assert all(word in notes for word in ("subdivision", "weights of single", "visibility", "constraints", "audio"))
+    assert all(word in notes for word in ("subdivision", "lenses and lights", "constraints", "audio"))
 
 
 @pytest.mark.parametrize("kind", b"BZ")

@@ -4,7 +4,7 @@ target_precompile_headers(scene PUBLIC
     <variant> <vector> <fmt/core.h> <glm/glm.hpp> <glm/gtc/quaternion.hpp>)
 
 # Only the parsers guide the fuzzers: coverage would make the tests of rays and pictures several times slower.
-foreach(target scene-formats scene-common scene-classic scene-ifc scene-assimp scene-dae scene-obj scene-3mf)
+foreach(target scene-formats scene-common scene-classic scene-ifc scene-assimp scene-dae scene-fbx scene-obj scene-3mf)
     target_compile_options(${target} PRIVATE -fsanitize=fuzzer-no-link)
 endforeach()
 
@@ -23,12 +23,12 @@ endforeach()
 
 # These parsers are parts of executables, so they are compiled once more.
 file(GLOB parts CONFIGURE_DEPENDS ../../formats/dae/*.cpp ../../formats/assimp/source_*.cpp
-    ../../formats/ifc/*.cpp ../../formats/obj/*.cpp ../../formats/threemf/*.cpp)
+    ../../formats/fbx/*.cpp ../../formats/ifc/*.cpp ../../formats/obj/*.cpp ../../formats/threemf/*.cpp)
 list(FILTER parts EXCLUDE REGEX "/(main|write)\\.cpp$")
 target_sources(fuzz-imports PRIVATE ${parts})
 find_package(pugixml REQUIRED)
 pkg_check_modules(minizip REQUIRED IMPORTED_TARGET minizip)
-target_link_libraries(fuzz-imports PRIVATE scene-classic pugixml::pugixml PkgConfig::minizip)
+target_link_libraries(fuzz-imports PRIVATE scene-classic pugixml::pugixml PkgConfig::images PkgConfig::minizip)
 
 target_sources(fuzz-data PRIVATE ../../tools/scene-pick/ray_list.cpp ../../tools/scene-align-terrain/point_list.cpp)
 target_link_libraries(fuzz-data PRIVATE scene-common)

@@ -2,7 +2,7 @@
 
 #include "formats/assimp/source.h"
 #include "formats/dae/dae.h"
-#include "formats/fbx/deformers.h"
+#include "formats/fbx/fbx.h"
 #include "formats/hoverware/hoverware.h"
 #include "formats/ifc/ifc.h"
 #include "formats/obj/library.h"
@@ -20,15 +20,6 @@ Bytes packaged(const Bytes& parts) {
     const auto [model, other] = splitAtZero(parts);
     const std::string relationships = R"(<Relationships><Relationship Target="/m" Type="/3dmodel"/></Relationships>)";
     return threemf::pack({{"_rels/.rels", Bytes::owning(relationships)}, {"m", model}, {"other", other}});
-}
-
-void readFbx(const Bytes& file) {
-    const assimp::Source source = assimp::inspectFbx(file);
-    for (const fbx::Object* model : source.fbx->document.all("Model")) {
-        fbx::bindingsOf(*model);
-        for (const fbx::Take& take : source.fbx->takes)
-            fbx::sampleTimes(fbx::shapesOf(*model), take);
-    }
 }
 
 Scene readObj(const Bytes& file, const Path& path, const ReadOptions& options, Notes& notes) {
@@ -63,7 +54,7 @@ void parse(std::string_view format, const Bytes& file) {
     else if (format == "dae")
         import(dae::read, file);
     else if (format == "fbx")
-        readFbx(file);
+        import(fbx::read, file);
     else if (format == "obj")
         import(readObj, file);
     else if (format == "mtl")

@@ -1,12 +1,12 @@
-#include "formats/assimp/conversion.h"
 #include "formats/common/place.h"
+#include "formats/fbx/conversion.h"
 #include "libscene/edit/affine.h"
 
 #include <algorithm>
 #include <set>
 
 // In glTF and most programs, only its bones place a skinned mesh. Maya adds the mesh's own move since it was bound.
-namespace scene::assimp {
+namespace scene::fbx {
 namespace {
 
 bool isNear(const Mat4& one, const Mat4& other) {
@@ -17,12 +17,12 @@ bool isNear(const Mat4& one, const Mat4& other) {
 }
 
 /// Baked animation has keys for what keeps still, too.
-bool leavesRest(const FbxScene& file, size_t node) {
-    const auto differs = [rest = file.rig.atRest(node).joined().matrix()](const fbx::Placement& placement) {
+bool leavesRest(const Conversion& conversion, size_t node) {
+    const auto differs = [rest = conversion.rig.atRest(node).joined().matrix()](const Placement& placement) {
         return !isNear(rest, placement.joined().matrix());
     };
-    return std::ranges::any_of(
-        file.motions[node], [&](const fbx::Motion& motion) { return std::ranges::any_of(motion.placements, differs); });
+    return std::ranges::any_of(conversion.placed[node].motions,
+                               [&](const Motion& motion) { return std::ranges::any_of(motion.placements, differs); });
 }
 
 /// A node's place in the world, and whether any take moves it from there.
@@ -31,14 +31,13 @@ struct Standing {
     bool moves = false;
 };
 
-std::vector<Standing> standingsOf(const FbxScene& file) {
+std::vector<Standing> standingsOf(const Conversion& conversion) {
     std::vector<Standing> standings;
-    for (size_t node = 0; node < file.rig.size(); ++node) {
-        const std::optional<size_t> parent = file.rig.parent(node);
+    for (size_t node = 0; node < conversion.rig.size(); ++node) {
+        const std::optional<size_t> parent = conversion.rig.parent(node);
         const Standing above = parent ? standings[*parent] : Standing();
-        const fbx::Placement rest = file.rig.atRest(node);
         standings.push_back(
-            {above.world * rest.outer().matrix() * rest.inner().matrix(), above.moves || leavesRest(file, node)});
+            {above.world * conversion.rig.atRest(node).matrix(), above.moves || leavesRest(conversion, node)});
     }
     return standings;
 }
@@ -89,33 +88,31 @@ private:
 } // namespace
 
 void carryMovedSkins(Conversion& conversion) {
-    if (!conversion.source.fbx || conversion.scene.skins.empty())
+    if (conversion.scene.skins.empty())
         return;
-    const FbxScene& file = *conversion.source.fbx;
-    const bool byMaya = file.document.application().starts_with("Maya");
-    const std::vector<Standing> standings = standingsOf(file);
+    const bool byMaya = conversion.document.application().starts_with("Maya");
+    const std::vector<Standing> standings = standingsOf(conversion);
     Carrier carrier(conversion.scene);
-    std::map<const fbx::Object*, size_t> uses;
-    for (const Placed& placed : conversion.placed)
-        for (const fbx::Object* geometry : placed.model->parts("Geometry"))
-            ++uses[geometry];
-    std::vector<std::string_view> left;
-    for (size_t node = 0; node < file.rig.size(); ++node) {
-        const Placed& placed = conversion.placed[node];
-        const std::vector<fbx::Binding> bindings = fbx::bindingsOf(*placed.model);
-        if (!conversion.scene.nodes.traits(placed.node).skin || bindings.empty())
+    std::map<const Object*, size_t> uses;
+    for (const Body& body : conversion.bodies)
+        ++uses[body.geometry];
+    std::vector<std::string> left;
+    for (const Body& body : conversion.bodies) {
+        if (!body.node || !conversion.scene.nodes.traits(body.node).skin)
             continue;
-        const bool isInstance = uses[placed.model->parts("Geometry").front()] > 1;
+        const size_t node = body.owner;
+        const std::vector<Binding> bindings = bindingsOf(*body.geometry);
+        const bool isInstance = uses[body.geometry] > 1;
         const std::optional<Mat4>& bound = bindings.front().worldFromModel;
         if (!bound || (!byMaya && !isInstance) || (!standings[node].moves && isNear(standings[node].world, *bound)))
             continue;
         // Riggers often cut a mesh off from its parents' moves, which the file does not record.
-        const std::optional<size_t> parent = file.rig.parent(node);
+        const std::optional<size_t> parent = conversion.rig.parent(node);
         const bool isCertain =
             byMaya && (!parent || (!standings[*parent].moves && isNear(Mat4(1), standings[*parent].world)));
         const std::optional<Mat4> unbind = inverseOf(conversion.frame.local(*bound, true));
-        if (!isCertain || !unbind || !carrier.carry(placed.node, *unbind))
-            left.push_back(placed.model->name());
+        if (!isCertain || !unbind || !carrier.carry(body.node, *unbind))
+            left.push_back(conversion.rig.model(node).name());
     }
     carrier.animateCopies();
     if (!left.empty())
@@ -125,4 +122,4 @@ void carryMovedSkins(Conversion& conversion) {
                                                left.size() > 1 ? fmt::format(" and {} more", left.size() - 1) : ""));
 }
 
-} // namespace scene::assimp
+} // namespace scene::fbx

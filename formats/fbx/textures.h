@@ -1,0 +1,36 @@
+#pragma once
+
+#include "formats/classic/material.h"
+#include "formats/fbx/document.h"
+
+namespace scene::fbx {
+
+/// The pictures behind a file's textures, whether embedded or files of their own.
+class Textures {
+public:
+    /// All must outlive this.
+    Textures(const Document& document, Scene& scene, const Locator& locator, Notes& notes);
+    Textures(const Textures&) = delete;
+    Textures& operator=(const Textures&) = delete;
+    ~Textures() = default;
+
+    /// The textures with pictures that a layered texture or a shader is made of, from the bottom. A plain one is its
+    /// own.
+    static std::vector<const Object*> filesOf(const Object& texture);
+    /// The place of a texture's coordinates among a mesh's.
+    static int texCoordOf(const Object& file, std::span<const std::string_view> names);
+
+    /// `file` is one of `filesOf`.
+    classic::Map mapOf(const Object& file, std::span<const std::string_view> texCoordNames) const;
+    /// The same map with each pixel changed, once for each `purpose`. None if its picture cannot be read.
+    classic::Map changed(classic::Map map, std::string_view purpose, const std::function<Pixel(Pixel)>& change);
+
+    classic::Images& images() { return images_; }
+
+private:
+    Dialect dialect_;
+    std::map<std::string, classic::Embedded> embedded_;
+    classic::Images images_;
+};
+
+} // namespace scene::fbx
