@@ -100,7 +100,11 @@ public:
                     kept.push_back(std::move(face));
                 continue;
             }
-            const Plane plane{face.corners[0], directionOf(areaVector(face.corners)).value_or(Vec3(0)), tolerance_};
+            // A face narrower than the tolerance cannot be cut across. Stitching closes its place.
+            const Vec3 area = areaVector(face.corners);
+            if (!(glm::length(area) > 2 * tolerance_ * glm::length(box.size())))
+                continue;
+            const Plane plane{face.corners[0], glm::normalize(area), tolerance_};
             std::vector<Segment> traces;
             for (size_t index = 0; index < solid_.size(); ++index)
                 if (overlap(box, boxes_[index]))

@@ -252,8 +252,8 @@ std::pair<Vec3, Vec3> crossingAndTangent(const Value& intersection, const Units&
 size_t stepsFor(double radius, double angle, const Units& units) {
     // A chord over the angle a misses the arc by r a² / 8.
     const double inQuarter = std::ceil(fullTurn / 4 * std::sqrt(std::abs(radius) * units.metres / 8e-3));
-    const double steps = std::fmin(std::fmax(inQuarter, 8), 1024) * 4 * std::fmin(std::abs(angle) / fullTurn, 1);
-    return static_cast<size_t>(std::max(1.0, std::ceil(steps - 1e-3)));
+    const double steps = std::fmax(inQuarter, 8) * 4 * std::abs(angle) / fullTurn;
+    return static_cast<size_t>(std::fmax(1, std::fmin(std::ceil(steps - 1e-3), 512)));
 }
 
 Curve arc(const Mat4& frame, const Vec2& radii, double start, double sweep, const Units& units) {

@@ -19,7 +19,7 @@ struct CurvePoint {
 /// Its parameters ascend.
 using Curve = std::vector<CurvePoint>;
 
-/// The straight pieces that an arc takes.
+/// The straight pieces that an arc takes: 32 or more for a circle, and never over 512.
 size_t stepsFor(double radius, double angle, const Units& units);
 
 /// An arc of the ellipse around the origin of `frame`, from its X towards its Y. The angles are radians.

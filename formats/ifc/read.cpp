@@ -61,10 +61,15 @@ public:
 
     Scene read(const ReadOptions& options) {
         readRelations();
-        modeller_.units = unitsOf(project_, {.metres = options.units.value_or(1)});
+        Georeference map;
+        try {
+            modeller_.units = unitsOf(project_, {.metres = options.units.value_or(1)});
+            map = georeferenceOf(file_, project_, modeller_.units, options.geoOrigin);
+        } catch (const BadRecord& error) {
+            throw Error("cannot read the project's units and origin: {}", error.what());
+        }
         if (options.units && options.units != modeller_.units.metres)
             notes_.emplace_back("the file states its units, so --input-units is ignored");
-        const Georeference map = georeferenceOf(file_, project_, modeller_.units, options.geoOrigin);
         scene_.geoOrigin = map.origin;
         orderProducts();
         for (Product& product : products_)
@@ -150,7 +155,7 @@ private:
                     throw Error("its mapped items expand past the limit of {} nodes", limits::copiedNodes);
             }
             if (product.uses.empty())
-                record.fail("has no body, only such things as curves, text or a box");
+                record.fail("has no body, only such things as curves, text or an outline");
         });
     }
 

@@ -159,6 +159,8 @@ void Value::fail(std::string_view cause) const {
 }
 
 void Value::failAsUnknown() const {
+    if (type_.empty())
+        fail("lacks a reference");
     fail(fmt::format("is an {}, which is not read", type_.substr(0, 60)));
 }
 

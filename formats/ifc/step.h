@@ -3,6 +3,7 @@
 #include "libscene/core/error.h"
 
 #include <cstdint>
+#include <iterator>
 #include <span>
 #include <unordered_map>
 

@@ -14,8 +14,11 @@ Vec3 colourOf(const Value& rgb) {
 
 void shade(Material& material, const Value& shading) {
     Vec3 colour = colourOf(shading[0]);
-    if (const Value diffuse = shading[2])
-        colour = diffuse.is("IfcColourRgb") ? colourOf(diffuse) : colour * diffuse.number();
+    const Value diffuse = shading[2];
+    // Some programs write black for a diffuse colour that they do not use.
+    if (const Vec3 stated = diffuse.is("IfcColourRgb") ? colourOf(diffuse) : colour * diffuse.numberOr(1);
+        stated != Vec3(0))
+        colour = stated;
     material.baseColor = Vec4(colour, 1 - shading[1].numberOr(0));
     if (const Value highlight = shading[7])
         material.roughness = highlight.is("IfcSpecularRoughness") ? std::clamp(highlight.number(), 0.0, 1.0)

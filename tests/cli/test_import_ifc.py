@@ -205,6 +205,17 @@ def test_colours_come_from_the_item_then_the_material_then_the_type(convert):
     assert gltf["materials"][gltf.index("glass", "materials")]["alphaMode"] == "BLEND"
 
 
+@pytest.mark.parametrize("diffuse, expected", [(None, [1, 0.5, 0]), (0.5, [0.5, 0.25, 0]), ((0, 1, 0), [0, 1, 0]),
+                                               ((0, 0, 0), [1, 0.5, 0])])
+def test_a_diffuse_colour_replaces_or_dims_that_of_the_surface(convert, diffuse, expected):
+    ifc = Ifc()
+    stated = ifc.ColourRgb(None, *diffuse) if isinstance(diffuse, tuple) else diffuse
+    rendering = ifc.SurfaceStyleRendering(ifc.ColourRgb(None, 1, 0.5, 0), None, stated)
+    ifc.StyledItem(box := unit_box(ifc), [ifc.SurfaceStyle(None, ".BOTH.", [rendering])], None)
+    ifc.product(box)
+    assert paints(convert(ifc.write()), "wall") == [[*expected, 1]]
+
+
 # In a wall of 10 by 1 by 3, whose area is 86.
 @pytest.mark.parametrize("openings, area, volume", [
     ([((1, -1, 1), (3, 2, 2))], 88, 28),
@@ -237,6 +248,15 @@ def test_an_opening_cuts_the_parts_of_its_element_and_no_other_user_of_their_sha
     ifc.opening(slab, ifc.extrude(ifc.profile("Circle", 1, at=(2, 2)), 4))
     gltf = convert(ifc.write())
     assert [measure(gltf, name)[2] for name in ("slab", "other")] == pytest.approx([64 - 4 * PI, 64], rel=1e-3)
+
+
+def test_a_hairline_face_of_an_opening_does_not_stick_out(convert):
+    ifc = Ifc()
+    outline = ifc.outline(ifc.line((1, 1), (2, 1), (2.000005, 1.000005), (2, 2), (1, 2)))
+    ifc.opening(ifc.product(unit_box(ifc, 3)), ifc.extrude(outline, 5, ifc.at(0, 0, -1)))
+    box, _, volume = measure(convert(ifc.write()))
+    assert_allclose(box, [[0, 0, 0], [3, 3, 3]], atol=1e-6)
+    assert volume == pytest.approx(24, rel=1e-4)
 
 
 def test_a_plate_may_have_more_holes_than_records_may_nest(convert):
