@@ -11,12 +11,11 @@ dependencies:
   - draco
   - embree >=4
   - fmt
-  - geotiff
   - glm
   - libdeflate
+  - libgdal-core
   - libjpeg-turbo
   - libsndfile
-  - libtiff
   - libwebp-base
   - meshoptimizer >=1
   - minizip

@@ -6,13 +6,9 @@ find_package(meshoptimizer REQUIRED)
 find_package(embree REQUIRED)
 find_package(simdjson REQUIRED)
 find_package(draco REQUIRED)
-find_package(TIFF 4.5 REQUIRED)
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
 # spng comes last: it may be the only one from the system, whose folder would then be searched first for all.
 pkg_check_modules(images REQUIRED IMPORTED_TARGET GLOBAL libdeflate libturbojpeg libwebp libwebpmux zlib spng)
 pkg_check_modules(audio REQUIRED IMPORTED_TARGET GLOBAL sndfile openal)
-
-find_path(GEOTIFF_INCLUDE_DIR geotiff.h PATH_SUFFIXES geotiff REQUIRED)
-find_library(GEOTIFF_LIBRARY geotiff REQUIRED)

@@ -4,6 +4,7 @@
 #include "formats/gltf/gltf.h"
 #include "formats/helper/call.h"
 #include "formats/hoverware/hoverware.h"
+#include "formats/map/grid.h"
 #include "formats/ply/ply.h"
 
 #include <algorithm>
@@ -34,10 +35,6 @@ Scene readObj(const Bytes& bytes, const Path& path, const ReadOptions& options, 
 
 Scene readIfc(const Bytes& bytes, const Path& path, const ReadOptions& options, Notes& notes) {
     return helper::read("scene-ifc", bytes, path, options, notes);
-}
-
-Scene readGrid(const Bytes& bytes, const Path& path, const ReadOptions& options, Notes& notes) {
-    return helper::read("scene-heightmap", bytes, path, options, notes);
 }
 
 Scene readFbx(const Bytes& bytes, const Path& path, const ReadOptions& options, Notes& notes) {
@@ -88,10 +85,10 @@ constexpr std::array formats{
     Format{"off", readByAssimp, nullptr, false},
     Format{"x", readByAssimp, nullptr, false},
     Format{"hw", hoverware::read},
-    Format{"asc", readGrid, nullptr, false},
-    Format{"tif", readGrid, nullptr, false},
-    Format{"tiff", readGrid, nullptr, false},
-    Format{"png", readGrid, nullptr, false},
+    Format{"asc", map::readGridScene, nullptr, false},
+    Format{"tif", map::readGridScene, nullptr, false},
+    Format{"tiff", map::readGridScene, nullptr, false},
+    Format{"png", map::readGridScene, nullptr, false},
 };
 // clang-format on
 

@@ -111,13 +111,24 @@ void attachImages(Scene& scene, const std::vector<Record>& records, const Locato
     }
 }
 
-} // namespace
-
-Scene read(std::string_view program, const Bytes& bytes, const Path& path, const ReadOptions& options, Notes& notes) {
+std::vector<Record> callToRead(std::string_view program, const Bytes& bytes, const Path& path,
+                               const ReadOptions& options, Notes& notes) {
     // A pipe has been drained already, so its bytes are handed on in memory.
     const bool reopens = path != "-" && std::filesystem::is_regular_file(path);
     const Descriptor input(reopens ? open(path.c_str(), O_RDONLY | O_CLOEXEC) : memoryFile({bytes}));
-    const std::vector<Record> records = call(program, {false, path, options, timeLimit({bytes})}, input, notes);
+    return call(program, {false, path, options, timeLimit({bytes})}, input, notes);
+}
+
+} // namespace
+
+Answer ask(std::string_view program, const Bytes& bytes, const Path& path, const ReadOptions& options, Notes& notes) {
+    const std::vector<Record> records = callToRead(program, bytes, path, options, notes);
+    return {records.back().content.front(),
+            records.front().kind == Record::Kind::shared ? records.front().content.front() : Bytes()};
+}
+
+Scene read(std::string_view program, const Bytes& bytes, const Path& path, const ReadOptions& options, Notes& notes) {
+    const std::vector<Record> records = callToRead(program, bytes, path, options, notes);
     Scene scene = gltf::read(records.back().content.front(), path, options, notes);
     const Locator locator(path, options.access);
     checkSources(records, locator);

@@ -13,6 +13,15 @@ namespace scene::helper {
 /// when their bytes are asked for.
 Scene read(std::string_view program, const Bytes& bytes, const Path& path, const ReadOptions& options, Notes& notes);
 
+struct Answer {
+    Bytes result;
+    /// Mapped, not copied.
+    Bytes shared;
+};
+
+/// The same for a helper with a `Responder`, whose result is not a scene.
+Answer ask(std::string_view program, const Bytes& bytes, const Path& path, const ReadOptions& options, Notes& notes);
+
 /// Exports the current stage as `options.format`.
 void write(std::string_view program, const Scene& scene, const Path& path, const WriteOptions& options,
            Transaction& files, Notes& notes);

@@ -12,11 +12,6 @@ struct Header {
     uint64_t contentSize;
 };
 
-/// Content starts at a multiple of eight, so that a GLB's data can be used where it lies.
-size_t padded(size_t size) {
-    return (size + 7) / 8 * 8;
-}
-
 double toNumber(std::string_view text) {
     double number = 0;
     std::from_chars(text.data(), text.data() + text.size(), number);
@@ -84,17 +79,20 @@ Request parseRequest(std::span<char* const> arguments) {
     return request;
 }
 
+Bytes recordStart(Record::Kind kind, std::string_view text, size_t contentSize) {
+    const Header header{static_cast<uint64_t>(kind), text.size(), contentSize};
+    std::string start = std::string(asText(std::as_bytes(std::span(&header, 1)))).append(text);
+    start.resize(padded(start.size()));
+    return Bytes::owning(std::move(start));
+}
+
 Pieces encodeRecords(const std::vector<Record>& records) {
     Pieces pieces;
     for (const Record& record : records) {
-        Header header{static_cast<uint64_t>(record.kind), record.text.size(), 0};
-        for (const Bytes& piece : record.content)
-            header.contentSize += piece.size();
-        std::string start = std::string(asText(std::as_bytes(std::span(&header, 1)))) + record.text;
-        start.resize(padded(start.size()));
-        pieces.push_back(Bytes::owning(std::move(start)));
+        const size_t size = totalSize(record.content);
+        pieces.push_back(recordStart(record.kind, record.text, size));
         pieces.insert(pieces.end(), record.content.begin(), record.content.end());
-        pieces.push_back(Bytes::owning(std::string(padded(header.contentSize) - header.contentSize, '\0')));
+        pieces.push_back(Bytes::owning(std::string(padded(size) - size, '\0')));
     }
     return pieces;
 }

@@ -31,6 +31,8 @@ struct Record {
         image,
         /// The name and content of a file to write beside the result.
         sideFile,
+        /// Memory that a responder has filled. It comes first.
+        shared,
         /// The last record: a GLB or an exported file, or else why there is none.
         result,
         error
@@ -42,6 +44,12 @@ struct Record {
 };
 
 Pieces encodeRecords(const std::vector<Record>& records);
+/// What comes before a record's content.
+Bytes recordStart(Record::Kind kind, std::string_view text, size_t contentSize);
+/// Content starts at a multiple of eight, so that a GLB's data can be used where it lies.
+inline size_t padded(size_t size) {
+    return (size + 7) / 8 * 8;
+}
 /// Stops before a record that is cut short.
 std::vector<Record> decodeRecords(const Bytes& bytes);
 

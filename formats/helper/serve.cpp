@@ -41,7 +41,9 @@ void limitMemory(size_t inputSize) {
     setrlimit(RLIMIT_DATA, &limit);
 }
 
-std::vector<Record> imported(const Request& request, Importer importer, Notes& notes) {
+/// Runs `read` on stdin. It adds its records to those of the files that it finds.
+template <class Read>
+std::vector<Record> reading(const Request& request, Read read) {
     const Bytes bytes = readFile("-");
     limitMemory(bytes.size());
     std::vector<Record> records;
@@ -51,14 +53,31 @@ std::vector<Record> imported(const Request& request, Importer importer, Notes& n
         const std::scoped_lock lock(mutex);
         records.push_back({Record::Kind::source, file});
     };
-    Scene scene = importer(bytes, request.path, options, notes);
-    for (const ImageId image : scene.images.ids()) {
-        records.push_back({Record::Kind::image, scene.images[image].data.uri});
-        if (!records.back().text.empty())
-            leaveBehind(scene.images.edit(image));
-    }
-    records.push_back({Record::Kind::result, {}, gltf::writeGlb(scene, notes)});
+    read(bytes, options, records);
     return records;
+}
+
+std::vector<Record> imported(const Request& request, Importer importer, Notes& notes) {
+    return reading(request, [&](const Bytes& bytes, const ReadOptions& options, std::vector<Record>& records) {
+        Scene scene = importer(bytes, request.path, options, notes);
+        for (const ImageId image : scene.images.ids()) {
+            records.push_back({Record::Kind::image, scene.images[image].data.uri});
+            if (!records.back().text.empty())
+                leaveBehind(scene.images.edit(image));
+        }
+        records.push_back({Record::Kind::result, {}, gltf::writeGlb(scene, notes)});
+    });
+}
+
+/// Starts the reply with a record of `size` zeros, and maps them.
+std::span<std::byte> share(int reply, size_t size) {
+    const Bytes start = recordStart(Record::Kind::shared, {}, size);
+    append(reply, {start});
+    checked(ftruncate(reply, checked(lseek(reply, static_cast<off_t>(padded(size)), SEEK_CUR))));
+    void* memory = mmap(nullptr, start.size() + size, PROT_READ | PROT_WRITE, MAP_SHARED, reply, 0);
+    if (memory == MAP_FAILED)
+        throw std::bad_alloc();
+    return {static_cast<std::byte*>(memory) + start.size(), size};
 }
 
 std::vector<Record> exported(const Request& request, Exporter exporter, Notes& notes) {
@@ -74,11 +93,13 @@ std::vector<Record> exported(const Request& request, Exporter exporter, Notes& n
     return records;
 }
 
-std::vector<Record> answer(const Request& request, Importer importer, Exporter exporter) {
+using Work = std::function<std::vector<Record>(const Request&, int reply, Notes&)>;
+
+std::vector<Record> answer(const Request& request, int reply, const Work& work) {
     Notes notes;
     std::vector<Record> outcome;
     try {
-        outcome = request.exporting ? exported(request, exporter, notes) : imported(request, importer, notes);
+        outcome = work(request, reply, notes);
     } catch (const std::bad_alloc&) {
         outcome = {{Record::Kind::error, "out of memory, or past the limit for a file of this size"}};
     } catch (const std::exception& error) {
@@ -89,6 +110,21 @@ std::vector<Record> answer(const Request& request, Importer importer, Exporter e
         records.push_back({Record::Kind::note, std::move(note)});
     records.insert(records.end(), outcome.begin(), outcome.end());
     return records;
+}
+
+int serveWith(int argc, char** argv, const Work& work) noexcept {
+    try {
+        const Request request = parseRequest(std::span(argv, argc).subspan(1));
+        limitLife(request.seconds);
+        // What a library prints must not end up among the records.
+        const Descriptor reply(dup(STDOUT_FILENO));
+        dup2(STDERR_FILENO, STDOUT_FILENO);
+        withThreads(request.threads, [&] { append(reply.get(), encodeRecords(answer(request, reply.get(), work))); });
+        return 0;
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "%s\n", error.what()); // NOLINT(cert-err33-c)
+        return 2;
+    }
 }
 
 } // namespace
@@ -103,18 +139,19 @@ void releasePages(std::string_view part) {
 }
 
 int serve(int argc, char** argv, Importer importer, Exporter exporter) noexcept {
-    try {
-        const Request request = parseRequest(std::span(argv, argc).subspan(1));
-        limitLife(request.seconds);
-        // What a library prints must not end up among the records.
-        const Descriptor reply(dup(STDOUT_FILENO));
-        dup2(STDERR_FILENO, STDOUT_FILENO);
-        withThreads(request.threads, [&] { append(reply.get(), encodeRecords(answer(request, importer, exporter))); });
-        return 0;
-    } catch (const std::exception& error) {
-        std::fprintf(stderr, "%s\n", error.what()); // NOLINT(cert-err33-c)
-        return 2;
-    }
+    return serveWith(argc, argv, [=](const Request& request, int /*reply*/, Notes& notes) {
+        return request.exporting ? exported(request, exporter, notes) : imported(request, importer, notes);
+    });
+}
+
+int serve(int argc, char** argv, Responder responder) noexcept {
+    return serveWith(argc, argv, [=](const Request& request, int reply, Notes& notes) {
+        return reading(request, [&](const Bytes& bytes, const ReadOptions& options, std::vector<Record>& records) {
+            const Bytes result =
+                responder(bytes, request.path, options, [&](size_t size) { return share(reply, size); }, notes);
+            records.push_back({Record::Kind::result, {}, {result}});
+        });
+    });
 }
 
 } // namespace scene::helper

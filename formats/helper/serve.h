@@ -19,6 +19,12 @@ using Importer = Scene (*)(const Bytes& bytes, const Path& path, const ReadOptio
 /// It writes nothing itself: `path` is where the tool will put the result.
 using Exporter = Exported (*)(const Scene& scene, const Path& path, const WriteOptions& options, Notes& notes);
 
+/// Gives zeroed memory that the tool will map, so that a large result is never copied. At most once in a run.
+using Share = std::function<std::span<std::byte>(size_t size)>;
+/// What `ask` calls.
+using Responder = Bytes (*)(const Bytes& bytes, const Path& path, const ReadOptions& options, const Share& share,
+                            Notes& notes);
+
 /// Frees the memory that reading this part of an importer's `bytes` has taken. It stays valid, and comes back from the
 /// file as needed. Not for any other memory.
 void releasePages(std::string_view part);
@@ -26,5 +32,6 @@ void releasePages(std::string_view part);
 /// Answers one request within its time limit, and returns the exit status. What the two functions throw becomes the
 /// tool's error.
 int serve(int argc, char** argv, Importer importer, Exporter exporter = nullptr) noexcept;
+int serve(int argc, char** argv, Responder responder) noexcept;
 
 } // namespace scene::helper

@@ -65,7 +65,7 @@ std::vector<std::string_view> splitRows(std::string_view text) {
             if (text[end] == '"' && (end == start || std::string_view(",;\t|").find(text[end - 1]) != none))
                 end = closingQuote(text, end);
         const std::string_view row = text.substr(start, end - start);
-        if (row.find_first_not_of(",;| \t\"\x1a") != none && !row.starts_with("# "))
+        if (row.find_first_not_of(",;| \t\"\x1a") != none)
             rows.push_back(row);
     }
     return rows;

@@ -8,7 +8,7 @@
 // The syntax of CSV, and of the numbers in it.
 namespace scene::csv {
 
-/// The lines that hold anything but separators and a # comment. A line break within quotes does not end one.
+/// The lines that hold anything but separators. A line break within quotes does not end one.
 std::vector<std::string_view> splitRows(std::string_view text);
 
 /// Cells without the spaces around them, but with their quotes. A space as the separator stands for any run of them.

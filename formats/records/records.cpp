@@ -3,7 +3,6 @@
 #include "formats/io/file.h"
 #include "formats/json/json.h"
 #include "formats/records/csv.h"
-#include "libscene/core/error.h"
 
 #include <algorithm>
 #include <unordered_map>
@@ -24,6 +23,14 @@ std::string joined(const std::vector<std::string>& headings) {
     for (const std::string& heading : headings)
         text += (text.empty() ? "" : ",") + heading;
     return text;
+}
+
+bool isNumber(std::string_view cell) {
+    return csv::parseNumber(cell, '.').has_value();
+}
+
+bool isComment(std::string_view row) {
+    return row.starts_with("# ");
 }
 
 const Json& listIn(const Json& document) {
@@ -50,7 +57,7 @@ bool isVector(const Json& member) {
 
 } // namespace
 
-Records::Records(Bytes file, const RecordSchema& schema) : file_(std::move(file)) {
+Records::Records(Bytes file, const RecordSchema& schema, Notes& notes) : file_(std::move(file)) {
     const std::string_view text = withoutBom(asText(file_));
     if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
         throw Error("the text is UTF-16; save it as UTF-8");
@@ -62,7 +69,7 @@ Records::Records(Bytes file, const RecordSchema& schema) : file_(std::move(file)
     if (text[start] == '[' || text[start] == '{')
         readJson(text, schema);
     else
-        readCsv(text, schema);
+        readCsv(text, schema, notes);
 }
 
 void Records::nameBareColumns(size_t count, const RecordSchema& schema) {
@@ -75,7 +82,8 @@ void Records::nameBareColumns(size_t count, const RecordSchema& schema) {
 
 bool Records::takeHeadings(size_t row, const RecordSchema& schema) {
     Cells cells;
-    csv::splitCells(rows_[row], separator_, cells);
+    // NumPy and gnuplot write the headings as a comment.
+    csv::splitCells(rows_[row].substr(isComment(rows_[row]) ? 2 : 0), separator_, cells);
     headings_.clear();
     for (const std::string_view cell : cells)
         headings_.push_back(csv::unquote(cell));
@@ -83,42 +91,70 @@ bool Records::takeHeadings(size_t row, const RecordSchema& schema) {
     if (std::count_if(schema.columns.begin(), schema.columns.end(), isThere) < 2)
         return false;
     // A title such as "Trees at x y z" is words between spaces, and has no numbers under it.
-    if (separator_ == ' ' && row + 1 < rows_.size()) {
+    if ((separator_ == ' ' || isComment(rows_[row])) && row + 1 < rows_.size()) {
         csv::splitCells(rows_[row + 1], separator_, cells);
-        return cells.size() == headings_.size();
+        return cells.size() == headings_.size() && (!isComment(rows_[row]) || std::ranges::any_of(cells, isNumber));
     }
     return true;
 }
 
-void Records::readCsv(std::string_view text, const RecordSchema& schema) {
+void Records::readCsv(std::string_view text, const RecordSchema& schema, Notes& notes) {
     constexpr size_t mostTitleRows = 100;
     rows_ = csv::splitRows(text);
     Cells cells;
-    for (size_t row = 0; row < std::min(rows_.size(), mostTitleRows); ++row) {
+    for (size_t row = 0, titles = 0; row < rows_.size() && titles < mostTitleRows;
+         titles += isComment(rows_[row++]) ? 0 : 1) {
         for (const char separator : {';', '\t', '|', ',', ' '}) {
             separator_ = separator;
             const bool isHeading = takeHeadings(row, schema);
             csv::splitCells(rows_[row], separator, cells);
             const size_t count = cells.size();
-            const auto isNumber = [](std::string_view cell) { return csv::parseNumber(cell, '.').has_value(); };
             if (!isHeading && (count < 2 || !std::all_of(cells.begin(), cells.end(), isNumber)))
                 continue;
             if (!isHeading) {
                 // Numbers under headings that are not known could mean anything.
-                csv::splitCells(row > 0 ? rows_[row - 1] : "", separator, cells);
+                csv::splitCells(row > 0 && !isComment(rows_[row - 1]) ? rows_[row - 1] : "", separator, cells);
                 if (cells.size() == count)
                     throw Error("{}: expected headings such as {}", describe(row - 1),
                                 joined(schema.bareHeadings.front()));
                 headings_.clear();
                 nameBareColumns(count, schema);
             }
-            rows_.erase(rows_.begin(), rows_.begin() + static_cast<ptrdiff_t>(row + (isHeading ? 1 : 0)));
+            skipOtherLines(row, isHeading, schema, notes);
             refuseTotals();
             findDecimalMark(schema);
             return;
         }
     }
     throw Error("found no row of headings such as {}", joined(schema.bareHeadings.front()));
+}
+
+void Records::skipOtherLines(size_t titles, bool hasHeadings, const RecordSchema& schema, Notes& notes) {
+    Cells cells;
+    // A name may start as a comment does.
+    const bool startsWithName =
+        std::ranges::none_of(schema.columns, [&](const auto& names) { return isNamed(headings_.front(), names); });
+    const auto isData = [&](std::string_view row) {
+        if (!isComment(row))
+            return true;
+        csv::splitCells(row, separator_, cells);
+        return startsWithName && cells.size() == headings_.size() && std::ranges::count_if(cells, isNumber) >= 2;
+    };
+    size_t kept = 0;
+    size_t skipped = 0;
+    std::string first;
+    for (size_t row = 0; row < size(); ++row) {
+        if ((hasHeadings && row == titles) || (row == 0 && rows_[row].starts_with("sep=")))
+            continue;
+        if (row >= titles && isData(rows_[row]))
+            rows_[kept++] = rows_[row];
+        else if (skipped++ == 0)
+            first = fmt::format("{}, '{:.40}'", describe(row), rows_[row]);
+    }
+    rows_.resize(kept);
+    if (skipped > 0)
+        notes.push_back(fmt::format("skipped {}{} as a title or a comment", first,
+                                    skipped > 1 ? fmt::format(", and {} more, each", skipped - 1) : ","));
 }
 
 void Records::refuseTotals() const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "libscene/core/bytes.h"
+#include "libscene/core/error.h"
 
 #include <optional>
 #include <string>
@@ -31,7 +32,8 @@ public:
     /// The cells of one row as they were written, one for each heading.
     using Cells = std::vector<std::string_view>;
 
-    Records(Bytes file, const RecordSchema& schema);
+    /// `notes` name the lines that are skipped, unless they are empty.
+    Records(Bytes file, const RecordSchema& schema, Notes& notes);
 
     bool isJson() const { return separator_ == 0; }
     const std::vector<std::string>& headings() const { return headings_; }
@@ -50,7 +52,8 @@ public:
     std::string describe(size_t row) const;
 
 private:
-    void readCsv(std::string_view text, const RecordSchema& schema);
+    void readCsv(std::string_view text, const RecordSchema& schema, Notes& notes);
+    void skipOtherLines(size_t titles, bool hasHeadings, const RecordSchema& schema, Notes& notes);
     bool takeHeadings(size_t row, const RecordSchema& schema);
     void refuseTotals() const;
     void findDecimalMark(const RecordSchema& schema);

@@ -3,6 +3,7 @@
 #include "libscene/edit/move.h"
 #include "libscene/query/ancestors.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace scene {
@@ -24,7 +25,7 @@ Mat3 rotationAbout(int axis, double degrees) {
 
 } // namespace
 
-void transformBranches(Scene& scene, std::span<const NodeId> branches, const WorldTransform& transform) {
+std::optional<Mat4> transformBranches(Scene& scene, std::span<const NodeId> branches, const WorldTransform& transform) {
     Mat3 linear(Trs{.scale = transform.scale}.matrix());
     for (int axis = 0; axis < 3; ++axis)
         linear = rotationAbout(axis, transform.rotation[axis]) * linear;
@@ -38,6 +39,9 @@ void transformBranches(Scene& scene, std::span<const NodeId> branches, const Wor
         moves.push_back({branch, translationMatrix(transform.translation + (pivot - linear * pivot)) * Mat4(linear)});
     }
     moveBranches(scene, moves);
+    const Mat4 first = moves.empty() ? Mat4(1) : moves.front().change;
+    const bool shared = std::ranges::all_of(moves, [&](const Move& move) { return move.change == first; });
+    return shared ? std::optional(first) : std::nullopt;
 }
 
 } // namespace scene

@@ -14,7 +14,7 @@ struct WorldTransform {
     std::optional<Vec3> pivot = Vec3(0);
 };
 
-/// Moves independent branches as `moveBranches` does.
-void transformBranches(Scene& scene, std::span<const NodeId> branches, const WorldTransform& transform);
+/// Moves independent branches as `moveBranches` does. Returns the change, if it is the same for all.
+std::optional<Mat4> transformBranches(Scene& scene, std::span<const NodeId> branches, const WorldTransform& transform);
 
 } // namespace scene

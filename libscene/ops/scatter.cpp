@@ -79,6 +79,8 @@ std::vector<NodeId> scatter(Scene& scene, std::span<const Site> sites) {
         scene.nodes.setName(roots[site], sites[site].name);
         scene.nodes.setLocal(roots[site], Transform(sites[site].transform));
         scene.nodes.link(roots[site], {});
+        if (!sites[site].extras.empty())
+            scene.nodes.editTraits(roots[site]).extras = sites[site].extras;
     }
     return roots;
 }

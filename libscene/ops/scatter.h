@@ -8,6 +8,8 @@ namespace scene {
 struct Site {
     std::string name;
     Trs transform;
+    /// A JSON object for its root, or empty.
+    std::string extras;
 };
 
 /// Replaces the current stage by one copy of it at each site, under a root of the site's name. The copies share meshes

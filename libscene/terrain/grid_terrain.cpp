@@ -16,8 +16,8 @@ size_t blocksAlong(size_t samples) {
 } // namespace
 
 GridTerrain::GridTerrain(HeightGrid grid)
-    : grid_(std::move(grid)), northWest_(grid_.worldFromMap(grid_.northWest)), spacing_(grid_.spacing()),
-      blocksInRow_(blocksAlong(grid_.heights.columns)), ranges_(blocksInRow_ * blocksAlong(grid_.heights.rows)) {
+    : grid_(std::move(grid)), blocksInRow_(blocksAlong(grid_.heights.columns)),
+      ranges_(blocksInRow_ * blocksAlong(grid_.heights.rows)) {
     parallelFor(ranges_.size(), 1024, [&](size_t index) { ranges_[index] = heightRange(block(index)); });
     blocks_ = BoxTree(ranges_.size(), [&](size_t index) { return boxOf(block(index), ranges_[index]); });
     if (blocks_.bounds().empty())
@@ -43,16 +43,19 @@ Vec2 GridTerrain::heightRange(const Square& square) const {
 }
 
 Vec3 GridTerrain::position(size_t column, size_t row, double height) const {
-    const Vec2 flat = northWest_ + Vec2(column, row) * spacing_;
+    const Vec2 flat = grid_.position(Vec2(column, row));
     return {flat.x, height, flat.y};
 }
 
 Box GridTerrain::boxOf(const Square& square, const Vec2& heightRange) const {
     if (heightRange.x > heightRange.y)
         return {};
-    return {position(square.column, square.row, heightRange.x),
-            position(std::min(square.column + square.size, grid_.heights.columns - 1),
-                     std::min(square.row + square.size, grid_.heights.rows - 1), heightRange.y)};
+    const size_t column = std::min(square.column + square.size, grid_.heights.columns - 1);
+    const size_t row = std::min(square.row + square.size, grid_.heights.rows - 1);
+    Box box = boxAround({position(square.column, square.row, heightRange.x),
+                         position(column, square.row, heightRange.x), position(square.column, row, heightRange.x)});
+    box.add(position(column, row, heightRange.y));
+    return box;
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): it halves a block, so it is never more than five calls deep.
@@ -84,7 +87,7 @@ void GridTerrain::visitFacets(const Region& region, const std::function<void(con
 std::optional<Ground> GridTerrain::cast(const Ray& ray) const {
     // A share of a cell by which boxes and triangles grow, so that no ray slips between them or off the rim.
     constexpr double margin = 1e-6;
-    const double padding = margin * spacing_.x;
+    const double padding = margin * glm::length(grid_.step[0]);
     std::optional<Ground> nearest;
     Ray rest = ray;
     const auto reaches = [&](const Box& box) {

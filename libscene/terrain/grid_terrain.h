@@ -34,8 +34,6 @@ private:
                      const std::function<void(const Triangle&)>& visit) const;
 
     HeightGrid grid_;
-    Vec2 northWest_;
-    Vec2 spacing_;
     size_t blocksInRow_;
     /// The lowest and the highest sample of each block.
     std::vector<Vec2> ranges_;

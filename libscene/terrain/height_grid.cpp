@@ -8,34 +8,24 @@
 namespace scene {
 namespace {
 
-Vec2 metresPerDegree(double latitude) {
-    constexpr double equatorRadius = 6378137;
-    constexpr double eccentricitySquared = 6.69437999014e-3;
-    constexpr double radiansPerDegree = std::numbers::pi / 180;
-    const double angle = latitude * radiansPerDegree;
-    const double flattening = 1 - eccentricitySquared * std::sin(angle) * std::sin(angle);
-    const double across = equatorRadius / std::sqrt(flattening);
-    return Vec2(across * std::cos(angle), across * (1 - eccentricitySquared) / flattening) * radiansPerDegree;
-}
-
-Vec2 scaleOf(const HeightGrid& grid) {
-    return grid.metresPerUnit ? *grid.metresPerUnit : metresPerDegree(grid.origin.position.y);
+Vec2 middleOf(const Heights& heights) {
+    return Vec2(heights.columns - 1, heights.rows - 1) / 2.0;
 }
 
 /// The world's X and Z for a mesh's origin, around which its floats are finest: the world's own, where the scene is, or
 /// the centre of a grid that does not reach there.
 Vec2 meshOrigin(const HeightGrid& grid) {
-    const Vec2 center = grid.worldFromMap(grid.mapCenter());
-    const Vec2 reach = center - grid.worldFromMap(grid.northWest);
-    return std::abs(center.x) <= reach.x && std::abs(center.y) <= reach.y ? Vec2(0) : center;
+    const Vec2 middle = middleOf(grid.heights);
+    const Vec2 center = grid.position(middle);
+    const Vec2 away = glm::abs(glm::inverse(grid.step) * center);
+    return away.x <= middle.x && away.y <= middle.y ? Vec2(0) : center;
 }
 
 /// Only samples that a triangle uses become vertices.
 Vertices surfaceOf(const HeightGrid& grid, const Vec2& origin) {
     const Heights& heights = grid.heights;
-    const Vec2 spacing = grid.spacing();
-    const Vec2 middle = Vec2(heights.columns - 1, heights.rows - 1) / 2.0;
-    const Vec2 center = grid.worldFromMap(grid.mapCenter()) - origin;
+    const Vec2 middle = middleOf(heights);
+    const Vec2 center = grid.position(middle) - origin;
     Vertices mesh;
     mesh.positions.reserve(heights.columns * heights.rows);
     mesh.indices.reserve(6 * heights.columns * heights.rows);
@@ -43,7 +33,7 @@ Vertices surfaceOf(const HeightGrid& grid, const Vec2& origin) {
     const auto addCorner = [&](size_t column, size_t row, double height) {
         uint32_t& vertex = vertexOf[row * heights.columns + column];
         if (vertex == UINT32_MAX) {
-            const Vec2 position = center + (Vec2(column, row) - middle) * spacing;
+            const Vec2 position = center + grid.step * (Vec2(column, row) - middle);
             vertex = static_cast<uint32_t>(mesh.positions.size());
             mesh.positions.emplace_back(position.x, height, position.y);
         }
@@ -63,16 +53,11 @@ Vertices surfaceOf(const HeightGrid& grid, const Vec2& origin) {
 
 } // namespace
 
-Vec2 HeightGrid::mapCenter() const {
-    return northWest + Vec2(step.x, -step.y) * Vec2(heights.columns - 1, heights.rows - 1) / 2.0;
-}
-
-Vec2 HeightGrid::worldFromMap(const Vec2& position) const {
-    return Vec2(position.x - origin.position.x, origin.position.y - position.y) * scaleOf(*this);
-}
-
-Vec2 HeightGrid::spacing() const {
-    return step * scaleOf(*this);
+HeightGrid movedGrid(HeightGrid grid, const Mat4& change) {
+    grid.corner = inPlan(change) * grid.corner + inPlan(Vec3(change[3]));
+    grid.step = inPlan(change) * grid.step;
+    grid.heights.offset += change[3].y;
+    return grid;
 }
 
 std::span<const std::array<uint8_t, 3>> cellTriangles(const std::array<double, 4>& heights) {

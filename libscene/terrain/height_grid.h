@@ -1,6 +1,6 @@
 #pragma once
 
-#include "libscene/core/scene.h"
+#include "libscene/terrain/map_frame.h"
 
 #include <array>
 #include <cmath>
@@ -9,7 +9,7 @@
 // Elevation data. East is +X and north is -Z.
 namespace scene {
 
-/// Samples in rows from north to south, in the type that they were stored in.
+/// Samples in rows, usually from north to south, in the type that they were stored in.
 struct Heights {
     size_t columns = 0;
     size_t rows = 0;
@@ -35,22 +35,18 @@ struct Heights {
 
 struct HeightGrid {
     Heights heights;
-    /// The map position of the north-western sample, and the step to the next column and row. Both steps are positive.
-    Vec2 northWest{0};
-    Vec2 step{1};
-    /// Nothing for degrees, whose length is that on the WGS 84 ellipsoid at the origin's latitude.
-    std::optional<Vec2> metresPerUnit = Vec2(1);
-    /// The map position that becomes the world's origin.
-    GeoOrigin origin;
-    /// False if the map is only the grid's own, as a picture's is.
-    bool georeferenced = true;
+    /// The world's X and Z at the first sample, and their steps to the next column and the next row. The steps may be
+    /// turned from +X and +Z, but not mirrored.
+    Vec2 corner{0};
+    Mat2 step{1};
+    /// Nothing if the grid is on no map, as a picture is.
+    std::optional<GeoOrigin> origin;
 
-    Vec2 mapCenter() const;
-    /// The world's X and Z for a map position, east and north.
-    Vec2 worldFromMap(const Vec2& position) const;
-    /// The metres between samples, along X and Z.
-    Vec2 spacing() const;
+    Vec2 position(const Vec2& columnAndRow) const { return corner + step * columnAndRow; }
 };
+
+/// The same samples after a change to the world that keeps it level, and its heights to scale.
+HeightGrid movedGrid(HeightGrid grid, const Mat4& change);
 
 /// The surface of a cell, as triangles of its samples: two that face up, or one if a sample is a hole, or none.
 std::span<const std::array<uint8_t, 3>> cellTriangles(const std::array<double, 4>& heights);

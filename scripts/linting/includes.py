@@ -23,7 +23,8 @@ LAYERS = {
 # Outside headers that only some folders may include.
 CONFINED = {
     r"assimp/.*": ("formats/assimp/",),
-    r"simdjson\.h|spng\.h|zlib\.h|turbojpeg\.h|webp/.*|x?tiffio\.h|geotiff.*|sndfile\.hh?|AL/.*": ("formats/",),
+    r"(gdal|ogr_|cpl_).*": ("formats/gdal/",),
+    r"simdjson\.h|spng\.h|zlib\.h|turbojpeg\.h|webp/.*|sndfile\.hh?|AL/.*": ("formats/",),
     r"filesystem|[fi]o?stream|cstdio|stdio\.h|unistd\.h|fcntl\.h": ("formats/", "tools/"),
     r"toml\+\+/.*": ("tools/scene-validate/",),
     r"CLI/.*|spdlog/.*": ("tools/common/",),

@@ -1,9 +1,9 @@
 // What the tools read beside scenes: elevation grids, tables of points and rays, pictures and selectors.
 
-#include "formats/heightmap/heightmap.h"
 #include "formats/helper/process.h"
 #include "formats/image/hdr.h"
 #include "formats/image/image.h"
+#include "formats/map/proofread.h"
 #include "tests/fuzz/fuzzer.h"
 #include "tools/common/selector.h"
 #include "tools/scene-align-terrain/point_list.h"
@@ -12,25 +12,12 @@
 namespace scene::fuzz {
 namespace {
 
-void readGrid(std::string_view format, const Bytes& file) {
-    const Descriptor stored(helper::memoryFile({file}));
-    ReadOptions options;
-    if (format == "png")
-        options.cellSize = options.heightScale = 1;
-    Notes notes;
-    const HeightGrid grid = heightmap::read({helper::pathOf(stored), inputPath(), std::string(format)}, options, notes);
-    Scene scene = emptyScene();
-    addGridMesh(scene, grid);
-    scene.geoOrigin = grid.origin;
-    writeAndReread(scene);
-}
-
-void readPoints(const Bytes& file) {
-    const HeightGrid grid{.heights = {2, 2, Array<float>::owning(std::vector<float>(4))}};
+void readPoints(const Bytes& file, Notes& notes) {
+    const GeoOrigin origin{.axes = Vec4(1, 0, 0, -1)};
     const Vec3 up(0, 1, 0);
-    const cli::PointList list(file);
+    cli::PointList list(file, notes);
     std::vector<cli::Landing> landings;
-    for (const Vec3& point : list.positions(&grid)) {
+    for (const Vec3& point : list.positions(origin, {Vec3(-9), Vec3(9)}, notes)) {
         landings.push_back({landings.size(), point, up});
         list.site(landings.back(), up);
     }
@@ -51,12 +38,15 @@ void select(const std::string& selector) {
 void parse(std::string_view format, const Bytes& file) {
     // Pictures come in views of a larger buffer, so their readers get no padding.
     const std::vector<std::byte> exact(file.begin(), file.end());
-    if (heightmap::recognises(format))
-        readGrid(format, file);
+    Notes notes;
+    if (format == "asc")
+        map::plainAsciiGrid(file, [](std::string_view) {});
+    else if (format == "tif")
+        map::statedFoot(asText(exact), map::UnitKey::height);
     else if (format == "points")
-        readPoints(file);
+        readPoints(file, notes);
     else if (format == "rays")
-        cli::readRays(helper::pathOf(Descriptor(helper::memoryFile({file}))));
+        cli::readRays(helper::pathOf(Descriptor(helper::memoryFile({file}))), notes);
     else if (format == "selector")
         select(std::string(asText(file)));
     else if (format == "hdr")

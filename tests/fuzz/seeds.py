@@ -98,10 +98,7 @@ def imports() -> Seeds:
 def data() -> Seeds:
     heights = np.arange(12).reshape(3, 4)
     yield "asc", b"ncols 2\nnrows 2\nxllcorner 10\nyllcenter 5\ncellsize 2\nNODATA_value -1\n1 2\n3,5 -1\n"
-    for kind, tile in (("i2", None), ("u1", None), ("f4", 16)):
-        yield "tif", Path(geotiff("grid.tif", heights.astype(kind), tile=tile, nodata=3)).read_bytes()
-    yield "tif", Path(geotiff("grid.tif", heights.astype("f8"), (10, 50), (0.1, 0.1), {1024: 2})).read_bytes()
-    yield "png", encode_png(heights.astype(np.uint16))
+    yield "tif", Path(geotiff("grid.tif", heights.astype("i2"), keys={1024: 1, 4099: 9002})).read_bytes()
     yield "points", (EXAMPLES / "sites.csv").read_bytes()
     yield "points", b'\xef\xbb\xbfSites\r\n\r\nEasting (m);north;name;scale\r\n1.234,5;2,5;"a;""b";2\r\n'
     yield "points", json.dumps({"points": [{"position": [1, 2, 3], "name": "\xe9", "heading": 9}]}).encode()

@@ -11,6 +11,7 @@
 #include <glm/trigonometric.hpp>
 
 #include <algorithm>
+#include <unordered_set>
 
 namespace scene::cli {
 namespace {
@@ -62,37 +63,94 @@ std::array<double, resultCount> resultsOf(const Landing& landing, const Vec3& up
         point.x, point.y, point.z, normal.x, normal.y, normal.z, landing.normal ? slopeOf(*landing.normal, up) : none};
 }
 
+/// Whether a cell can be a JSON number without losing anything, as a postcode's leading zero or an id's last digits.
+bool isPlainNumber(std::string_view text) {
+    const std::string_view digits = text.substr(text.starts_with('-') ? 1 : 0);
+    const std::string_view whole = digits.substr(0, digits.find('.'));
+    const std::string_view fraction = digits.substr(std::min(whole.size() + 1, digits.size()));
+    const auto isDigits = [](std::string_view part) {
+        return !part.empty() && part.find_first_not_of("0123456789") == std::string_view::npos;
+    };
+    return isDigits(whole) && whole.size() <= 15 && (whole.size() == 1 || whole.front() != '0') &&
+           (whole.size() == digits.size() || isDigits(fraction));
+}
+
 } // namespace
 
 Vec3 withHeight(const Vec3& point, double height) {
     return {point.x, std::isnan(point.y) ? height : point.y, point.z};
 }
 
-PointList::PointList(Bytes file) : records_(std::move(file), schema()) {
+PointList::PointList(Bytes file, Notes& notes)
+    : records_(std::move(file), schema(), notes), headings_(records_.headings()), onMap_(headings_.size()) {
     for (const auto& names : schema().columns)
         columns_.push_back(records_.find(names));
+    // The tools keep their own extras under the first two, and JSON has the normal under the third.
+    std::unordered_set<std::string> taken{"libscene", "MSFT_screencoverage", "normal"};
+    for (size_t column = 0; column < headings_.size(); ++column) {
+        std::string& text = headings_[column];
+        // A list that a run has written has a normal of null for each miss.
+        if (text == "normal" && records_.isJson())
+            continue;
+        while (text.empty() || !taken.insert(text).second)
+            text = fmt::format("{}_{}", text.empty() ? "column" : text, column + 1);
+    }
 }
 
-std::vector<Vec3> PointList::positions(const HeightGrid* grid) const {
-    const bool inWorld = columns_[x] && columns_[z];
-    const bool inDegrees = grid && grid->origin.degrees;
-    const std::optional<size_t> first = columns_[inWorld ? x : inDegrees ? longitude : easting];
-    const std::optional<size_t> second = columns_[inWorld ? z : inDegrees ? latitude : northing];
-    if (!first || !second || !(inWorld || grid))
-        throw Error("the points need the columns x and z (y is up){}", !grid       ? ""
-                                                                       : inDegrees ? ", or longitude and latitude"
-                                                                                   : ", or easting and northing");
-    const std::optional<size_t> height = inWorld ? columns_[y] : std::nullopt;
+void PointList::rename(size_t column, const std::string& heading) {
+    const bool taken = std::ranges::count(headings_, heading) > 0;
+    headings_[column] = taken ? fmt::format("{}_{}", heading, column + 1) : heading;
+}
+
+std::vector<Vec3> PointList::read(size_t first, std::optional<size_t> height, size_t second) const {
     std::vector<Vec3> points(records_.size());
     parallelRanges(points.size(), grain, [&](size_t begin, size_t end) {
         Records::Cells cells;
         for (size_t row = begin; row < end; ++row) {
             records_.read(row, cells);
-            const Vec2 given{records_.number(row, cells, *first), records_.number(row, cells, *second)};
-            const Vec2 flat = inWorld ? given : grid->worldFromMap(given);
-            points[row] = {flat.x, height ? records_.optionalNumber(row, cells, *height).value_or(none) : none, flat.y};
+            points[row] = {records_.number(row, cells, first),
+                           height ? records_.optionalNumber(row, cells, *height).value_or(none) : none,
+                           records_.number(row, cells, second)};
         }
     });
+    return points;
+}
+
+std::vector<Vec3> PointList::positions(const std::optional<GeoOrigin>& origin, const Box& terrain, Notes& notes) {
+    const auto fromMap = [&](const Vec2& position) {
+        const Vec2 flat = worldFromMap(*origin, position, inPlan(terrain.center()));
+        return Vec3(flat.x, none, flat.y);
+    };
+    const auto isOver = [&](const Vec3& point) {
+        return glm::clamp(inPlan(point), inPlan(terrain.min), inPlan(terrain.max)) == inPlan(point);
+    };
+    const bool inDegrees = origin && origin->degrees;
+    const std::array<Column, 2> named{inDegrees ? longitude : easting, inDegrees ? latitude : northing};
+    const std::array<Column, 2> pair = columns_[named[0]] && columns_[named[1]] ? named : std::array{x, y};
+    if (columns_[x] && columns_[z]) {
+        std::vector<Vec3> points = read(*columns_[x], columns_[y], *columns_[z]);
+        if (!origin)
+            return points;
+        // Map programs write east, north and height as X, Y and Z.
+        const auto inWorld = std::ranges::count_if(points, isOver);
+        const auto onMap = std::ranges::count_if(points, [&](const Vec3& point) { return isOver(fromMap(point)); });
+        if (onMap <= inWorld || (inWorld > 0 && isOver(fromMap(Vec2(0)))))
+            return points;
+        notes.emplace_back("x and y lie on the terrain's map, so they are taken as east and north, and z as a height");
+    }
+    if (!origin || !columns_[pair[0]] || !columns_[pair[1]])
+        throw Error("the points need the columns x and z (y is up){}", !origin     ? ""
+                                                                       : inDegrees ? ", or longitude and latitude"
+                                                                                   : ", or easting and northing");
+    std::vector<Vec3> points = read(*columns_[pair[0]], std::nullopt, *columns_[pair[1]]);
+    for (Vec3& point : points)
+        point = fromMap(inPlan(point));
+    for (const Column column : pair)
+        onMap_[*columns_[column]] = true;
+    for (const Column column : {x, y, z})
+        if (const std::optional<size_t> place = std::exchange(columns_[column], std::nullopt))
+            rename(*place, onMap_[*place] ? std::string(schema().columns[named[column]].front())
+                                          : "input_" + headings_[*place]);
     return points;
 }
 
@@ -104,13 +162,32 @@ Site PointList::site(const Landing& landing, const Vec3& up) const {
     };
     const std::optional<size_t> nameColumn = records_.find({"name"});
     const std::string name = nameColumn ? records_.text(cells[*nameColumn]) : "";
+    std::string extras;
+    JsonWriter json(extras);
+    json.beginObject();
+    for (size_t column = 0; column < cells.size(); ++column) {
+        const std::string text = records_.text(cells[column]);
+        const auto isFor = [&](Column use) { return columns_[use] == column; };
+        if (text.empty() || column == nameColumn || onMap_[column] ||
+            std::ranges::any_of(std::array{x, y, z, heading, scale}, isFor))
+            continue;
+        json.key(headings_[column]);
+        if (records_.isJson())
+            json.raw(cells[column]);
+        else if (isPlainNumber(text))
+            json.raw(text);
+        else
+            json.value(std::string_view(text));
+    }
+    json.endObject();
     return {name.empty() ? fmt::format("point_{}", landing.row + 1) : name,
             {withHeight(landing.point, 0), glm::angleAxis(-glm::radians(valueOf(heading).value_or(0)), up),
-             Vec3(valueOf(scale).value_or(1))}};
+             Vec3(valueOf(scale).value_or(1))},
+            extras == "{}" ? "" : extras};
 }
 
 std::string PointList::csv(std::span<const Landing> landings, const Vec3& up) const {
-    std::vector<std::string> headings = records_.headings();
+    std::vector<std::string> headings = headings_;
     const RecordSchema names = schema();
     std::vector<std::optional<size_t>> resultIn(headings.size());
     for (size_t result = 0; result < resultCount; ++result) {
@@ -145,10 +222,9 @@ std::string PointList::csv(std::span<const Landing> landings, const Vec3& up) co
 }
 
 std::string PointList::json(std::span<const Landing> landings, const Vec3& up, std::string_view file) const {
-    const std::vector<std::string>& headings = records_.headings();
     std::vector<size_t> others;
-    for (size_t column = 0; column < headings.size(); ++column)
-        if (std::count(columns_.begin(), columns_.begin() + resultCount, column) == 0 && headings[column] != "normal")
+    for (size_t column = 0; column < headings_.size(); ++column)
+        if (std::count(columns_.begin(), columns_.begin() + resultCount, column) == 0 && headings_[column] != "normal")
             others.push_back(column);
 
     std::string text;
@@ -166,9 +242,9 @@ std::string PointList::json(std::span<const Landing> landings, const Vec3& up, s
         records_.read(landing.row, cells);
         for (const size_t column : others) {
             if (!records_.isJson())
-                out.member(headings[column], std::string_view(records_.text(cells[column])));
+                out.member(headings_[column], std::string_view(records_.text(cells[column])));
             else if (!cells[column].empty())
-                out.key(headings[column]).raw(cells[column]);
+                out.key(headings_[column]).raw(cells[column]);
         }
         out.endObject();
     }

@@ -3,6 +3,7 @@
 #include "libscene/core/parallel.h"
 #include "libscene/ops/place.h"
 #include "libscene/ray/curve.h"
+#include "tools/common/text.h"
 #include "tools/scene-align-terrain/point_list.h"
 
 #include <algorithm>
@@ -29,16 +30,6 @@ void check(const Run& run, const TerrainSource& source, const PointsOptions& opt
         throw Error("--instance writes a scene, and --json a list of points; give one");
     if (options.instance.empty() && !run.format.empty() && run.format != "csv" && run.format != "json")
         throw Error("a list of points is written as csv or json, not as {}", run.format);
-}
-
-/// Map programs write east, north and height as X, Y and Z.
-bool seemOnMap(std::span<const Vec3> points, const HeightGrid& grid) {
-    const auto isOnMap = [&](const Vec3& point) {
-        const Vec2 fromCenter = glm::abs(Vec2(point) - grid.mapCenter());
-        const Vec2 reach = glm::abs(grid.northWest - grid.mapCenter());
-        return fromCenter.x <= reach.x && fromCenter.y <= reach.y;
-    };
-    return grid.georeferenced && !isOnMap(Vec3(0)) && std::ranges::any_of(points, isOnMap);
 }
 
 std::vector<Landing> landAsOneBody(const Terrain& terrain, std::vector<Vec3> points, const Vec3& base,
@@ -73,12 +64,16 @@ std::vector<Landing> land(const Terrain& terrain, std::vector<Vec3> points, cons
     return landings;
 }
 
-void handleMisses(std::vector<Landing>& landings, const Terrain& terrain, OnMiss onMiss) {
+void handleMisses(std::vector<Landing>& landings, const Terrain& terrain, OnMiss onMiss, Notes& notes) {
     std::vector<std::string> missed;
     for (const Landing& landing : landings)
         if (!landing.normal)
             missed.push_back(fmt::format("point {}", landing.row + 1));
     checkMisses(terrain, missed, onMiss);
+    if (!missed.empty())
+        notes.push_back(fmt::format("{} of {} missed the terrain and {} {}; the first is {}", grouped(missed.size()),
+                                    counted(landings.size(), "point"), missed.size() == 1 ? "was" : "were",
+                                    onMiss == OnMiss::remove ? "left out" : "kept", missed.front()));
     if (onMiss == OnMiss::remove)
         std::erase_if(landings, [](const Landing& landing) { return !landing.normal; });
 }
@@ -101,20 +96,18 @@ int runPoints(const Run& run, TerrainSource& source, const PointsOptions& option
     check(run, source, options);
     source.load(run);
     std::optional<Scene> model = options.instance.empty() ? std::nullopt : std::optional(run.load(options.instance));
-    const Terrain& terrain = source.terrain();
+    Notes notes;
+    map::Place place;
+    const Terrain& terrain = source.terrainAt(place, notes);
     const Vec3 up = -glm::normalize(options.align.down);
     const std::string input = run.inputs.front().path == "-" ? "stdin" : run.inputs.front().path.string();
     Transaction files;
-    Notes notes;
     try {
-        const PointList list(readFile(run.inputs.front().path));
-        std::vector<Vec3> points = list.positions(source.grid());
-        if (source.grid() && seemOnMap(points, *source.grid()))
-            warn(fmt::format("{}: x and y would lie on the grid's map, but y is taken as the height; if they are map "
-                             "positions, call them {}",
-                             input, source.grid()->origin.degrees ? "longitude and latitude" : "easting and northing"));
-        std::vector<Landing> landings = land(terrain, std::move(points), options);
-        handleMisses(landings, terrain, options.onMiss);
+        PointList list(readFile(run.inputs.front().path), notes);
+        const std::optional<GeoOrigin> origin =
+            place.origin ? std::optional(map::withAxes(*place.origin)) : std::nullopt;
+        std::vector<Landing> landings = land(terrain, list.positions(origin, terrain.bounds(), notes), options);
+        handleMisses(landings, terrain, options.onMiss, notes);
         if (model) {
             refuseTerminal(run.output);
             std::vector<Site> sites;
@@ -122,7 +115,7 @@ int runPoints(const Run& run, TerrainSource& source, const PointsOptions& option
             for (const Landing& landing : landings)
                 sites.push_back(list.site(landing, up));
             Scene scene = instancesAt(std::move(*model), sites, terrain, options);
-            source.complete(scene, terrain, notes);
+            source.complete(scene, terrain, place, notes);
             writeScene(scene, run.output, {run.format}, files, notes);
         } else {
             files.add(run.output, {Bytes::owning(listText(list, landings, run, up))});
@@ -134,7 +127,7 @@ int runPoints(const Run& run, TerrainSource& source, const PointsOptions& option
     }
     files.commit();
     for (const std::string& note : notes)
-        warn(note);
+        warn(input + ": " + note);
     return done;
 }
 

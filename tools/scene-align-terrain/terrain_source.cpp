@@ -1,8 +1,12 @@
 #include "tools/scene-align-terrain/terrain_source.h"
 
 #include "formats/gltf/graft.h"
-#include "formats/heightmap/heightmap.h"
+#include "formats/map/grid.h"
+#include "libscene/edit/move.h"
 #include "libscene/edit/remove.h"
+#include "libscene/terrain/grid_terrain.h"
+#include "libscene/terrain/mesh_terrain.h"
+#include "tools/common/depfile.h"
 
 namespace scene::cli {
 namespace {
@@ -14,8 +18,27 @@ TerrainObjects objectsOf(const Job& job, std::span<const NodeId> terrain) {
     return objects;
 }
 
-bool onOneMap(const GeoOrigin& a, const GeoOrigin& b) {
-    return a.degrees == b.degrees && (a.crs == b.crs || a.crs.empty() || b.crs.empty());
+std::unique_ptr<Terrain> meshTerrain(Scene scene, const Mat4& change = Mat4(1)) {
+    std::vector<Move> moves;
+    for (const NodeId root : scene.nodes.roots())
+        moves.push_back({root, change});
+    if (change != Mat4(1))
+        moveBranches(scene, moves);
+    const std::vector<NodeId> roots = scene.nodes.roots().toVector();
+    return std::make_unique<MeshTerrain>(std::move(scene), roots);
+}
+
+std::unique_ptr<Terrain> movedTerrain(const Terrain& terrain, const Mat4& change) {
+    if (const auto* grid = dynamic_cast<const GridTerrain*>(&terrain))
+        return std::make_unique<GridTerrain>(movedGrid(grid->grid(), change));
+    return meshTerrain(dynamic_cast<const MeshTerrain&>(terrain).scene(), change);
+}
+
+std::vector<NodeId> addTerrain(Scene& scene, const Terrain& terrain) {
+    if (const auto* grid = dynamic_cast<const GridTerrain*>(&terrain))
+        return {addGridMesh(scene, grid->grid())};
+    const Scene& mesh = dynamic_cast<const MeshTerrain&>(terrain).scene();
+    return gltf::Grafter(mesh).copyBranches(scene, mesh.nodes.roots().toVector());
 }
 
 } // namespace
@@ -36,17 +59,19 @@ void TerrainSource::load(const Run& run) {
         throw Error("give the ground with either --terrain FILE or --terrain-node SELECTOR");
     if (file_.empty())
         return;
-    originGiven_ = run.read.geoOrigin.has_value();
     const std::string extension = lowerExtension(file_);
-    const std::string format = extension.empty() ? extension : extension.substr(1);
-    std::optional<Scene> scene = heightmap::recognises(format) ? std::nullopt : std::optional(run.load(file_));
+    options_ = run.readFor(Depfile::wholeRun);
+    options_.format = extension.empty() ? extension : extension.substr(1);
+    std::optional<Scene> scene = map::isGridFormat(options_.format) ? std::nullopt : std::optional(run.load(file_));
     Notes notes;
     try {
         if (scene) {
-            const std::vector<NodeId> roots = scene->nodes.roots().toVector();
-            mesh_.emplace(std::move(*scene), roots, std::vector<NodeId>());
+            place_ = map::placeOf(*scene);
+            terrain_ = meshTerrain(std::move(*scene));
         } else {
-            grid_.emplace(heightmap::read({file_, file_, format}, run.read, notes));
+            HeightGrid grid = map::readGrid(readFile(file_), file_, options_, notes);
+            place_ = {grid.origin};
+            terrain_ = std::make_unique<GridTerrain>(std::move(grid));
         }
     } catch (const Error& error) {
         throw Error("{}: {}", file_, error.what());
@@ -55,54 +80,46 @@ void TerrainSource::load(const Run& run) {
         warn(file_ + ": " + note);
 }
 
-const Terrain& TerrainSource::terrain() const {
-    if (mesh_)
-        return *mesh_;
-    return grid_.value();
-}
-
-const Terrain& TerrainSource::terrainFor(const Scene& scene) {
-    const HeightGrid* own = grid();
-    if (!own || originGiven_ || !own->georeferenced || !scene.geoOrigin ||
-        scene.geoOrigin->position == own->origin.position)
-        return terrain();
-    if (!onOneMap(*scene.geoOrigin, own->origin))
-        throw Error("the scene's origin is recorded on another kind of map than that of {}; give its place there with "
-                    "--geo-origin",
-                    file_);
-    HeightGrid moved = *own;
-    moved.origin.position = scene.geoOrigin->position;
-    const std::pair key(moved.origin.position.x, moved.origin.position.y);
+const Terrain& TerrainSource::terrainAt(map::Place& place, Notes& notes) try {
+    if (place_.origin && options_.geoOrigin) {
+        place.origin = map::withAxes(*place_.origin);
+        place.origin->position = *options_.geoOrigin;
+    } else if (place_.origin && place.origin && options_.cellSize && map::isGridFormat(options_.format)) {
+        place.origin->axes = place_.origin->axes;
+    }
+    Notes own;
+    const Mat4 change = map::join(place_, place, [&] { return terrain_->bounds(); }, own);
+    for (const std::string& note : own)
+        notes.push_back(file_ + ": " + note);
+    if (change == Mat4(1))
+        return *terrain_;
     const std::lock_guard lock(mutex_);
-    return movedGrids_.try_emplace(key, std::move(moved)).first->second;
+    for (const auto& [earlier, terrain] : moved_)
+        if (earlier == change)
+            return *terrain;
+    return *moved_.emplace_back(change, movedTerrain(*terrain_, change)).second;
+} catch (const Error& error) {
+    throw Error("{}: {}", file_, error.what());
 }
 
-void TerrainSource::complete(Scene& scene, const Terrain& terrain, Notes& notes) const {
-    const auto* grid = dynamic_cast<const GridTerrain*>(&terrain);
-    if (grid && (grid->grid().georeferenced || originGiven_))
-        scene.geoOrigin = grid->grid().origin;
-    if (mesh_ && !scene.geoOrigin)
-        scene.geoOrigin = mesh_->scene().geoOrigin;
-    if (mesh_ && mesh_->scene().geoOrigin && mesh_->scene().geoOrigin != scene.geoOrigin)
-        notes.emplace_back("the scene and the terrain record different map origins; both were taken as they stand");
+void TerrainSource::complete(Scene& scene, const Terrain& terrain, const map::Place& place, Notes& notes) const {
+    map::setPlace(scene, place);
     if (!include_)
         return;
     if (const std::vector<NodeId> earlier = nodesMadeAs(scene, madeAsTerrain); !earlier.empty()) {
         removeBranches(scene, earlier);
         notes.emplace_back("the terrain replaces the one that was included earlier");
     }
-    const std::vector<NodeId> roots =
-        grid ? std::vector{addGridMesh(scene, grid->grid())}
-             : gltf::Grafter(mesh_.value().scene()).copyBranches(scene, mesh_.value().scene().nodes.roots().toVector());
-    for (const NodeId root : roots)
+    for (const NodeId root : addTerrain(scene, terrain))
         scene.nodes.editTraits(root).madeBy = madeAsTerrain;
 }
 
 TerrainReport TerrainSource::apply(Job& job, const Operation& operation) {
     if (selectors_.empty()) {
-        const Terrain& ground = terrainFor(job.scene);
+        map::Place place = map::placeOf(job.scene);
+        const Terrain& ground = terrainAt(place, job.notes);
         TerrainReport report = operation(ground, objectsOf(job, {}));
-        complete(job.scene, ground, report.notes);
+        complete(job.scene, ground, place, report.notes);
         return report;
     }
     std::vector<NodeId> nodes;

@@ -1,11 +1,10 @@
 #pragma once
 
-#include "libscene/terrain/grid_terrain.h"
-#include "libscene/terrain/mesh_terrain.h"
+#include "formats/map/place.h"
 #include "libscene/terrain/objects.h"
 #include "tools/common/tool.h"
 
-#include <map>
+#include <mutex>
 
 namespace scene::cli {
 
@@ -21,27 +20,23 @@ public:
     /// Runs an operation on the job's objects, and then does `complete`.
     TerrainReport apply(Job& job, const Operation& operation);
 
-    /// The file's terrain, where the options put it.
-    const Terrain& terrain() const;
-    /// Null if that is a mesh.
-    const HeightGrid* grid() const { return grid_ ? &grid_->grid() : nullptr; }
+    /// The file's terrain, in the world of a scene at `place`. That gains what only the terrain knows of where it is.
+    const Terrain& terrainAt(map::Place& place, Notes& notes);
     bool included() const { return include_; }
-    /// Records the map's origin in a scene that stands on `terrain`, and adds that if it was asked for.
-    void complete(Scene& scene, const Terrain& terrain, Notes& notes) const;
+    /// Records `place` in a scene that stands on `terrain`, and adds that if it was asked for.
+    void complete(Scene& scene, const Terrain& terrain, const map::Place& place, Notes& notes) const;
 
 private:
-    /// A grid takes the origin that a scene has recorded.
-    const Terrain& terrainFor(const Scene& scene);
-
     std::string file_;
     std::vector<std::string> selectors_;
     bool include_ = false;
-    bool originGiven_ = false;
+    ReadOptions options_;
 
-    std::optional<MeshTerrain> mesh_;
-    std::optional<GridTerrain> grid_;
+    std::unique_ptr<Terrain> terrain_;
+    map::Place place_;
     std::mutex mutex_;
-    std::map<std::pair<double, double>, GridTerrain> movedGrids_;
+    /// By the change that has moved each.
+    std::vector<std::pair<Mat4, std::unique_ptr<Terrain>>> moved_;
 };
 
 } // namespace scene::cli

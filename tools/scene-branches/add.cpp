@@ -1,8 +1,10 @@
 #include "formats/gltf/graft.h"
 #include "formats/json/json.h"
+#include "formats/map/place.h"
 #include "libscene/edit/inherit.h"
 #include "libscene/edit/move.h"
 #include "libscene/edit/reparent.h"
+#include "libscene/query/bounds.h"
 #include "tools/scene-branches/commands.h"
 #include "tools/scene-branches/values.h"
 
@@ -55,6 +57,9 @@ std::vector<Addition> loadAdditions(const Run& run, const Path& file) {
         lowerExtension(file) == ".json" ? readManifest(file, run.read) : std::vector<Addition>{{file}};
     for (Addition& addition : additions) {
         addition.scene = run.load(addition.path);
+        Notes dropped;
+        // A part's placement takes it back to the world that it was split from.
+        map::followMove(addition.scene, addition.placement, dropped);
         const Scene& scene = addition.scene;
         if (scene.stages.size() > 1 || (scene.stage && !scene.stages[scene.stage].emitters.empty()))
             warn(addition.path.native() +
@@ -75,6 +80,28 @@ std::vector<NodeId> graft(Job& job, const Addition& addition) try {
     throw Error("{}: {}", addition.path.native(), error.what());
 }
 
+/// What keeps an addition where it is on the earth. The input gains its map origin, if that has none.
+Mat4 keepPlace(Job& job, const Addition& addition) try {
+    map::Place from = map::placeOf(addition.scene);
+    map::Place into = map::placeOf(job.scene);
+    // Beside a file with a centre, one without stands around the earth's.
+    from.center = from.center.value_or(Vec3(0));
+    into.center = into.center.value_or(Vec3(0));
+    const auto extent = [&] {
+        const Pose pose(addition.scene);
+        const std::vector<NodeId> roots = addition.scene.nodes.roots().toVector();
+        return transformBox(addition.placement, drawnBounds(Geometry(pose), roots, {.showHidden = true}));
+    };
+    Notes notes;
+    const Mat4 change = map::join(from, into, extent, notes);
+    for (const std::string& note : notes)
+        job.notes.push_back(fmt::format("{}: {}", addition.path.native(), note));
+    job.scene.geoOrigin = into.origin;
+    return change;
+} catch (const Error& error) {
+    throw Error("{}: {}", addition.path.native(), error.what());
+}
+
 NodeId findParent(const Job& job, const AddOptions& options) try {
     return options.parent.empty() ? NodeId() : job.findOne(options.parent);
 } catch (const Error& error) {
@@ -85,11 +112,13 @@ void add(Job& job, std::span<const Addition> additions, const AddOptions& option
     const NodeId parent = findParent(job, options);
     std::vector<NodeId> roots;
     std::vector<Move> moves;
-    for (const Addition& addition : additions)
+    for (const Addition& addition : additions) {
+        const Mat4 change = parent && !options.keepWorld ? Mat4(1) : keepPlace(job, addition);
         for (const NodeId root : graft(job, addition)) {
             roots.push_back(root);
-            moves.push_back({root, addition.placement});
+            moves.push_back({root, change * addition.placement});
         }
+    }
     moveBranches(job.scene, moves);
     // A move may have given a root a parent.
     for (NodeId& root : roots)

@@ -18,7 +18,7 @@ void extract(Job& job, ExtractOptions options) {
     const std::vector<NodeId> branches = branchesToKeep(job);
     // Without a selection the whole scene is one object, and the world is its frame.
     options.local = options.local && !job.run.select.empty();
-    extractBranches(job.scene, branches, options);
+    extractOnMap(job.scene, branches, options, job.notes);
     job.json.member("branches", branches.size());
 }
 

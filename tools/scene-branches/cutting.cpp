@@ -1,5 +1,7 @@
 #include "tools/scene-branches/cutting.h"
 
+#include "formats/map/place.h"
+#include "libscene/edit/affine.h"
 #include "libscene/edit/remove.h"
 #include "libscene/query/order.h"
 #include "tools/common/selector.h"
@@ -32,6 +34,12 @@ std::vector<NodeId> branchesToKeep(Job& job) {
     removeBranches(job.scene, excludedWithin(job, branches));
     std::erase_if(branches, [&](NodeId branch) { return job.scene.nodes.removed(branch); });
     return branches;
+}
+
+Mat4 extractOnMap(Scene& scene, std::span<const NodeId> branches, const ExtractOptions& options, Notes& notes) {
+    const Mat4 placement = extractBranches(scene, branches, options);
+    map::followMove(scene, options.local && branches.size() > 1 ? std::nullopt : inverseOf(placement), notes);
+    return placement;
 }
 
 } // namespace scene::cli

@@ -14,4 +14,7 @@ std::vector<NodeId> excludedWithin(const Job& job, std::span<const NodeId> branc
 /// The branches to extract, with the excluded ones inside them removed from the scene.
 std::vector<NodeId> branchesToKeep(Job& job);
 
+/// `extractBranches`, with the map origin kept true.
+Mat4 extractOnMap(Scene& scene, std::span<const NodeId> branches, const ExtractOptions& options, Notes& notes);
+
 } // namespace scene::cli

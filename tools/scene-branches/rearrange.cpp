@@ -1,3 +1,4 @@
+#include "formats/map/place.h"
 #include "libscene/edit/rename.h"
 #include "libscene/edit/reparent.h"
 #include "libscene/edit/world_transform.h"
@@ -47,7 +48,9 @@ void declareTransform(Tool& tool) {
                    "What scale and rotation leave in place: a point, or each branch's origin; by default 0,0,0");
     command.edits([transform](Job& job) {
         const std::vector<NodeId> branches = job.branches();
-        transformBranches(job.scene, branches, *transform);
+        const std::optional<Mat4> change = transformBranches(job.scene, branches, *transform);
+        if (!job.hasSelection())
+            map::followMove(job.scene, change, job.notes);
         job.json.member("branches", branches.size());
     });
 }

@@ -58,8 +58,8 @@ void writeShares(Job& job, std::span<Share> shares, const Path& folder, const Ex
     parallelFor(shares.size(), inOrder ? shares.size() + 1 : 1, [&](size_t index) {
         Share& share = shares[index];
         Scene part = grafter ? grafter->emptyLike() : job.scene;
-        share.placement =
-            extractBranches(part, grafter ? grafter->copyBranches(part, share.branches) : share.branches, options);
+        share.placement = extractOnMap(part, grafter ? grafter->copyBranches(part, share.branches) : share.branches,
+                                       options, share.notes);
         writeScene(part, folder / share.file, {job.run.format}, job.files, share.notes);
     });
 }

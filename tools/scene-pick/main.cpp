@@ -56,7 +56,10 @@ void prepare(Run& run, Arguments& arguments) {
         return;
     if (arguments.rayFile == "-" && run.inputs.front().path == "-")
         throw Error("the rays and the scene cannot both come from stdin");
-    arguments.rays = readRays(arguments.rayFile);
+    Notes notes;
+    arguments.rays = readRays(arguments.rayFile, notes);
+    for (const std::string& note : notes)
+        warn(arguments.rayFile + ": " + note);
 }
 
 Ray rayThrough(const View& view, const Vec2& pixel) {
@@ -87,6 +90,9 @@ void report(Job& job, const Geometry& geometry, const RayScene& target, std::spa
     constexpr size_t grain = 2048;
     const auto format = job.run.json ? picksAsJson : arguments.csv ? picksAsCsv : picksAsTable;
     std::vector<std::vector<Hit>> hits = cast(target, rays, arguments);
+    const auto missed = static_cast<size_t>(std::ranges::count_if(hits, [](const auto& own) { return own.empty(); }));
+    if (missed > 0 && missed < rays.size())
+        job.notes.push_back(fmt::format("{} of {} rays hit nothing", missed, rays.size()));
     std::vector<std::string> pieces((rays.size() + grain - 1) / grain);
     parallelRanges(rays.size(), grain, [&](size_t begin, size_t end) {
         std::vector<Pick> picks;

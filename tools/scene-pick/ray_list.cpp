@@ -4,10 +4,12 @@
 #include "libscene/core/error.h"
 #include "libscene/core/parallel.h"
 
+#include <algorithm>
+
 namespace scene::cli {
 namespace {
 
-std::vector<Ray> parseRays(Bytes file) {
+std::vector<Ray> parseRays(Bytes file, Notes& notes) {
     const RecordSchema schema{{{"ox", "originx", "x"},
                                {"oy", "originy", "y"},
                                {"oz", "originz", "z"},
@@ -15,7 +17,7 @@ std::vector<Ray> parseRays(Bytes file) {
                                {"dy", "directiony", "diry"},
                                {"dz", "directionz", "dirz"}},
                               {{"ox", "oy", "oz", "dx", "dy", "dz"}}};
-    const Records records(std::move(file), schema);
+    const Records records(std::move(file), schema, notes);
     std::vector<size_t> columns;
     for (const auto& names : schema.columns) {
         const std::optional<size_t> column = records.find(names);
@@ -23,6 +25,12 @@ std::vector<Ray> parseRays(Bytes file) {
             throw Error("there is no column {}; rays need ox,oy,oz,dx,dy,dz", names.front());
         columns.push_back(*column);
     }
+    std::string unused;
+    for (size_t column = 0; column < records.headings().size(); ++column)
+        if (std::ranges::count(columns, column) == 0)
+            unused += fmt::format("{}'{}'", unused.empty() ? "" : ", ", records.headings()[column]);
+    if (!unused.empty())
+        notes.push_back(fmt::format("the hits leave out {}; their `ray` counts the rows from 0", unused));
     std::vector<Ray> rays(records.size());
     parallelRanges(rays.size(), 4096, [&](size_t begin, size_t end) {
         Records::Cells cells;
@@ -41,9 +49,9 @@ std::vector<Ray> parseRays(Bytes file) {
 
 } // namespace
 
-std::vector<Ray> readRays(const Path& path) {
+std::vector<Ray> readRays(const Path& path, Notes& notes) {
     try {
-        return parseRays(readFile(path));
+        return parseRays(readFile(path), notes);
     } catch (const Error& error) {
         throw Error("{}: {}", path.string(), error.what());
     }

@@ -1,12 +1,13 @@
 #pragma once
 
 #include "formats/io/file.h"
+#include "libscene/core/error.h"
 #include "libscene/ray/ray.h"
 
 namespace scene::cli {
 
 /// Rays of unit length from CSV or JSON with the columns ox, oy, oz, dx, dy and dz. Throws Error, naming the file and
-/// the row.
-std::vector<Ray> readRays(const Path& path);
+/// the row. `notes` name the lines and columns that are not used.
+std::vector<Ray> readRays(const Path& path, Notes& notes);
 
 } // namespace scene::cli

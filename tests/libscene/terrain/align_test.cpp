@@ -10,8 +10,8 @@ namespace {
 /// The plane y = x, from -10 to 10 in x and z.
 HeightGrid ramp() {
     return {.heights = {2, 2, Array<float>::owning(std::vector<float>{-10, 10, -10, 10})},
-            .northWest = {-10, 10},
-            .step = Vec2(20)};
+            .corner = {-10, -10},
+            .step = Mat2(20)};
 }
 
 } // namespace
