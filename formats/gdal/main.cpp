@@ -10,10 +10,11 @@ namespace scene::gdal {
 namespace {
 
 Bytes defaultAxes(const Json& origin) {
-    const std::string name(origin["crs"].string());
-    const System system = systemNamed(name.empty() ? "EPSG:4326" : name);
-    const Mat2 axes = origin["degrees"].boolean() ? groundAxes(system, {0, origin["latitude"].number()})
-                                                  : Mat2(1, 0, 0, -1) * system.GetLinearUnits();
+    const bool degrees = origin["degrees"].boolean();
+    // A system that is not known does not keep a scene from moving on its own map.
+    const System system = findSystem(std::string(origin["crs"].string())).value_or(systemNamed("EPSG:4326"));
+    const Mat2 axes =
+        degrees ? groundAxes(system, {0, origin["latitude"].number()}) : Mat2(1, 0, 0, -1) * system.GetLinearUnits();
     return Bytes::owning(std::vector{flattened(axes)});
 }
 

@@ -15,21 +15,29 @@ namespace {
 
 using Transformation = std::unique_ptr<OGRCoordinateTransformation>;
 
-bool readName(System& system, const std::string& name) {
-    system.SetAxisMappingStrategy(OAMS_TRADITIONAL_GIS_ORDER);
-    // PROJ's own strings and WKT's parameters may name files.
-    const std::string lower = toLower(name);
-    for (const std::string_view keyword : {"init=", "file=", "grids=/", "grids=."})
-        if (lower.find(keyword) != std::string::npos)
-            throw Error("the reference system refers to a file, which is not read");
-    return system.SetFromUserInput(name.c_str(), System::SET_FROM_USER_INPUT_LIMITATIONS_get()) == OGRERR_NONE;
-}
-
 System horizontalOf(System system) {
     if (system.IsCompound() != 0)
         system.StripVertical();
     system.SetAxisMappingStrategy(OAMS_TRADITIONAL_GIS_ORDER);
     return system;
+}
+
+/// From lines such as "Projection UTM". GDAL passes over the unit of the heights.
+std::optional<System> arcInfoSystem(const std::string& text) {
+    CPLStringList lines(CSLTokenizeString2(text.c_str(), "\r\n", CSLT_STRIPLEADSPACES));
+    System horizontal;
+    if (horizontal.importFromESRI(lines.List()) != OGRERR_NONE)
+        return std::nullopt;
+    const CPLStringList words(CSLTokenizeString2(text.c_str(), " \t\r\n", 0));
+    const int key = words.FindString("Zunits");
+    const std::string unit = key >= 0 && key + 1 < words.size() ? toLower(words[key + 1]) : "";
+    if (unit != "feet" && unit != "meters")
+        return horizontal;
+    System vertical;
+    vertical.SetVertCS("unknown", "unknown");
+    vertical.SetTargetLinearUnits("VERT_CS", unit.c_str(), unit == "feet" ? map::surveyFoot : 1);
+    System both;
+    return both.SetCompoundCS("unknown", &horizontal, &vertical) == OGRERR_NONE ? both : horizontal;
 }
 
 std::string codeOf(const System& system, const char* part = nullptr) {
@@ -90,35 +98,38 @@ Mat2 groundScale(const System& system, const Vec2& position, const Mat2& mapFrom
 
 } // namespace
 
-System systemNamed(const std::string& name) {
+std::optional<System> findSystem(const std::string& name) {
+    // PROJ's own strings and WKT's parameters may name files.
+    const std::string lower = toLower(name);
+    for (const std::string_view keyword : {"init=", "file=", "grids=/", "grids=."})
+        if (lower.find(keyword) != std::string::npos)
+            throw Error("the reference system refers to a file, which is not read");
     System system;
-    if (!readName(system, name))
-        throw Error("the reference system '{:.60}' is not known: {}", name, lastError());
+    system.SetAxisMappingStrategy(OAMS_TRADITIONAL_GIS_ORDER);
+    if (name.empty() ||
+        system.SetFromUserInput(name.c_str(), System::SET_FROM_USER_INPUT_LIMITATIONS_get()) != OGRERR_NONE)
+        return std::nullopt;
     return system;
+}
+
+System systemNamed(const std::string& name) {
+    if (std::optional<System> system = findSystem(name))
+        return std::move(*system);
+    throw Error("the reference system '{:.60}' is not known", name);
 }
 
 System systemInPrj(std::string_view text) {
     const std::string content(text);
-    System system;
-    if (!readName(system, content)) {
-        CPLStringList lines(CSLTokenizeString2(content.c_str(), "\r\n", CSLT_STRIPLEADSPACES));
-        // A system that lacks its projection still has a unit.
-        if (system.importFromESRI(lines.List()) != OGRERR_NONE &&
-            !(content.starts_with("PROJCS") && readName(system, "LOCAL_CS" + content.substr(6))))
-            throw Error("the .prj file beside it holds no reference system that can be read; mend or remove it");
-        const CPLStringList words(CSLTokenizeString2(content.c_str(), " \t\r\n", 0));
-        const int key = words.FindString("Zunits");
-        const std::string unit = key >= 0 && key + 1 < words.size() ? toLower(words[key + 1]) : "";
-        if (unit == "feet" || unit == "meters") {
-            System vertical;
-            vertical.SetVertCS("unknown", "unknown");
-            vertical.SetTargetLinearUnits("VERT_CS", unit.c_str(), unit == "feet" ? map::surveyFoot : 1);
-            const System horizontal = system;
-            system.SetCompoundCS(horizontal.GetName(), &horizontal, &vertical);
-        }
-    }
-    system.SetAxisMappingStrategy(OAMS_TRADITIONAL_GIS_ORDER);
-    return system;
+    std::optional<System> system = findSystem(content);
+    if (!system)
+        system = arcInfoSystem(content);
+    // A system that lacks its projection still has a unit.
+    if (!system && content.starts_with("PROJCS"))
+        system = findSystem("LOCAL_CS" + content.substr(6));
+    if (!system)
+        throw Error("the .prj file beside it holds no reference system that can be read; mend or remove it");
+    system->SetAxisMappingStrategy(OAMS_TRADITIONAL_GIS_ORDER);
+    return std::move(*system);
 }
 
 std::string nameOf(const System& system) {

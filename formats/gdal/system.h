@@ -10,6 +10,7 @@ namespace scene::gdal {
 using System = OGRSpatialReference;
 
 /// From a code or WKT, and never from a file or a URL.
+std::optional<System> findSystem(const std::string& name);
 System systemNamed(const std::string& name);
 /// From a .prj file: WKT of any flavour, or the keywords of ArcInfo.
 System systemInPrj(std::string_view text);

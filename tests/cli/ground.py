@@ -40,7 +40,7 @@ def plan_areas(corners):
 def geotiff(name, samples, corner=(1000, 2000), step=(10, 10), keys={1024: 1, 3072: 32632}, tile=None, nodata=None,
             tags={}):
     """One deflated strip, or square tiles. `corner` is the map position of raster position 0,0."""
-    rows, columns = samples.shape
+    rows, columns = samples.shape[:2]
     blocks = [samples]
     if tile:
         padded = np.pad(samples, [(0, -rows % tile), (0, -columns % tile)])

@@ -99,8 +99,8 @@ def test_a_second_run_replaces_the_normals_of_the_first(points):
     assert row == {"x": "1", "y": "0", "z": "2", "normal_x": "0", "normal_y": "1", "normal_z": "0", "slope": "0"}
 
 
-def test_map_positions_under_the_headings_x_and_y_are_pointed_out(points):
-    assert "easting and northing" in points("X,Y,Z\n1012,1985,50\n", ascii_grid(), status=1).stderr
+def test_x_and_y_are_taken_as_map_positions_only_where_they_lie_on_the_map(points):
+    assert "east and north" in points("X,Y,Z\n1012,1985,50\n", ascii_grid()).stderr
     assert points("x,y,z\n1,1985,2\n", ascii_grid()).stderr == ""
 
 
@@ -141,7 +141,8 @@ GRIDS: dict[str, Callable[[], list[str]]] = {
     "bottom up": lambda: [geotiff("grid.tif", HEIGHTS[::-1].astype("f4"), None, tags={
         34264: ("d", [10, 0, 0, 1000, 0, 10, 0, 1970, *[0] * 7, 1])})],
     "scaled": lambda: [geotiff("grid.tif", (HEIGHTS * 2 - 10).astype("i2"), tags={42112: ("B", (
-        b'<Item name="OFFSET" sample="0" role="offset">5</Item><Item name="SCALE" sample="0" role="scale">0.5</Item>\0'
+        b'<GDALMetadata><Item name="OFFSET" sample="0" role="offset">5</Item>'
+        b'<Item name="SCALE" sample="0" role="scale">0.5</Item></GDALMetadata>\0'
     ))})],
 }
 
