@@ -138,8 +138,9 @@ std::string nameOf(const System& system) {
     const System horizontal = horizontalOf(system);
     std::string code = codeOf(horizontal);
     // ESRI's WKT has no codes.
+    constexpr int sameButForNames = 70;
     if (code.empty())
-        if (const std::unique_ptr<System> match(horizontal.FindBestMatch()); match)
+        if (const std::unique_ptr<System> match(horizontal.FindBestMatch(sameButForNames)); match)
             code = codeOf(*match);
     if (const std::string vertical = codeOf(system, "VERT_CS");
         code.starts_with("EPSG:") && vertical.starts_with("EPSG:"))

@@ -170,11 +170,13 @@ void Records::findDecimalMark(const RecordSchema& schema) {
         if (const std::optional<size_t> column = find(names))
             columns.push_back(*column);
     bool hasComma = false;
+    bool hasPoint = false;
     Cells cells;
     for (size_t row = 0; row < size(); ++row) {
         read(row, cells);
         for (const size_t column : columns) {
             hasComma |= cells[column].find(',') != std::string_view::npos;
+            hasPoint |= cells[column].find('.') != std::string_view::npos;
             decimalMark_ = csv::evidentMark(csv::unquote(cells[column]));
             if (decimalMark_ != 0)
                 return;
@@ -182,7 +184,7 @@ void Records::findDecimalMark(const RecordSchema& schema) {
     }
     // Spreadsheets write semicolons because the comma is the decimal mark.
     if (!hasComma || separator_ == ';')
-        decimalMark_ = hasComma ? ',' : '.';
+        decimalMark_ = hasComma || (separator_ == ';' && !hasPoint) ? ',' : '.';
 }
 
 void Records::readJson(std::string_view text, const RecordSchema& schema) {
