@@ -331,8 +331,9 @@ def test_copies_of_a_model_stand_in_the_terrains_frame_not_the_models(run):
 @pytest.mark.parametrize("text, kept", [
     ("X,Y\n1025,1985\n", {"easting": "1025", "northing": "1985"}),
     ("X,Y,Z\n1025,1985,7\n", {"easting": "1025", "northing": "1985", "input_Z": "7"}),
+    ("x,z,slope\n10,0,steep\n", {"input_slope": "steep"}),
     ("east,north,z\n1025,1985,7\n", {"east": "1025", "north": "1985", "input_z": "7"})])
-def test_a_list_on_a_map_keeps_its_own_numbers(run, text, kept):
+def test_a_list_keeps_its_own_cells_beside_the_results(run, text, kept):
     result = run("scene-align-terrain", "points", save("a.csv", text), "--terrain", geotiff("a.tif", HEIGHTS))
     (row,) = csv.DictReader(result.text.splitlines())
     assert row.items() >= (kept | {"x": "10", "y": "60", "z": "0"}).items()

@@ -95,6 +95,9 @@ PointList::PointList(Bytes file, Notes& notes)
         while (text.empty() || !taken.insert(text).second)
             text = fmt::format("{}_{}", text.empty() ? "column" : text, column + 1);
     }
+    // Without a normal beside it, a slope is the user's own and not an earlier run's.
+    if (const std::optional<size_t> own = columns_[nx] ? std::nullopt : std::exchange(columns_[slope], std::nullopt))
+        rename(*own, "input_" + headings_[*own]);
 }
 
 void PointList::rename(size_t column, const std::string& heading) {
@@ -188,6 +191,9 @@ Site PointList::site(const Landing& landing, const Vec3& up) const {
 
 std::string PointList::csv(std::span<const Landing> landings, const Vec3& up) const {
     std::vector<std::string> headings = headings_;
+    for (size_t column = 0; column < headings.size(); ++column)
+        if (records_.headings()[column].empty())
+            headings[column].clear();
     const RecordSchema names = schema();
     std::vector<std::optional<size_t>> resultIn(headings.size());
     for (size_t result = 0; result < resultCount; ++result) {
