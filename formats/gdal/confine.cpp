@@ -72,6 +72,7 @@ std::optional<Bytes> sideFile(const Path& grid, const Path& stem, std::string_vi
                         file.filename().native());
         if (access.noteFile)
             access.noteFile(file);
+        checkReadable(file, file.filename().native());
         return readFile(file);
     }
     return std::nullopt;

@@ -53,6 +53,7 @@ def test_as_a_buffer_or_a_material_library(run):
 
 
 @pytest.mark.parametrize("line", [
+    "scene-align-terrain --terrain a.tif", "scene-align-terrain --terrain a.asc", "scene-align-terrain --terrain a.png",
     "scene-align-terrain --terrain a.glb", "scene-sound add --audio a.wav", "scene-validate --rules a.toml",
     "scene-validate --baseline a.json", "scene-render-offscreen --size 8 --environment a.hdr",
     "scene-render-offscreen --size 8 --compare a.png", "scene-pick --rays a.csv", "scene-convert --files-from a.txt",
