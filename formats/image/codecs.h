@@ -7,6 +7,7 @@ namespace scene {
 
 Picture decodePng(std::span<const std::byte> encoded);
 Bytes encodePng(const Picture& picture);
+void addPngChunk(std::string& png, std::string_view type, std::string_view content);
 
 Picture decodeJpeg(std::span<const std::byte> encoded);
 Bytes encodeJpeg(const Picture& picture);

@@ -15,17 +15,8 @@ PixelSize pngSize(const Header& header) {
 }
 
 PixelSize jpegSize(const Header& header) {
-    for (size_t offset = 2; offset + 9 <= header.bytes.size();) {
-        const uint32_t marker = header.byte(offset + 1);
-        const bool startsFrame = (marker & 0xF0U) == 0xC0 && marker != 0xC4 && marker != 0xC8 && marker != 0xCC;
-        if (header.byte(offset) != 0xFF || marker == 0xFF)
-            ++offset; // Padding between segments.
-        else if (startsFrame)
-            return {header.big16(offset + 7), header.big16(offset + 5)};
-        else
-            offset += 2 + header.big16(offset + 2);
-    }
-    return {};
+    const size_t frame = jpegFrameStart(header);
+    return frame < header.bytes.size() ? PixelSize{header.big16(frame + 7), header.big16(frame + 5)} : PixelSize{};
 }
 
 PixelSize webpSize(const Header& header) {
@@ -49,6 +40,36 @@ PixelSize ktx2Size(const Header& header) {
 }
 
 } // namespace
+
+std::vector<Chunk> chunksOf(std::span<const std::byte> encoded) {
+    const std::string_view text = asText(encoded);
+    const bool png = mediaTypeOf(encoded) == "image/png";
+    std::vector<Chunk> chunks;
+    if (!png && mediaTypeOf(encoded) != "image/webp")
+        return chunks;
+    for (size_t offset = png ? 8 : 12; offset + 8 <= text.size();) {
+        const size_t size = png ? Header{encoded}.big32(offset) : Header{encoded}.little32(offset + 4);
+        chunks.push_back({text.substr(png ? offset + 4 : offset, 4), text.substr(offset + 8, size)});
+        if (chunks.back().type == "IEND")
+            break;
+        offset += 8 + size + (png ? 4 : size % 2);
+    }
+    return chunks;
+}
+
+size_t jpegFrameStart(const Header& header) {
+    for (size_t offset = 2; offset + 9 <= header.bytes.size();) {
+        const uint32_t marker = header.byte(offset + 1);
+        const bool hasLength = marker > 1 && marker < 0xFF && (marker < 0xD0 || marker > 0xD9);
+        if (header.byte(offset) != 0xFF || !hasLength)
+            ++offset; // Padding or junk between segments.
+        else if ((marker & 0xF0U) == 0xC0 && marker != 0xC4 && marker != 0xC8 && marker != 0xCC)
+            return offset;
+        else
+            offset += 2 + header.big16(offset + 2);
+    }
+    return header.bytes.size();
+}
 
 std::optional<PixelSize> imageSize(std::span<const std::byte> encoded) {
     const std::string_view type = mediaTypeOf(encoded);

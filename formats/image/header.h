@@ -2,6 +2,8 @@
 
 #include "libscene/render/picture.h"
 
+#include <string_view>
+
 namespace scene {
 
 /// Reads integers from a header. Past its end all is zero, which no valid size is.
@@ -13,6 +15,17 @@ struct Header {
     uint32_t big32(size_t offset) const { return big16(offset) << 16U | big16(offset + 2); }
     uint32_t little32(size_t offset) const { return __builtin_bswap32(big32(offset)); }
 };
+
+struct Chunk {
+    std::string_view type;
+    std::string_view content;
+};
+
+/// Those of a PNG or a WebP, as far as they are there. None for other data.
+std::vector<Chunk> chunksOf(std::span<const std::byte> encoded);
+
+/// The offset of the marker that starts a JPEG's frame, or else the end of the bytes.
+size_t jpegFrameStart(const Header& header);
 
 /// The size that an image's header states. Throws Error if that is corrupt or past the limit.
 PixelSize checkedImageSize(std::span<const std::byte> encoded);

@@ -18,8 +18,9 @@ ImageFormat imageFormatNamed(std::string_view name);
 /// It needs no codec, so calling it loads none.
 std::optional<PixelSize> imageSize(std::span<const std::byte> encoded);
 
-/// Knows the format by content. As glTF asks, colour profiles and orientation tags are ignored. Throws Error if the
-/// data is corrupt, cut short, in another format or past `limits::picturePixels`.
+/// Knows the format by content. As glTF asks, colour profiles and orientation tags are ignored. A damaged JPEG is
+/// decoded as far as it goes, as in a browser. Throws Error if the data is otherwise corrupt, cut short, in another
+/// format or past `limits::picturePixels`.
 Picture decodeImage(std::span<const std::byte> encoded);
 
 /// PNG and WebP are lossless. JPEG has no alpha, and ignores it. Throws Error if the format cannot hold this size.

@@ -67,23 +67,35 @@ bool restoreRow(const uint8_t* filtered, size_t channels, const Pixel* above, st
     }
 }
 
-/// The joined IDAT chunks. Empty if the file is cut short, or makes one colour transparent.
+/// The joined IDAT chunks. Empty if the file makes one colour transparent.
 std::string compressedPixels(std::span<const std::byte> encoded) {
-    constexpr size_t framing = 12;
     std::string data;
     data.reserve(encoded.size());
-    for (size_t offset = 8; offset + framing <= encoded.size();) {
-        const size_t size = Header{encoded}.big32(offset);
-        const std::string_view type = asText(encoded).substr(offset + 4, 4);
-        if (type == "IEND")
-            return data;
+    for (const auto& [type, content] : chunksOf(encoded)) {
         if (type == "tRNS")
-            break;
+            return {};
         if (type == "IDAT")
-            data += asText(encoded).substr(offset + 8, size);
-        offset += framing + size;
+            data += content;
     }
-    return {};
+    return data;
+}
+
+/// The file with only the chunks that its pixels depend on, once each and in their order. libspng refuses a file for
+/// faults in the others, which viewers pass over.
+std::string essentialChunks(std::span<const std::byte> encoded) {
+    const std::string_view file = asText(encoded);
+    const std::vector<Chunk> chunks = chunksOf(encoded);
+    std::string png(file.substr(0, 8));
+    for (const std::string_view wanted : {"IHDR", "PLTE", "tRNS", "IDAT"}) {
+        for (const auto& [type, content] : chunks) {
+            if (type != wanted || (type == "PLTE" && Header{encoded}.byte(25) != 3))
+                continue;
+            png += file.substr(content.data() - 8 - file.data(), content.size() + 12);
+            if (type != "IDAT")
+                break;
+        }
+    }
+    return png.append("\0\0\0\0IEND\xAE\x42\x60\x82", 12);
 }
 
 std::optional<Picture> decodeCommon(std::span<const std::byte> encoded, PixelSize size) {
@@ -120,11 +132,16 @@ Picture decodePng(std::span<const std::byte> encoded) {
     if (std::optional<Picture> common = decodeCommon(encoded, size))
         return std::move(*common);
     Picture picture(size);
-    const std::unique_ptr<spng_ctx, decltype(&spng_ctx_free)> context(spng_ctx_new(0), spng_ctx_free);
-    int status = spng_set_png_buffer(context.get(), encoded.data(), encoded.size());
+    const std::unique_ptr<spng_ctx, decltype(&spng_ctx_free)> context(spng_ctx_new(SPNG_CTX_IGNORE_ADLER32),
+                                                                      spng_ctx_free);
+    const std::string png = essentialChunks(encoded);
+    int status = spng_set_png_buffer(context.get(), png.data(), png.size());
     if (status == 0)
         status = spng_decode_image(context.get(), picture.pixels.data(), picture.pixels.size() * sizeof(Pixel),
                                    SPNG_FMT_RGBA8, SPNG_DECODE_TRNS);
+    // The last chunk's CRC is checked only on the way to the end.
+    if (status == 0)
+        status = spng_decode_chunks(context.get());
     if (status != 0)
         throw Error("corrupt PNG: {}", spng_strerror(status));
     return picture;

@@ -86,23 +86,23 @@ std::string compressedRows(const Picture& picture, size_t channels) {
     return stream + bigEndian(checksum);
 }
 
-void addChunk(std::string& png, std::string_view type, std::string_view content) {
+} // namespace
+
+void addPngChunk(std::string& png, std::string_view type, std::string_view content) {
     png += bigEndian(content.size());
     const size_t start = png.size();
     png.append(type).append(content);
     png += bigEndian(libdeflate_crc32(0, &png[start], png.size() - start));
 }
 
-} // namespace
-
 Bytes encodePng(const Picture& picture) {
     checkPictureSize(picture.size);
     const bool withAlpha = !picture.opaque();
     const std::string layout{8, static_cast<char>(withAlpha ? 6 : 2), 0, 0, 0};
     std::string png = "\x89PNG\r\n\x1A\n";
-    addChunk(png, "IHDR", bigEndian(picture.size.width) + bigEndian(picture.size.height) + layout);
-    addChunk(png, "IDAT", compressedRows(picture, withAlpha ? 4 : 3));
-    addChunk(png, "IEND", {});
+    addPngChunk(png, "IHDR", bigEndian(picture.size.width) + bigEndian(picture.size.height) + layout);
+    addPngChunk(png, "IDAT", compressedRows(picture, withAlpha ? 4 : 3));
+    addPngChunk(png, "IEND", {});
     return Bytes::owning(std::move(png));
 }
 

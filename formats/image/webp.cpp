@@ -5,14 +5,25 @@
 #include <webp/decode.h>
 #include <webp/encode.h>
 
+#include <algorithm>
+
 namespace scene {
 
 Picture decodeWebp(std::span<const std::byte> encoded) {
     Picture picture(checkedImageSize(encoded));
-    if (WebPDecodeRGBAInto(reinterpret_cast<const uint8_t*>(encoded.data()), encoded.size(), &picture.pixels[0].r,
-                           picture.pixels.size() * sizeof(Pixel),
+    size_t first = 0;
+    // Of an animation, a texture shows the first frame.
+    const std::vector<Chunk> chunks = chunksOf(encoded);
+    if (const auto frame = std::ranges::find(chunks, "ANMF", &Chunk::type); frame != chunks.end()) {
+        const Header place{asBytes(frame->content)};
+        const auto offsetAt = [&](size_t at) { return size_t{2} * (place.little32(at) & 0xFFFFFFU); };
+        first = std::min(offsetAt(3) * picture.size.width + offsetAt(0), picture.pixels.size() - 1);
+        encoded = place.bytes.subspan(std::min<size_t>(16, place.bytes.size()));
+    }
+    if (WebPDecodeRGBAInto(reinterpret_cast<const uint8_t*>(encoded.data()), encoded.size(), &picture.pixels[first].r,
+                           (picture.pixels.size() - first) * sizeof(Pixel),
                            static_cast<int>(picture.size.width * sizeof(Pixel))) == nullptr)
-        throw Error("corrupt or animated WebP");
+        throw Error("corrupt WebP");
     return picture;
 }
 

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <functional>
 #include <span>
+#include <string>
 #include <vector>
 
 namespace scene {
@@ -32,6 +33,8 @@ struct Picture {
 
     PixelSize size;
     std::vector<Pixel> pixels;
+    /// What a decoder found wrong with its file, if that may have cost pixels.
+    std::string damage;
 };
 
 /// How libscene, which knows no file format, gets the pixels of an encoded image. It is called from several threads,

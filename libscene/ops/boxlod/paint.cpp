@@ -72,7 +72,10 @@ Painter::Painter(const Scene& scene, std::span<const Part* const> parts, const I
     Notes failures(images.size());
     parallelFor(images.size(), 1, [&](size_t index) {
         try {
-            thumbnails_[images[index].index] = thumbnailOf(decode(bytesOf(scene, images[index])));
+            const Picture picture = decode(bytesOf(scene, images[index]));
+            if (!picture.damage.empty())
+                failures[index] = fmt::format("image {} is damaged: {}", images[index].index, picture.damage);
+            thumbnails_[images[index].index] = thumbnailOf(picture);
         } catch (const Error& error) {
             failures[index] = fmt::format("box colours leave out image {}: {}", images[index].index, error.what());
         }
