@@ -56,6 +56,9 @@ Plans makePlans(const Scene& scene, std::span<const NodeId> branches, const BoxL
 void checkOptions(const BoxLodOptions& options) {
     if (options.maxLevels == 0)
         throw Error("--max-levels counts the original, so it must be at least 1");
+    if (options.maxLevels <= options.simplify.size())
+        throw Error("--max-levels counts the original, so it must be at least {} to hold the levels of --simplify",
+                    options.simplify.size() + 1);
     if (!(options.pixelError > 0))
         throw Error("--pixel-error must be above 0");
     if (!(options.screenHeight > 0))
@@ -72,17 +75,17 @@ BoxLodReport addBoxLevels(Scene& scene, std::span<const NodeId> branches, const 
     BoxLodReport report;
     Plans plans = makePlans(scene, removeEarlierLevels(scene, branches), options, report.notes);
     scene.nodes.reserve(scene.nodes.size() + plans.ladders.size());
+    const auto stalled = std::ranges::count(plans.ladders, true, &Plan::stalls);
     LadderBuilder builder(scene, plans.simplified, options);
     for (Plan& plan : plans.ladders)
         report.ladders.push_back(builder.build(std::move(plan)));
     if (std::all_of(report.ladders.begin(), report.ladders.end(), [](const Ladder& one) { return one.size() == 1; }))
         report.notes.emplace_back(report.ladders.empty() ? "no levels were made, since nothing is drawn"
                                                          : "no levels were made, since none would be cheaper to draw");
-    else if (std::none_of(report.ladders.begin(), report.ladders.end(), [&](const Ladder& one) {
-                 return std::ranges::count(one, 0U, &Level::boxes) > std::ssize(options.simplify);
-             }))
-        report.notes.emplace_back(
-            "some simplified levels are left out: the meshes get no coarser, or there is no room");
+    else if (stalled > 0)
+        report.notes.push_back(fmt::format(
+            "at some ratio of --simplify, {} of {} objects get no coarser, so {}", stalled, report.ladders.size(),
+            options.everyRatio ? "that level repeats the one before" : "that level is left out of their ladders"));
     return report;
 }
 

@@ -25,7 +25,7 @@ enum class LevelStorage : uint8_t {
 struct BoxLodOptions {
     /// Gives one ladder to all the branches, which must then be siblings, instead of one to each.
     bool asOneObject = false;
-    /// Counting the original.
+    /// Counting the original. Simplified levels come first, and boxes get the room that is left.
     size_t maxLevels = 8;
     BoxShading shading = BoxShading::flat;
     /// Linear. By default each box has the average colour of the surfaces in it.
@@ -36,6 +36,8 @@ struct BoxLodOptions {
     bool oriented = false;
     /// For each simplified level, the share of the triangles to keep: between 0 and 1, and falling.
     std::vector<double> simplify;
+    /// Gives each ratio its level even if that saves nothing, so that a level's number means the same in all ladders.
+    bool everyRatio = false;
 
     LevelRanges ranges = LevelRanges::error;
     double pixelError = 2;
@@ -55,7 +57,8 @@ struct Level {
     double threshold = infinity;
 };
 
-/// Finest first. Each level costs no more triangles and draw calls than the one before, and fewer of one of them.
+/// Finest first. Each level costs no more triangles and draw calls than the one before, and fewer of one of them,
+/// unless `everyRatio` keeps it.
 using Ladder = std::vector<Level>;
 
 struct BoxLodReport {

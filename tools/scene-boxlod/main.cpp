@@ -15,6 +15,7 @@ struct Settings {
     BoxLodOptions ladder{.decodeImage = decodeImage};
     LodFormat format = LodFormat::msft;
     std::optional<size_t> level;
+    std::optional<size_t> maxLevels;
     std::string reportPath;
     std::optional<ReportFile> report;
 };
@@ -27,7 +28,8 @@ size_t parseLevel(std::string_view text) {
 
 void declareOptions(Command& command, Settings& settings) {
     BoxLodOptions& ladder = settings.ladder;
-    command.option("--max-levels", "N", ladder.maxLevels, parseCount, "Most levels, counting the original (default 8)");
+    command.option("--max-levels", "N", settings.maxLevels, parseCount,
+                   "Most levels, counting the original (default 8)");
     command.choice("--shading", ladder.shading, {"flat", "smooth"},
                    "Face normals (default), or normals from the centre");
     command.option("--color", "#RRGGBB[AA]", ladder.color, parseColor,
@@ -48,13 +50,19 @@ void declareOptions(Command& command, Settings& settings) {
 }
 
 void prepare(const Run& run, Settings& settings) {
-    checkOptions(settings.ladder);
+    BoxLodOptions& ladder = settings.ladder;
+    ladder.maxLevels = settings.maxLevels.value_or(std::max(ladder.maxLevels, ladder.simplify.size() + 2));
+    ladder.everyRatio = settings.level || settings.format == LodFormat::files;
+    checkOptions(ladder);
+    if (settings.level && settings.maxLevels && *settings.level != lastLevel && *settings.level >= ladder.maxLevels)
+        throw Error("--max-levels counts the original, so it must be at least {} for --level {}", *settings.level + 1,
+                    *settings.level);
     if (settings.level && settings.format != LodFormat::msft)
         throw Error("--level writes one plain scene, so it cannot be used with --lod-format");
     if (settings.format == LodFormat::files && run.outDir.empty())
         throw Error("--lod-format files writes several files, so it needs --out-dir");
     if (settings.format == LodFormat::names)
-        settings.ladder.storage = LevelStorage::names;
+        ladder.storage = LevelStorage::names;
     if (settings.reportPath.empty())
         return;
     const auto isReport = [&](const Path& path) {
@@ -87,9 +95,10 @@ void writeLevelFiles(Job& job, std::span<const Ladder> ladders) {
 void addLevels(Job& job, Settings& settings) {
     BoxLodOptions options = settings.ladder;
     options.asOneObject = !job.hasSelection();
-    const auto [ladders, notes] = addBoxLevels(job.scene, job.branches(), options);
+    const std::vector<NodeId> branches = job.branches();
+    const auto [ladders, notes] = addBoxLevels(job.scene, branches, options);
     job.notes.insert(job.notes.end(), notes.begin(), notes.end());
-    job.text = summaryOf(ladders);
+    job.text = summaryOf(ladders, options.asOneObject ? 1 : branches.size(), settings.level);
     if (job.run.json)
         writeLadders(job.json, job.scene.nodes, ladders);
     if (settings.report)

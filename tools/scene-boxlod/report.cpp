@@ -2,23 +2,28 @@
 
 #include "tools/common/text.h"
 
+#include <algorithm>
+
 namespace scene::cli {
 
-std::string summaryOf(std::span<const Ladder> ladders) {
+std::string summaryOf(std::span<const Ladder> ladders, size_t selected, std::optional<size_t> only) {
     size_t objects = 0;
     size_t levels = 0;
-    Level finest;
-    Level coarsest;
+    size_t finest = 0;
+    size_t coarsest = 0;
     for (const Ladder& ladder : ladders) {
-        objects += ladder.size() > 1 ? 1 : 0;
-        levels += ladder.size() - 1;
-        finest.triangles += ladder.front().triangles;
-        coarsest.triangles += ladder.back().triangles;
+        const size_t last = std::min(only.value_or(SIZE_MAX), ladder.size() - 1);
+        const bool cheaper = ladder[last].boxes > 0 || ladder[last].triangles < ladder.front().triangles;
+        objects += cheaper ? 1 : 0;
+        levels += cheaper ? last : 0;
+        finest += ladder.front().triangles;
+        coarsest += ladder[last].triangles;
     }
-    return levels == 0 ? ""
-                       : fmt::format("made {} for {}, from {} down to {}\n", counted(levels, "level"),
-                                     counted(objects, "object"), counted(finest.triangles, "triangle"),
-                                     grouped(coarsest.triangles));
+    if (objects == 0)
+        return "";
+    return fmt::format("{} {}{}, from {} down to {}\n", only ? "replaced" : "made " + counted(levels, "level") + " for",
+                       objects < selected ? grouped(objects) + " of " : "", counted(selected, "object"),
+                       counted(finest, "triangle"), grouped(coarsest));
 }
 
 void writeLadders(JsonWriter& json, const Nodes& nodes, std::span<const Ladder> ladders) {

@@ -6,8 +6,8 @@
 // Ladders as text.
 namespace scene::cli {
 
-/// One line for people.
-std::string summaryOf(std::span<const Ladder> ladders);
+/// One line for people, on what became of `selected` objects. `only` is the one level that is written, if so.
+std::string summaryOf(std::span<const Ladder> ladders, size_t selected, std::optional<size_t> only);
 
 /// Adds the member "ladders".
 void writeLadders(JsonWriter& json, const Nodes& nodes, std::span<const Ladder> ladders);

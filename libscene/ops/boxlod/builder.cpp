@@ -22,10 +22,12 @@ Ladder LadderBuilder::build(Plan plan) {
     }
     const NodeId host = ladder.front().node = hostFor(plan.roots);
     const Mat4 above = plan.worldFromBoxes * glm::inverse(plan.local.matrix());
+    // Babylon.js hangs a skinned mesh beside its skeleton, and would go on drawing it with the skeleton's level.
+    const bool withSkeletons = options_.storage == LevelStorage::levels && !options_.everyRatio;
     for (PlannedLevel& planned : std::span(plan.levels).subspan(1)) {
-        const NodeId node = planned.level.node = planned.level.boxes > 0
-                                                     ? addBoxes(plan, planned, host)
-                                                     : simplified_.addCopy(scene_, channels_, host, planned.ratio);
+        const NodeId node = planned.level.node =
+            planned.level.boxes > 0 ? addBoxes(plan, planned, host)
+                                    : simplified_.addCopy(scene_, channels_, host, planned.ratio, withSkeletons);
         nodes.editTraits(node).madeBy = levelMark;
         // Siblings are all imported, and would multiply the light.
         if (options_.storage == LevelStorage::levels)

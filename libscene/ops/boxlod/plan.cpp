@@ -117,10 +117,13 @@ Plan planOne(const Planner& planner, const GapMeter& meter, const Object& object
     for (const NodeId node : object.lights)
         plan.lamps.push_back({pose.scene().nodes.traits(node).light, pose.world(node)});
 
-    for (size_t ratio = 0; ratio < options.simplify.size() && plan.levels.size() + 1 < options.maxLevels; ++ratio)
-        if (const Level level = planner.simplified.levelOf(planner.geometry, object, ratio);
-            saves(level, plan.levels.back().level))
+    for (size_t ratio = 0; ratio < options.simplify.size(); ++ratio) {
+        const Level level = planner.simplified.levelOf(planner.geometry, object, ratio);
+        const bool coarser = saves(level, plan.levels.back().level);
+        plan.stalls |= !coarser;
+        if (coarser || options.everyRatio)
             plan.levels.push_back({level, ratio});
+    }
 
     const size_t first = plan.levels.size();
     const std::vector<size_t> heights = chooseHeights(counts, plan.levels.back().level, options.maxLevels - first);

@@ -28,6 +28,8 @@ struct Plan {
     /// The average over the whole object.
     Look look;
     std::vector<Lamp> lamps;
+    /// Whether one of the ratios saves nothing.
+    bool stalls = false;
 };
 
 struct Planner {

@@ -1,12 +1,14 @@
 #include "libscene/ops/boxlod/simplify.h"
 
 #include "libscene/core/parallel.h"
+#include "libscene/edit/copies.h"
 #include "libscene/ops/boxlod/deviation.h"
 #include "libscene/ray/ray.h"
 
 #include <meshoptimizer.h>
 
 #include <algorithm>
+#include <unordered_set>
 
 namespace scene::boxlod {
 namespace {
@@ -77,19 +79,28 @@ double simplify(VertexData& data, double ratio, bool keepBorder) {
     return size > 0 ? worst / size : 0;
 }
 
-/// The nodes of a branch that have a mesh at or below them, parents first.
-std::vector<NodeId> nodesLeadingToMeshes(const Nodes& nodes, NodeId root) {
+/// The nodes of a branch that have a mesh at or below them, parents first. With `withSkeletons` the joints of those
+/// meshes count too; it is cleared unless the branch holds them all.
+std::vector<NodeId> nodesToCopy(const Scene& scene, NodeId root, bool& withSkeletons) {
+    const Nodes& nodes = scene.nodes;
     std::vector<NodeId> branch{root};
     std::vector<size_t> parents{0};
+    std::unordered_set<SkinId> skins;
+    std::unordered_set<NodeId> joints;
     for (size_t next = 0; next < branch.size(); ++next) {
+        if (const SkinId skin = nodes.traits(branch[next]).skin; withSkeletons && skin && skins.insert(skin).second)
+            joints.insert(scene.skins[skin].joints.begin(), scene.skins[skin].joints.end());
         for (const NodeId child : nodes.children(branch[next])) {
             branch.push_back(child);
             parents.push_back(next);
         }
     }
+    withSkeletons = !joints.empty() && std::ranges::count_if(branch, [&](NodeId node) {
+                                           return joints.contains(node);
+                                       }) == std::ssize(joints);
     std::vector<bool> needed(branch.size());
     for (size_t index = branch.size(); index-- > 0;) {
-        if (needed[index] || nodes.mesh(branch[index]))
+        if (needed[index] || nodes.mesh(branch[index]) || (withSkeletons && joints.contains(branch[index])))
             needed[parents[index]] = true;
         else
             branch[index] = {};
@@ -178,14 +189,16 @@ MeshId SimplifiedMeshes::meshFor(Scene& scene, MeshId original, size_t ratio) {
     return id = scene.meshes.add(std::move(mesh));
 }
 
-NodeId SimplifiedMeshes::addCopy(Scene& scene, NodeChannels& channels, NodeId host, size_t ratio) {
+NodeId SimplifiedMeshes::addCopy(Scene& scene, NodeChannels& channels, NodeId host, size_t ratio, bool withSkeletons) {
     Nodes& nodes = scene.nodes;
-    std::unordered_map<NodeId, NodeId> copies;
-    for (const NodeId node : nodesLeadingToMeshes(nodes, host)) {
-        const NodeId copy = copies[node] = nodes.addCopy(nodes, node);
+    Copies copies;
+    const std::vector<NodeId> originals = nodesToCopy(scene, host, withSkeletons);
+    for (const NodeId node : originals) {
+        const NodeId copy = nodes.addCopy(nodes, node);
+        copies.add(node, copy);
         channels.copyAll(node, copy);
         if (node != host)
-            nodes.link(copy, copies.at(nodes.parent(node)));
+            nodes.link(copy, copies.of(nodes.parent(node)));
         if (nodes.mesh(node))
             nodes.setMesh(copy, meshFor(scene, nodes.mesh(node), ratio));
         if (nodes.hasTraits(copy)) {
@@ -198,7 +211,10 @@ NodeId SimplifiedMeshes::addCopy(Scene& scene, NodeChannels& channels, NodeId ho
             traits.madeBy.clear();
         }
     }
-    return copies.at(host);
+    if (withSkeletons)
+        for (const NodeId node : originals)
+            copies.rebind(scene, copies.of(node));
+    return copies.of(host);
 }
 
 } // namespace scene::boxlod

@@ -17,8 +17,8 @@ public:
     Level levelOf(const Geometry& geometry, const Object& object, size_t ratio) const;
 
     /// A loose copy of the nodes of `host` that lead to a mesh, with their animation and simplified meshes. Skins keep
-    /// their joints in the original.
-    NodeId addCopy(Scene& scene, NodeChannels& channels, NodeId host, size_t ratio);
+    /// their joints in the original, unless it is `withSkeletons` and those all lie in `host`.
+    NodeId addCopy(Scene& scene, NodeChannels& channels, NodeId host, size_t ratio, bool withSkeletons);
 
 private:
     struct Version {
