@@ -111,7 +111,8 @@ private:
         const double area = cross(second, third);
         const Polygon outline = area > 0 ? Polygon{Vec2(0), second, third} : Polygon{Vec2(0), third, second};
         if (isSliver(outline, sliverWidth))
-            return true;
+            return std::ranges::any_of(
+                corners, [&](uint32_t corner) { return groundAt(terrain_, points_[corner], down_).has_value(); });
         const auto weightsAt = [&](const Vec2& flat) {
             const Vec2 shares = Vec2(cross(flat, third), cross(second, flat)) / area;
             return Vec3(1 - shares.x - shares.y, shares);

@@ -122,24 +122,44 @@ private:
         return {center - x - z, center - x + z, center + x + z, center + x - z};
     }
 
-    /// Tilting moves the corners to other ground, so this repeats until they settle.
+    /// The result depends only on the ground, the body's size and the bearing of its X axis, and has that bearing. So a
+    /// second run finds the same, even on ground that no tilt fits.
     Mat3 fittedAxes(const Ground& ground) const {
-        constexpr int mostRounds = 24;
+        if (options_.azimuth)
+            return settled(ground, [&](const Vec3& top) { return axesAround(top); });
+        const auto withBearingOf = [&](const Mat3& axes) {
+            const Vec3 side = uprightAxes(axes, up_)[2];
+            return settled(ground,
+                           [&](const Vec3& top) { return axesFrom(glm::normalize(glm::cross(top, side)), top); });
+        };
+        const Mat3 own = withBearingOf(body_.axes);
+        return glm::distance(own[1], body_.axes[1]) < rounding ? own : withBearingOf(axesAround(own[1]));
+    }
+
+    /// Tilting moves the corners to other ground, so this repeats until they settle, in shorter steps if they rock.
+    template <class AxesAround>
+    Mat3 settled(const Ground& ground, const AxesAround& around) const {
+        constexpr int mostRounds = 48;
         // The corners of a card would lie on one line, and leave its tilt to rounding.
         const double leastWidth = 0.01 * std::max(body_.box.size().x, body_.box.size().z);
-        Mat3 axes = axesAround(limited(ground.normal));
-        for (int round = 0; round < mostRounds; ++round) {
-            std::array<Vec3, 4> wheels = underside(ground.point, axes, leastWidth);
+        // Objects often stand right on a crease, where rounding would choose the normal.
+        const Vec3 beside = ground.point + Plan(Vec3(0), -up_).point(Vec2(0.37, 0.93) * contactTolerance, 0);
+        Vec3 top = limited(groundNear(terrain_, beside, -up_).value_or(ground).normal);
+        double step = 1;
+        double misfit = infinity;
+        for (int round = 0; round < mostRounds && step * misfit > 1e-9; ++round) {
+            std::array<Vec3, 4> wheels = underside(ground.point, around(top), leastWidth);
             for (Vec3& wheel : wheels)
                 wheel = groundNear(terrain_, wheel, -up_).value_or(Ground{wheel}).point;
             const Vec3 normal = glm::cross(wheels[2] - wheels[0], wheels[3] - wheels[1]);
             if (glm::dot(normal, up_) <= 0)
                 break;
-            const Mat3 before = std::exchange(axes, axesAround(limited(glm::normalize(normal))));
-            if (glm::distance(before[1], axes[1]) < 1e-8)
-                break;
+            const Vec3 fitted = limited(glm::normalize(normal));
+            if (const double before = std::exchange(misfit, glm::distance(top, fitted)); misfit > 0.9 * before)
+                step /= 2;
+            top = glm::normalize(glm::mix(top, fitted, step));
         }
-        return axes;
+        return around(top);
     }
 
     /// The widest gap under the underside, when its centre is at `center`.

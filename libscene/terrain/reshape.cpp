@@ -111,12 +111,19 @@ TerrainReport reshapeMeshes(Scene& scene, const Terrain& terrain, std::span<cons
     for (const NodeId node : scene.nodes.ids())
         if (const MeshId mesh = scene.nodes.mesh(node); mesh && !scene.nodes.removed(node))
             ++users[mesh.index];
+    size_t upright = 0;
     for (size_t index = 0; index < nodes.size(); ++index) {
-        if (!changes[index].primitives.empty()) {
-            apply(scene, nodes[index], changes[index], users);
+        if (changes[index].primitives.empty())
+            continue;
+        apply(scene, nodes[index], changes[index], users);
+        if (scene.nodes.mesh(nodes[index]))
             ++report.changed;
-        }
+        else if (!changes[index].missed)
+            ++upright;
     }
+    if (upright > 0)
+        report.notes.push_back(
+            fmt::format("{} of the meshes had only upright triangles, which cover no ground, and went", upright));
     return report;
 }
 

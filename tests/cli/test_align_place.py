@@ -279,3 +279,19 @@ def test_a_second_run_leaves_a_skeleton_and_its_meshes_where_they_are(place, mod
     options = ["--select", "/*", "--mode", mode, "--contact", contact]
     once = place(rigged(), slope(), *options).stdout
     assert place(once, slope(), *options).stdout == once
+
+
+@pytest.mark.parametrize("more", [(), ("--azimuth", 30, "--offset", -0.2), ("--max-tilt", 20), ("--no-translate",)])
+@pytest.mark.parametrize("contact", CONTACTS)
+@pytest.mark.parametrize("mode", MODES)
+def test_a_second_run_on_rough_ground_writes_the_same_bytes(place, mode, contact, more):
+    scene, rng = Builder(), np.random.default_rng(2)
+    mesh = scene.mesh(*box((0, 0.5, 0), (2, 1, 1)))
+    for x, z in rng.uniform(-24, 24, (100, 2)):
+        scene.node(mesh=mesh, translation=[x, 20, z], scale=rng.uniform(0.3, 3, 3),
+                   rotation=turn([0.1, 1, 0], rng.uniform(0, 360)))
+    ground = terrain(lambda x, z: 3 * np.sin(x / 3) * np.cos(z / 4) + rng.uniform(0, 1, x.shape), cells=48)
+    options = ["--select", "/*", "--mode", mode, "--contact", contact, *more]
+    once = place(scene.glb(), ground, *options).stdout
+    again = place(once, ground, *options)
+    assert "moved 0 of" in again.stderr and again.stdout == once

@@ -105,6 +105,8 @@ void declareAssign(cli::Tool& tool) {
             replaceMaterials(job.scene, branches, findUsed(job.scene, branches, state->replace), material);
         if (state->inherit && !isHandedDown(job.scene, branches, material))
             job.notes.emplace_back("no geometry takes the material yet, since --inherit leaves alone what has its own");
+        else if (!state->inherit && collectMaterials(job.scene, branches).empty())
+            job.notes.emplace_back("nothing took the material, since the selection has no geometry");
         job.json.member("material", job.scene.materials[material].name).member("branches", branches.size());
     });
 }
