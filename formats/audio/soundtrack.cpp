@@ -2,6 +2,7 @@
 
 #include "formats/audio/device.h"
 #include "libscene/query/animation.h"
+#include "libscene/query/playback.h"
 
 #include <algorithm>
 #include <cmath>
@@ -126,7 +127,8 @@ void fitToFullScale(Clip& mix, Notes& notes) {
 
 std::vector<ActiveSound> playingSounds(const Scene& scene, std::optional<Moment> moment, const ListenOptions& options) {
     Timeline timeline(scene);
-    std::vector<ActiveSound> sounds = activeSounds(Pose(scene, moment), options);
+    Playback playback(scene);
+    std::vector<ActiveSound> sounds = activeSounds(Pose(playback.at(moment), moment), options);
     const double time = moment.value_or(Moment()).seconds;
     std::erase_if(sounds, [&](const ActiveSound& sound) { return !timeline.playing(sound.sound, time); });
     return sounds;
@@ -147,11 +149,12 @@ Clip renderSoundtrack(const Scene& scene, Moment start, std::optional<double> se
     Voices voices(scene, timeline, mixer);
     Clip mix{Mixer::rate, 2, std::vector<float>(2 * std::llround(length * Mixer::rate))};
     std::vector<ActiveSound> sounds;
+    Playback playback(scene);
     bool moving = true;
     for (size_t frame = 0; frame < mix.frames(); frame += framesPerPose) {
         const double time = start.seconds + static_cast<double>(frame) / Mixer::rate;
-        if (std::exchange(moving, time < motionEnd))
-            sounds = activeSounds(Pose(scene, Moment{time, start.animation}), options);
+        if (const Moment now{time, start.animation}; std::exchange(moving, time < motionEnd))
+            sounds = activeSounds(Pose(playback.at(now), now), options);
         voices.follow(sounds, time);
         mixer.render(std::span(mix.samples).subspan(2 * frame, 2 * std::min(framesPerPose, mix.frames() - frame)));
     }

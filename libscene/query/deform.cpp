@@ -12,25 +12,6 @@ void requireCount(AccessorId accessor, size_t count, size_t expected) {
         throw Error("/accessors/{}: has {} values where {} are needed", accessor.index, count, expected);
 }
 
-template <class Vector>
-void morph(const Scene& scene, const Primitive& primitive, std::span<const double> weights, std::string_view semantic,
-           Array<Vector>& base) {
-    if (base.empty())
-        return;
-    std::vector<Vector> values(base.begin(), base.end());
-    for (size_t target = 0; target < std::min(weights.size(), primitive.targets.size()); ++target) {
-        const AccessorId accessor = findAttribute(primitive.targets[target], semantic);
-        if (!accessor || weights[target] == 0)
-            continue;
-        const Array<Vec3f> offsets = readVec3(scene, accessor);
-        requireCount(accessor, offsets.size(), values.size());
-        for (size_t vertex = 0; vertex < values.size(); ++vertex)
-            for (int axis = 0; axis < 3; ++axis)
-                values[vertex][axis] += static_cast<float>(weights[target]) * offsets[vertex][axis];
-    }
-    base = Array<Vector>::owning(std::move(values));
-}
-
 /// Four joints and their weights for each vertex.
 struct Influences {
     AccessorId accessor;
@@ -84,6 +65,31 @@ Skeleton poseSkeleton(const Pose& pose, SkinId skin) {
         skeleton.joints[i] = translationMatrix(-skeleton.origin) * pose.world(row.joints[i]) * skeleton.joints[i];
     return skeleton;
 }
+
+template <class Vector>
+void morph(const Scene& scene, const Primitive& primitive, std::span<const double> weights, std::string_view semantic,
+           Array<Vector>& base) {
+    if (base.empty())
+        return;
+    std::vector<Vector> values(base.begin(), base.end());
+    for (size_t target = 0; target < std::min(weights.size(), primitive.targets.size()); ++target) {
+        const AccessorId accessor = findAttribute(primitive.targets[target], semantic);
+        if (!accessor || weights[target] == 0)
+            continue;
+        const Array<float> offsets = readFloats(scene, accessor);
+        requireCount(accessor, scene.accessors[accessor].count, values.size());
+        const size_t width = offsets.size() / values.size();
+        // A tangent's fourth number is its handedness.
+        const size_t axes = std::min<size_t>(width, semantic == "TANGENT" ? 3 : Vector::length());
+        for (size_t vertex = 0; vertex < values.size(); ++vertex)
+            for (size_t axis = 0; axis < axes; ++axis)
+                values[vertex][axis] += static_cast<float>(weights[target]) * offsets[vertex * width + axis];
+    }
+    base = Array<Vector>::owning(std::move(values));
+}
+
+template void morph(const Scene&, const Primitive&, std::span<const double>, std::string_view, Array<Vec2f>&);
+template void morph(const Scene&, const Primitive&, std::span<const double>, std::string_view, Array<Vec4f>&);
 
 void applyMorphs(const Scene& scene, const Primitive& primitive, std::span<const double> weights, Shape& shape) {
     morph(scene, primitive, weights, "POSITION", shape.positions);

@@ -14,6 +14,11 @@ struct Skeleton {
 
 Skeleton poseSkeleton(const Pose& pose, SkinId skin);
 
+/// Adds the primitive's weighted morph targets of one attribute to its values, if there are any.
+template <class Vector>
+void morph(const Scene& scene, const Primitive& primitive, std::span<const double> weights, std::string_view semantic,
+           Array<Vector>& base);
+
 /// Adds the primitive's weighted morph targets to the positions, normals and tangents in `shape`.
 void applyMorphs(const Scene& scene, const Primitive& primitive, std::span<const double> weights, Shape& shape);
 

@@ -90,7 +90,8 @@ private:
                     ++stats_.culledPrimitives;
                     continue;
                 }
-                draws.emplace_back(node, *part.shape, palette_.paint(part), eyeFromWorld_ * world);
+                draws.emplace_back(node, *part.shape, palette_.paint(part, shot_.geometry.pose().weights(node)),
+                                   eyeFromWorld_ * world);
                 count(*part.shape);
             }
         }

@@ -84,7 +84,7 @@ Occlusion::Occlusion(const Blockers& blockers, const Shot& shot, std::span<const
       onSurfaces_{options.shadows, options.ambientOcclusion},
       groundHeight_(shot.groundHeight.value_or(blockers.bounds().min.y)),
       pictureSize_(shot.view.size.width, shot.view.size.height) {
-    const SamplePattern pattern(options.smoothShadows ? options.samples : 1);
+    const SamplePattern pattern(options.samples);
     forEachBit(pattern.all(),
                [&](size_t sample) { lampSamples_.push_back(pattern.patch(SampleMask{1} << sample).centre - 0.5F); });
     // About half of them point into the surface, and cost nothing.

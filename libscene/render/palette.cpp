@@ -1,9 +1,11 @@
 #include "libscene/render/palette.h"
 
 #include "libscene/query/accessor.h"
+#include "libscene/query/deform.h"
 #include "libscene/render/queue.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace scene::render {
 namespace {
@@ -32,8 +34,10 @@ Array<T> attribute(const Scene& scene, const Part& part, const std::string& sema
 }
 
 bool morphsPaint(const Primitive& primitive) {
-    return std::any_of(primitive.targets.begin(), primitive.targets.end(), [](const Attributes& target) {
-        return findAttribute(target, "COLOR_0") || findAttribute(target, "TEXCOORD_0");
+    return std::ranges::any_of(primitive.targets, [](const Attributes& target) {
+        return std::ranges::any_of(target, [](const Attribute& offsets) {
+            return offsets.semantic == "COLOR_0" || offsets.semantic.starts_with("TEXCOORD_");
+        });
     });
 }
 
@@ -48,7 +52,31 @@ std::string describe(const Scene& scene, ImageId id) {
 Palette::Palette(const Scene& scene, ImageDecoder decoder, VariantId variant)
     : scene_(scene), decoder_(std::move(decoder)), variant_(variant) {}
 
-const Paint& Palette::paint(const Part& part) {
+void Palette::follow(const Scene& posed) {
+    morphed_.clear();
+    if (std::exchange(posed_, &posed) != &scene_ || &posed != &scene_) {
+        paints_.clear();
+        looks_.clear();
+    }
+}
+
+const Paint& Palette::paint(const Part& part, std::span<const double> morphWeights) {
+    const Paint& plain = unmorphed(part);
+    if (morphWeights.empty() || !morphsPaint(*part.primitive))
+        return plain;
+    const auto [entry, added] =
+        morphed_.try_emplace({part.primitive, std::vector(morphWeights.begin(), morphWeights.end())}, plain);
+    Paint& paint = entry->second;
+    if (added) {
+        morph(scene_, *part.primitive, morphWeights, "COLOR_0", paint.colors);
+        for (size_t map = 0; map < paint.texCoords.size(); ++map)
+            morph(scene_, *part.primitive, morphWeights, "TEXCOORD_" + std::to_string(paint.look->maps[map].texCoord),
+                  paint.texCoords[map]);
+    }
+    return paint;
+}
+
+const Paint& Palette::unmorphed(const Part& part) {
     if (const auto known = paints_.find(part.primitive); known != paints_.end())
         return known->second;
     Paint paint{&look(materialUnder(*part.primitive, variant_))};
@@ -59,15 +87,13 @@ const Paint& Palette::paint(const Part& part) {
     if (part.shape->topology != Topology::triangles && paint.colors.empty() &&
         paint.look->material == &defaultMaterial_)
         paint.look = &bareLines_;
-    if (morphsPaint(*part.primitive))
-        note("morph targets of colours and texture coordinates are not drawn");
     return paints_.emplace(part.primitive, std::move(paint)).first->second;
 }
 
 const Look& Palette::look(MaterialId id) {
     const auto [entry, added] = looks_.try_emplace(id);
     if (added) {
-        const Material& material = id ? scene_.materials[id] : defaultMaterial_;
+        const Material& material = id ? posed_->materials[id] : defaultMaterial_;
         entry->second = lookOf(material, [this](TextureId used, Encoding encoding) { return texture(used, encoding); });
         for (const std::string& extension : material.extensions)
             if (extension == "MSFT_lod")
@@ -108,20 +134,28 @@ void Palette::decodeImages() {
         }
     }
     std::vector<std::optional<std::string>> failures(missing.size());
+    Notes damages(missing.size());
     Queue queue(sizes);
     queue.serve([&] {
         while (const std::optional<size_t> index = queue.take()) {
             auto& [key, mipmap] = *missing[*index];
             try {
-                mipmap.emplace(decoder_(bytesOf(scene_, key.first)), key.second);
+                Picture picture = decoder_(bytesOf(scene_, key.first));
+                damages[*index] = picture.damage;
+                mipmap.emplace(std::move(picture), key.second);
             } catch (const Error& error) {
                 failures[*index] = error.what();
             }
         }
     });
-    for (size_t index = 0; index < missing.size(); ++index)
+    for (size_t index = 0; index < missing.size(); ++index) {
+        const ImageId image = missing[index]->first.first;
         if (const std::optional<std::string>& failure = failures[index])
-            throw Error("{}: {}", describe(scene_, missing[index]->first.first), *failure);
+            throw Error("{}: {}", describe(scene_, image), *failure);
+        if (!damages[index].empty())
+            note(
+                fmt::format("{} is damaged, and drawn as far as it goes: {}", describe(scene_, image), damages[index]));
+    }
 }
 
 void Palette::note(std::string text) {

@@ -22,9 +22,11 @@ public:
     /// `scene` must outlive this.
     Palette(const Scene& scene, ImageDecoder decoder, VariantId variant);
 
-    /// The result lives as long as this, and its textures can be read after the next `decodeImages`. Throws Error if
-    /// an attribute is corrupt.
-    const Paint& paint(const Part& part);
+    /// Call it before each picture, with the scene or with a copy from `Playback`, whose materials then count.
+    void follow(const Scene& posed);
+    /// The result lives until the next `follow`, and its textures can be read after the next `decodeImages`. Throws
+    /// Error if an attribute is corrupt.
+    const Paint& paint(const Part& part, std::span<const double> morphWeights = {});
     /// Decodes the new paints' images on all cores. Throws Error, naming an image, if it is missing or corrupt.
     void decodeImages();
 
@@ -37,16 +39,19 @@ public:
 private:
     using ImageKey = std::pair<ImageId, Encoding>;
 
+    const Paint& unmorphed(const Part& part);
     const Look& look(MaterialId id);
     std::optional<Map> texture(TextureId id, Encoding encoding);
 
     const Scene& scene_;
+    const Scene* posed_ = &scene_;
     ImageDecoder decoder_;
     VariantId variant_;
     Material defaultMaterial_;
     /// For points and lines that state no colour at all. In glTF's white they would hardly show.
     Look bareLines_{&defaultMaterial_, {.color = splat(Vec4f(0.1F, 0.1F, 0.1F, 1))}};
     std::unordered_map<const Primitive*, Paint> paints_;
+    std::map<std::pair<const Primitive*, std::vector<double>>, Paint> morphed_;
     std::unordered_map<MaterialId, Look> looks_;
     std::unordered_map<AccessorId, Array<Vec2f>> texCoords_;
     std::unordered_map<AccessorId, Array<Vec4f>> colors_;

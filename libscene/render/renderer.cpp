@@ -47,6 +47,7 @@ public:
 
     Rendering draw(const Shot& shot) {
         const std::vector<Box> branchBounds = looseBranchBounds(shot.geometry);
+        palette.follow(shot.geometry.pose().scene());
         DrawStats stats;
         const std::vector<Draw> draws = collectDraws(shot, branchBounds, palette, stats);
         palette.decodeImages();

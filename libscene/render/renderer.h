@@ -41,8 +41,6 @@ struct RenderOptions {
     /// Shows the shadows that would fall on a floor under the scene, and not the floor.
     bool ground = false;
     VariantId variant;
-    /// Antialiases the shadows of the scene's lights, with a ray for each sample rather than one for each pixel.
-    bool smoothShadows = false;
 };
 
 /// What to draw, and from where.

@@ -13,6 +13,16 @@ struct Cue {
     double turn = 0;
 };
 
+/// A view that was fitted to a subject. Kept, it shows a later version of the subject from the same place.
+struct Framing {
+    /// Around the subject at all cues, in the world.
+    Box bounds;
+    /// Before any turn.
+    View view;
+    /// The camera's options as text. The view holds only for equal ones.
+    std::string options;
+};
+
 struct Sequence {
     /// Independent branches.
     std::vector<NodeId> branches;
@@ -22,7 +32,16 @@ struct Sequence {
     /// Whether detail levels follow each picture's coverage, rather than `display.level`.
     bool levelsByCoverage = true;
     std::vector<Cue> cues{Cue()};
+    /// To use instead of fitting the view, if it was made for the same `camera`.
+    std::optional<Framing> framing;
 };
+
+/// The framing that fits the subject as it is. Nothing if the camera's options leave nothing to fit. Throws as
+/// `aimedView` does.
+std::optional<Framing> fittedFraming(const Scene& scene, const Sequence& sequence);
+
+/// How far the subject has moved, grown or shrunk between two framings, as a share of its size, up to 1.
+double departure(const Framing& before, const Framing& now);
 
 /// `count` cues from `start`, each `secondsApart` later if that is not zero, and making one full turn if `turning`.
 std::vector<Cue> evenCues(size_t count, const std::optional<Moment>& start, double secondsApart, bool turning);

@@ -191,13 +191,13 @@ def test_what_is_out_of_view_still_casts_its_shadow():
 
 
 @pytest.mark.parametrize("floor, samples", [(True, 4), (True, 16), (False, 4)])
-def test_a_smooth_shadow_darkens_a_pixel_by_the_share_that_it_covers(floor, samples):
+def test_a_shadow_darkens_a_pixel_by_the_share_that_it_covers(floor, samples):
     """A pixel is 1/16 wide, and the roof's edge lies over the first quarter of column 16."""
     scene = Builder()
     scene.node(mesh=scene.mesh(*grid(4 if floor else 0.1), material=scene.material(extensions=MATT)))
     scene.node(mesh=scene.mesh(*grid(4)), translation=[1 / 64 - 2, 2, 0])
     lamp(scene, {"type": "directional", "intensity": 2}, rotation=turn([1, 0, 0], -90))
-    picture = render(scene, "--eye", "0,1,0", "--target", "0,0,0", "--fov", 90, "--smooth-shadows", "--ground",
+    picture = render(scene, "--eye", "0,1,0", "--target", "0,0,0", "--fov", 90, "--shadows", "--ground",
                      "--samples", samples, *DARK)
     dark, edge, light = linear(picture[5, 15:18, 0])
     assert (light - edge) / (light - dark) == approx(1 / 4, abs=0.01)

@@ -1,4 +1,5 @@
 #include "libscene/core/parallel.h"
+#include "libscene/query/playback.h"
 #include "libscene/ray/curve.h"
 #include "tools/common/camera_options.h"
 #include "tools/common/shown_branches.h"
@@ -123,7 +124,9 @@ void report(Job& job, const Geometry& geometry, const RayScene& target, std::spa
 
 void pick(Job& job, const Arguments& arguments) {
     const std::vector<NodeId> branches = shownBranches(job).value_or(job.scene.nodes.roots().toVector());
-    const Pose pose(job.scene, arguments.display.moment(job.scene));
+    const std::optional<Moment> moment = arguments.display.moment(job.scene);
+    Playback playback(job.scene);
+    const Pose pose(playback.at(moment), moment);
     const Geometry geometry(pose);
     RayOptions options{.fit = BvhFit::loose};
     options.display = arguments.display.display();

@@ -3,7 +3,6 @@
 #include "formats/image/image.h"
 #include "formats/json/json.h"
 #include "libscene/query/animation.h"
-#include "libscene/render/sequence.h"
 #include "tools/common/shown_branches.h"
 #include "tools/common/text.h"
 #include "tools/scene-render-offscreen/report.h"
@@ -39,15 +38,6 @@ std::string labelOf(std::string label, const Cue& cue, const RenderSettings& set
     return label.starts_with(' ') ? label.substr(1) : label;
 }
 
-bool animatesMoreThanNodes(const Scene& scene, const std::optional<Moment>& moment) {
-    for (const AnimationId id : scene.animations.ids())
-        if (moment && (!moment->animation || moment->animation == id))
-            for (const Channel& channel : scene.animations[id].channels)
-                if (channel.property == Property::other)
-                    return true;
-    return false;
-}
-
 /// Whether two animations drive the same thing, as a character's walk and run do.
 bool animationsCompete(const Scene& scene) {
     std::map<std::pair<NodeId, Property>, AnimationId> drivers;
@@ -72,8 +62,6 @@ void noteOmissions(const Scene& scene, const std::optional<Moment>& moment, Note
         if (among(visible, name) || (among(scene.requiredExtensions, name) && among(scene.pinningExtensions, name)))
             notes.push_back(fmt::format("{} is not drawn", name));
     }
-    if (animatesMoreThanNodes(scene, moment))
-        notes.emplace_back("animation of materials, lights and cameras (KHR_animation_pointer) is not played");
     if (moment && !moment->animation && animationsCompete(scene))
         notes.emplace_back("several animations move the same nodes, and the last one wins; choose with --animation");
 }
@@ -112,23 +100,36 @@ double secondsPerFrame(const Scene& scene, const RenderSettings& settings) {
     return (end - start.seconds) / settings.frames;
 }
 
-void drawFrames(Job& job, const RenderSettings& settings, const std::function<void(Frame)>& take) {
+void drawFrames(Job& job, const RenderSettings& settings, const KeptFraming& kept,
+                const std::function<void(Frame)>& take) {
     Sequence sequence = sequenceFor(job, settings);
     Renderer renderer(job.scene, decodeImage, optionsFor(job.scene, settings));
     FrameReport report(job.scene, settings.render.pass);
     const bool manySides = settings.camera.sides.size() > 1;
+    bool departed = false;
     for (const Side side : manySides ? settings.camera.sides : std::vector{sequence.camera.side}) {
         sequence.camera.side = side;
         const std::string name(manySides ? sideNames.at(static_cast<size_t>(side)) : "");
+        Framings framings;
+        if (const std::optional<Framing> fitted =
+                settings.reference.empty() ? std::nullopt : fittedFraming(job.scene, sequence)) {
+            framings[framingKey(settings.sheet ? job.index : 0, name)] = *fitted;
+            sequence.framing = kept(name);
+            // The comparison then says why the picture may be blank.
+            departed |= sequence.framing && departure(*sequence.framing, *fitted) > settings.tolerance();
+        }
         size_t number = 0;
         drawSequence(job.scene, sequence, renderer, [&](Rendering rendering, const View& view) {
-            Frame frame{std::move(rendering), view, name,
+            Frame frame{std::move(rendering),
+                        view,
+                        name,
                         settings.frameCount() > 0 ? std::optional(number) : std::nullopt,
-                        labelOf(name, sequence.cues[number], settings)};
+                        labelOf(name, sequence.cues[number], settings),
+                        framings};
             ++number;
             report.add(frame);
             // Checked at once, since what goes to stdout cannot be taken back.
-            if (frame.label.empty())
+            if (frame.label.empty() && !departed)
                 checkNotBlank(report, job.notes);
             take(std::move(frame));
         });
@@ -136,7 +137,8 @@ void drawFrames(Job& job, const RenderSettings& settings, const std::function<vo
 
     job.notes.insert(job.notes.end(), renderer.notes().begin(), renderer.notes().end());
     noteOmissions(job.scene, sequence.cues.front().moment, job.notes);
-    checkNotBlank(report, job.notes);
+    if (!departed)
+        checkNotBlank(report, job.notes);
     if (renderer.lacksTextures() && !settings.reference.empty())
         throw CheckFailed("a picture that lacks textures cannot be compared; give them PNG or JPEG fallbacks");
     report.write(job.json);

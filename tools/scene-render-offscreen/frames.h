@@ -1,5 +1,6 @@
 #pragma once
 
+#include "tools/scene-render-offscreen/framings.h"
 #include "tools/scene-render-offscreen/settings.h"
 
 namespace scene::cli {
@@ -14,7 +15,12 @@ struct Frame {
     std::optional<size_t> number;
     /// What tells it from the others, for people. Empty for a lone still.
     std::string label;
+    /// With `--compare`: those that fit the scene as it is now, whichever it was drawn with.
+    Framings framings;
 };
+
+/// The framing that the reference keeps for the frames of one side, if any.
+using KeptFraming = std::function<std::optional<Framing>(const std::string& side)>;
 
 /// Reads the job's scene, and returns the files that it is made of.
 std::vector<Path> readInput(Job& job);
@@ -24,6 +30,7 @@ double secondsPerFrame(const Scene& scene, const RenderSettings& settings);
 
 /// Draws the job's scene, calls `take` with each frame in order, and adds notes and reports to the job. Throws
 /// CheckFailed if every frame is blank, or if a picture that is to be compared lacks textures.
-void drawFrames(Job& job, const RenderSettings& settings, const std::function<void(Frame)>& take);
+void drawFrames(Job& job, const RenderSettings& settings, const KeptFraming& kept,
+                const std::function<void(Frame)>& take);
 
 } // namespace scene::cli

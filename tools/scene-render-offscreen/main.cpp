@@ -10,9 +10,12 @@ namespace {
 void renderInput(Job& job, const RenderSettings& settings) {
     Output output(job.run, settings, job.output, job.files);
     output.spare(readInput(job));
-    drawFrames(job, settings, [&](const Frame& frame) { output.add(frame); });
+    drawFrames(
+        job, settings, [&](const std::string& side) { return output.keptFraming(0, side); },
+        [&](const Frame& frame) { output.add(frame); });
     output.finish(settings.frameCount() > 0 ? secondsPerFrame(job.scene, settings) : 0);
     output.write(job.json);
+    job.notes.insert(job.notes.end(), output.notes().begin(), output.notes().end());
     for (const std::string& difference : output.differences())
         logError(fmt::format("{}: {}", job.file, difference));
     job.status = output.differences().empty() ? done : checkFailed;

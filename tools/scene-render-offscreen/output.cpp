@@ -1,5 +1,6 @@
 #include "tools/scene-render-offscreen/output.h"
 
+#include "formats/image/annotation.h"
 #include "tools/common/text.h"
 
 namespace scene::cli {
@@ -22,16 +23,19 @@ std::optional<NumberPattern> numberPattern(const std::string& name) {
 }
 
 /// `out.png` becomes `out_front_0007.png`, with the parts that the frame has. A device or a FIFO takes every frame.
-Path pathFor(const Path& path, const Frame& frame) {
-    if (frame.label.empty() || std::filesystem::is_other(path))
+Path pathFor(const Path& path, const std::string& side, std::optional<size_t> number) {
+    if ((side.empty() && !number) || std::filesystem::is_other(path))
         return path;
-    std::string stem = path.stem().string() + (frame.side.empty() ? "" : "_" + frame.side);
-    if (const std::optional<NumberPattern> pattern = numberPattern(stem); frame.number && pattern)
-        stem.replace(pattern->start, pattern->length,
-                     fmt::format("{:0{}}", *frame.number, std::max(pattern->digits, 1)));
-    else if (frame.number)
-        stem += fmt::format("_{:04}", *frame.number);
+    std::string stem = path.stem().string() + (side.empty() ? "" : "_" + side);
+    if (const std::optional<NumberPattern> pattern = numberPattern(stem); number && pattern)
+        stem.replace(pattern->start, pattern->length, fmt::format("{:0{}}", *number, std::max(pattern->digits, 1)));
+    else if (number)
+        stem += fmt::format("_{:04}", *number);
     return path.parent_path() / (stem + path.extension().string());
+}
+
+Path pathFor(const Path& path, const Frame& frame) {
+    return pathFor(path, frame.side, frame.number);
 }
 
 ImageFormat formatOf(const Path& path) {
@@ -46,12 +50,25 @@ Path besideOutput(const Path& given, const Path& output, const Run& run) {
     return given / output.lexically_relative(run.outDir).replace_extension(".png");
 }
 
-Picture readReference(const Path& path) {
+/// What `decode` makes of a reference's bytes, or an empty result if it is missing.
+template <class Result>
+Result readReference(const Path& path, Result (*decode)(std::span<const std::byte>)) {
     try {
-        return decodeImage(readFile(path));
+        return std::filesystem::exists(path) ? decode(readFile(path)) : Result();
     } catch (const Error& error) {
         throw Error("{}: {}", path.string(), error.what());
     }
+}
+
+Framings framingsIn(std::span<const std::byte> encoded) {
+    return parseFramings(annotationOf(encoded));
+}
+
+std::string extentOf(const Box& box) {
+    const Vec3 size = box.size();
+    const Vec3 centre = box.center();
+    return fmt::format("{:.4g} x {:.4g} x {:.4g} m around {:.9g},{:.9g},{:.9g}", size.x, size.y, size.z, centre.x,
+                       centre.y, centre.z);
 }
 
 bool samePath(const Path& a, const Path& b) {
@@ -97,23 +114,34 @@ void Output::save(const Path& path, const Bytes& content) {
     files_.add(path, {content});
 }
 
+std::optional<Framing> Output::keptFraming(size_t input, const std::string& side) const {
+    if (settings_.update)
+        return std::nullopt;
+    const std::optional<size_t> number = settings_.frameCount() > 0 ? std::optional<size_t>(0) : std::nullopt;
+    const Framings kept = readReference(settings_.sheet ? reference_ : pathFor(reference_, side, number), framingsIn);
+    const auto found = kept.find(framingKey(input, side));
+    return found == kept.end() ? std::nullopt : std::optional(found->second);
+}
+
 void Output::add(const Frame& frame) {
     if (animated_ && !path_.empty())
         animation_.push_back(encodeImage(frame.rendering.picture, format_));
     else if (!path_.empty())
         save(pathFor(path_, frame), encodeImage(frame.rendering.picture, format_));
-    if (settings_.update)
-        save(pathFor(reference_, frame), encodeImage(frame.rendering.picture, formatOf(reference_)));
-    else if (!reference_.empty())
+    if (settings_.update) {
+        const Bytes plain = encodeImage(frame.rendering.picture, formatOf(reference_));
+        save(pathFor(reference_, frame), frame.framings.empty() ? plain : annotated(plain, toJson(frame.framings)));
+    } else if (!reference_.empty()) {
         compare(frame);
+    }
 }
 
 void Output::compare(const Frame& frame) {
     const Picture& picture = frame.rendering.picture;
     const Path path = pathFor(reference_, frame);
     const bool exists = std::filesystem::exists(path);
-    const Picture reference = exists ? readReference(path) : Picture();
-    const double threshold = settings_.threshold.value_or(noticeableDifference);
+    const Picture reference = readReference(path, decodeImage);
+    const double threshold = settings_.tolerance();
     const Comparison result = comparePictures(picture, reference, threshold);
     greatestDifference_ = std::max(greatestDifference_, result.difference);
     differingPixels_ += result.differingPixels;
@@ -127,8 +155,28 @@ void Output::compare(const Frame& frame) {
         differences_.push_back(fmt::format("differs from {} in {}, by up to {:.3g} where the threshold is {}",
                                            path.string(), counted(result.differingPixels, "pixel"), result.difference,
                                            threshold));
+    if (exists && frame.number.value_or(0) == 0)
+        compareFramings(readReference(path, framingsIn), frame.framings, path);
     if (!diff_.empty())
         saveDiff(frame, result);
+}
+
+/// Pixels cannot show what has left the reference's frame.
+void Output::compareFramings(const Framings& kept, const Framings& now, const Path& path) {
+    if (kept.empty() && !now.empty() && notes_.empty())
+        notes_.push_back(fmt::format("{} keeps no framing, so a change of size or place would pass; --update adds it",
+                                     path.string()));
+    for (const auto& [key, framing] : now) {
+        const auto before = kept.find(key);
+        const double difference = before == kept.end() ? 0 : departure(before->second, framing);
+        greatestDifference_ = std::max(greatestDifference_, difference);
+        if (difference > settings_.tolerance()) {
+            differences_.push_back(fmt::format("the model has left the framing of {}: it is {}, and was {}",
+                                               path.string(), extentOf(framing.bounds),
+                                               extentOf(before->second.bounds)));
+            return;
+        }
+    }
 }
 
 /// In a batch, the folder of diffs lists just the pictures that need a look.

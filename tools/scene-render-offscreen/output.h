@@ -13,18 +13,22 @@ public:
 
     /// Nothing will be written over these files. A model's texture often has the name that its picture would get.
     void spare(std::span<const Path> sources) { spared_.insert(spared_.end(), sources.begin(), sources.end()); }
+    /// `input` counts on a sheet, and is otherwise 0. Safe to call from several threads.
+    std::optional<Framing> keptFraming(size_t input, const std::string& side) const;
     void add(const Frame& frame);
     /// Call it after the last frame. `secondsPerFrame` is for an animation.
     void finish(double secondsPerFrame);
 
     /// A line for each picture that differs from its reference, or has none.
     const Notes& differences() const { return differences_; }
+    const Notes& notes() const { return notes_; }
     void write(JsonWriter& json) const;
 
 private:
     void checkNotSpared(const Path& path) const;
     void save(const Path& path, const Bytes& content);
     void compare(const Frame& frame);
+    void compareFramings(const Framings& kept, const Framings& now, const Path& path);
     void saveDiff(const Frame& frame, const Comparison& comparison);
 
     const RenderSettings& settings_;
@@ -41,6 +45,7 @@ private:
     std::vector<Path> stale_;
     std::vector<Bytes> animation_;
     Notes differences_;
+    Notes notes_;
     double greatestDifference_ = 0;
     size_t differingPixels_ = 0;
 };

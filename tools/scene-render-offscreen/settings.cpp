@@ -62,7 +62,6 @@ void addLookOptions(Command& command, RenderSettings& settings) {
     command.choice("--tone-map", render.toneMap, {"neutral", "none"},
                    "Khronos PBR Neutral (default), or plain clipping");
     command.flag("--shadows", render.shadows, "Cast shadows from the environment and the scene's lights");
-    command.flag("--smooth-shadows", render.smoothShadows, "Like --shadows, and antialias those of the scene's lights");
     command.flag("--ao", render.ambientOcclusion, "Darken creases and corners by ambient occlusion");
     command.flag("--ground", render.ground, "Catch the scene's shadow on an unseen floor");
     command.text("--variant", "NAME", settings.variant, "Use a material variant, by name or index");
@@ -108,7 +107,6 @@ void RenderSettings::prepare(Run& run) {
     if (sheet && run.inputs.size() == 1 && frameCount() == 0 && camera.sides.empty() && camera.cameraName.empty() &&
         !camera.options.eye)
         camera.sides = {Side::threeQuarters, Side::front, Side::back, Side::left, Side::right, Side::top, Side::bottom};
-    render.shadows |= render.smoothShadows;
     render.sceneLights = !noLights;
     render.environment = loadEnvironment(environment);
 }

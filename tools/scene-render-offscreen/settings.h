@@ -15,6 +15,8 @@ struct RenderSettings {
 
     /// The number of frames in a turntable or an animation, or zero for a still.
     uint32_t frameCount() const { return std::max(turntable, frames); }
+    /// The greatest difference from the reference that passes.
+    double tolerance() const { return threshold.value_or(noticeableDifference); }
 
     CameraArguments camera;
     DisplayArguments display;
