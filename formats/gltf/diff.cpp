@@ -9,16 +9,25 @@
 #include "libscene/query/pairing.h"
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
 #include <numeric>
+#include <set>
 
 namespace scene::gltf {
 namespace {
 
 /// Each kind comes after those that it is recognised by.
-constexpr std::array comparedKinds{Kind::packet,   Kind::image,   Kind::sampler, Kind::texture,
-                                   Kind::material, Kind::variant, Kind::mesh,    Kind::camera,
-                                   Kind::light,    Kind::audio,   Kind::sound,   Kind::emitter,
-                                   Kind::node,     Kind::skin,    Kind::stage,   Kind::animation};
+std::vector<Kind> comparedKinds() {
+    std::vector kinds{Kind::packet, Kind::image, Kind::sampler, Kind::texture};
+    std::ranges::copy_if(allKinds, std::back_inserter(kinds), [](Kind kind) { return kind > Kind::packet; });
+    kinds.insert(kinds.end(), {Kind::material, Kind::variant, Kind::mesh, Kind::camera, Kind::light, Kind::audio,
+                               Kind::sound, Kind::emitter, Kind::node, Kind::skin, Kind::stage, Kind::animation});
+    return kinds;
+}
+
+/// At map coordinates a float loses more than this, and that is a difference.
+constexpr double mostRounding = 5e-4;
 
 /// Canonical JSON by member name.
 using Members = std::map<std::string, std::string>;
@@ -31,10 +40,60 @@ bool isMedia(Kind kind) {
 bool isLeftOut(Kind kind, std::string_view key) {
     const auto among = [&](std::initializer_list<std::string_view> keys) { return std::ranges::count(keys, key) > 0; };
     switch (kind) {
-        case Kind::node: return among({"name", "children", "matrix", "translation", "rotation", "scale"});
+        case Kind::node: return among({"name", "children", "matrix", "translation", "rotation", "scale", "weights"});
         case Kind::stage: return among({"name", "nodes"});
         case Kind::root: return among({"extensionsUsed", "extensionsRequired"});
-        default: return key == "name" || (isMedia(kind) && among({"uri", "bufferView", "mimeType"}));
+        default:
+            return (key == "name" && kind < Kind::packet) ||
+                   (isMedia(kind) && among({"uri", "bufferView", "mimeType"}));
+    }
+}
+
+/// Writes `value` with each fraction as the shortest number that is the same float, outside the user's own data.
+void writeAsFloats(JsonWriter& json, const Json& value, const std::set<const Json*>& unknown) {
+    if (value.isNumber() && std::abs(value.number()) < 1 / mostRounding) {
+        json.raw(fmt::format("{}", static_cast<float>(value.number())));
+    } else if (value.isArray() && value.key() != "extras") {
+        json.beginArray();
+        for (const Json& element : value)
+            writeAsFloats(json, element, unknown);
+        json.endArray();
+    } else if (value.isObject() && value.key() != "extras" && !unknown.contains(&value)) {
+        json.beginObject();
+        for (const Json& member : value)
+            writeAsFloats(json.key(member.key()), member, unknown);
+        json.endObject();
+    } else {
+        json.raw(value.text());
+    }
+}
+
+std::string asFloats(Kind kind, const Json& object) {
+    std::set<const Json*> unknown;
+    for (const ExtensionUse& extension : findMentions(kind, object).extensions)
+        if (!extension.known)
+            unknown.insert(extension.value);
+    std::string text;
+    JsonWriter json(text);
+    writeAsFloats(json, object, unknown);
+    return text;
+}
+
+/// The order of channels and of their samplers means nothing.
+void sortChannels(const Json& animation, Members& members) {
+    std::vector<std::string> curves;
+    for (const Json& curve : animation["samplers"])
+        curves.push_back(canonicalJson(curve));
+    std::vector<std::pair<std::string, std::string_view>> channels;
+    JsonParser parser;
+    for (const Json& channel : animation["channels"])
+        channels.emplace_back(canonicalJson(parser.parse(withMember(channel.text(), "sampler", ""))),
+                              curves.at(static_cast<size_t>(channel["sampler"].number())));
+    std::ranges::sort(channels);
+    members["channels"] = members["samplers"] = "";
+    for (const auto& [target, curve] : channels) {
+        members["channels"] += target;
+        members["samplers"] += curve;
     }
 }
 
@@ -44,9 +103,11 @@ Members membersOf(Kind kind, const Json& object) {
         if (member.key() == "extensions" || member.key() == "pbrMetallicRoughness")
             for (const Json& inner : member)
                 members[std::string(inner.key())] = canonicalJson(inner);
-        else if (!isLeftOut(kind, member.key()))
+        else if (!isLeftOut(kind, member.key()) && (member.key() != "extras" || canonicalJson(member) != "{}"))
             members[std::string(member.key())] = canonicalJson(member);
     }
+    if (kind == Kind::animation)
+        sortChannels(object, members);
     return members;
 }
 
@@ -60,18 +121,79 @@ std::vector<std::string> differingKeys(const Members& one, const Members& other)
     return keys;
 }
 
-/// A matrix and the parts that it stands for differ by rounding.
+/// But for the rounding of either to floats.
 bool sameTransform(const Transform& one, const Transform& other) {
     const Mat4 first = one.matrix();
     const Mat4 second = other.matrix();
-    const double rounding = one.states(Transform::matrixPart) == other.states(Transform::matrixPart) ? 1e-14 : 1e-6;
-    return std::ranges::all_of(std::array{0, 1, 2, 3}, [&](int column) {
-        return glm::length(first[column] - second[column]) <= (column < 3 ? rounding : 0) * glm::length(first[column]);
+    return std::ranges::all_of(std::array{0, 1, 2}, [&](int axis) {
+        const double rounding = std::numeric_limits<float>::epsilon() * std::abs(first[3][axis]);
+        return glm::length(first[axis] - second[axis]) <= 1e-6 * glm::length(first[axis]) &&
+               std::abs(first[3][axis] - second[3][axis]) <= std::min(rounding, mostRounding);
     });
 }
 
+/// A node's own or else its mesh's, without the zeros at the end.
+std::vector<float> weightsOf(const Scene& scene, NodeId node) {
+    const std::vector<double>& own = scene.nodes.traits(node).weights;
+    const MeshId mesh = scene.nodes.mesh(node);
+    const std::vector<double>& stated = own.empty() && mesh ? scene.meshes[mesh].weights : own;
+    std::vector<float> weights(stated.begin(), stated.end());
+    while (!weights.empty() && weights.back() == 0)
+        weights.pop_back();
+    return weights;
+}
+
+uint64_t hashAll(std::initializer_list<uint64_t> parts, std::string_view text = {}) {
+    return hashBytes(std::as_bytes(std::span(parts.begin(), parts.size())), hashBytes(asBytes(text)));
+}
+
 struct Side {
-    explicit Side(const Scene& whole) : scene(whole), context(whole), fingerprints(whole, Names::ignored) {}
+    explicit Side(const Scene& whole) : scene(whole), context(whole), fingerprints(whole, Names::ignored) {
+        for (const AnimationId animation : scene.animations.ids())
+            addRoles(scene.animations[animation]);
+        std::unordered_map<SkinId, uint64_t> drawn;
+        for (const NodeId node : scene.nodes.ids())
+            if (const SkinId skin = scene.nodes.traits(node).skin; skin && scene.nodes.mesh(node))
+                drawn[skin] += fingerprints.of({Kind::mesh, scene.nodes.mesh(node).index});
+        for (const SkinId skin : scene.skins.ids())
+            addRoles({Kind::skin, skin.index}, hashAll({drawn[skin]}, scene.skins[skin].name));
+        for (const StageId stage : scene.stages.ids())
+            addRoles({Kind::stage, stage.index}, hashAll({}, scene.stages[stage].name));
+        addRoles({}, 0);
+    }
+
+    /// Valid until the next use of the parser.
+    const Json& parse(Address object) {
+        if (object.kind == Kind::root)
+            return parser.parse(scratch = headerText(scene));
+        return parser.parse(currentText(scene, object, context, scratch));
+    }
+
+    void addRoles(const Animation& animation) {
+        for (const Channel& channel : animation.channels) {
+            const auto target = channel.node ? std::pair(Address{Kind::node, channel.node.index}, std::string_view())
+                                             : splitPointer(channel.pointer);
+            const Curve& curve = animation.curves[channel.curve];
+            if (target)
+                roles[target->first] += hashAll({static_cast<uint64_t>(channel.property), hashAll({}, target->second),
+                                                 fingerprints.of({Kind::accessor, curve.times.index}),
+                                                 fingerprints.of({Kind::accessor, curve.values.index})},
+                                                animation.name);
+        }
+    }
+
+    /// `mark` tells the user from others of its kind.
+    void addRoles(Address user, uint64_t mark) {
+        uint64_t position = 0;
+        for (const Reference& reference : findMentions(user.kind, parse(user)).references)
+            if (user.kind == Kind::root || reference.target.kind == Kind::node)
+                roles[reference.target] += hashAll({mark, user.kind == Kind::stage ? 0 : ++position});
+    }
+
+    uint64_t roleOf(Address object) const {
+        const auto found = roles.find(object);
+        return found == roles.end() ? 0 : found->second;
+    }
 
     std::vector<uint32_t> rows(Kind kind) const {
         std::vector<uint32_t> all;
@@ -88,12 +210,18 @@ struct Side {
     const Scene& scene;
     Context context;
     Fingerprints fingerprints;
+    /// A hash of how animations, skins, stages and the header single an object out from others that are alike.
+    std::map<Address, uint64_t> roles;
+    /// Once a kind is paired: equal for objects with the same name, members and role.
+    PerKind<std::vector<uint64_t>> classes;
+    JsonParser parser;
+    std::string scratch;
 };
 
 class Comparison {
 public:
     Comparison(const Scene& before, const Scene& after) : sides_{Side(before), Side(after)} {
-        for (const Kind kind : comparedKinds)
+        for (const Kind kind : kinds_)
             pairings_[kind] = kind == Kind::node ? pairNodes({versionOf(0), versionOf(1)}) : pairObjects(kind);
         for (size_t side = 0; side < 2; ++side)
             for (const StageId stage : sceneOf(side).stages.ids())
@@ -103,7 +231,7 @@ public:
 
     std::vector<Difference> run() && {
         compareAll(Kind::node);
-        std::for_each(comparedKinds.rbegin(), comparedKinds.rend(), [&](Kind kind) {
+        std::for_each(kinds_.rbegin(), kinds_.rend(), [&](Kind kind) {
             if (kind != Kind::node)
                 compareAll(kind);
         });
@@ -124,9 +252,14 @@ private:
             if (const uint32_t partner = pairing->partner(1, object.index); partner != Pairing::none)
                 return identity(0, {object.kind, partner});
         if (object.kind == Kind::node)
-            return static_cast<uint32_t>(object.index + side * sceneOf(0).nodes.size());
-        return identities_.try_emplace(named(side, object, fingerprint(side, object)), identities_.size())
-            .first->second;
+            return pairings_[Kind::node] ? static_cast<uint32_t>(object.index + side * sceneOf(0).nodes.size()) : 0;
+        uint64_t hash = 0;
+        if (pairings_[object.kind])
+            hash = sides_[side].classes[object.kind][object.index];
+        else
+            hash = object.kind == Kind::accessor ? fingerprint(side, object)
+                                                 : named(side, object, fingerprint(side, object));
+        return identities_.try_emplace(hash, identities_.size()).first->second;
     }
 
     uint64_t identityOrNone(size_t side, Kind kind, uint32_t index) {
@@ -135,12 +268,27 @@ private:
 
     /// With identities in place of indices.
     Members members(size_t side, Address object) {
-        const std::string header = object.kind == Kind::root ? headerText(sceneOf(side)) : "";
-        const Json& json = parser_.parse(
-            object.kind == Kind::root ? header : currentText(sceneOf(side), object, sides_[side].context, scratch_));
-        const std::string text =
-            remap(json, findMentions(object.kind, json), [&](Address target) { return identity(side, target); });
-        return membersOf(object.kind, parser_.parse(text));
+        const Json& json = sides_[side].parse(object);
+        const Mentions mentions = findMentions(object.kind, json);
+        std::string text = remap(json, mentions, [&](Address target) { return identity(side, target); });
+        // The header holds map positions, which need their doubles.
+        if (object.kind != Kind::root)
+            text = asFloats(object.kind, parser_.parse(text));
+        Members members = membersOf(object.kind, parser_.parse(text));
+        const Scene& scene = sceneOf(side);
+        if (object.kind == Kind::texture && members.contains("sampler") &&
+            saysNothing(side, {Kind::sampler, scene.textures[TextureId(object.index)].sampler.index}))
+            members.erase("sampler");
+        if (object.kind == Kind::root && scene.carried.size() > chunkSlot)
+            for (const Id<Carried> chunk : scene.carried[chunkSlot].ids())
+                members["chunks"] += scene.carried[chunkSlot][chunk].source;
+        return members;
+    }
+
+    /// A sampler of defaults is like none.
+    bool saysNothing(size_t side, Address object) {
+        return object.kind == Kind::sampler && nameOf(sceneOf(side), object).empty() &&
+               fingerprint(side, object) == hashBytes(asBytes("{}"));
     }
 
     /// Unlike a fingerprint, this stays the same when something that the object uses has changed.
@@ -150,21 +298,36 @@ private:
         uint64_t hash = 0;
         for (const auto& [key, value] : members(side, object))
             hash = hashBytes(asBytes(key + value), hash);
+        if (object.kind == Kind::stage)
+            for (const NodeId root : rootsOf(sceneOf(side), StageId(object.index)))
+                hash += hashAll({identity(side, {Kind::node, root.index})});
         return hash;
     }
 
     Pairing pairObjects(Kind kind) {
         using Key = std::optional<uint64_t>;
         const Pairing::Rows rows{sides_[0].rows(kind), sides_[1].rows(kind)};
+        std::array<std::vector<uint64_t>, 2> own;
+        for (size_t side = 0; side < 2; ++side) {
+            for (const uint32_t row : rows[side]) {
+                own[side].push_back(ownHash(side, {kind, row}));
+                sides_[side].classes[kind].push_back(
+                    named(side, {kind, row}, own[side][row] + sides_[side].roleOf({kind, row})));
+            }
+        }
         Pairing pairing(rows[0].size(), rows[1].size());
         const auto pairBy = [&](const std::function<Key(size_t, Address)>& key) {
             pairing.pairBy(rows, [&](size_t side, uint32_t row) { return key(side, {kind, row}); });
         };
         const auto hasName = [&](size_t side, Address object) { return !nameOf(sceneOf(side), object).empty(); };
+        pairBy([&](size_t side, Address object) {
+            return hashAll({sides_[side].classes[kind][object.index], object.index});
+        });
+        pairBy([&](size_t side, Address object) { return sides_[side].classes[kind][object.index]; });
+        pairBy([&](size_t side, Address object) { return named(side, object, own[side][object.index]); });
         pairBy([&](size_t side, Address object) { return named(side, object, fingerprint(side, object)); });
-        pairBy([&](size_t side, Address object) { return named(side, object, ownHash(side, object)); });
         pairBy([&](size_t side, Address object) { return hasName(side, object) ? named(side, object, 0) : Key(); });
-        pairBy([&](size_t side, Address object) { return ownHash(side, object); });
+        pairBy([&](size_t side, Address object) { return own[side][object.index]; });
         pairBy([&](size_t side, Address object) { return hasName(side, object) ? Key() : 0; });
         return pairing;
     }
@@ -174,10 +337,15 @@ private:
         Version version{sceneOf(side)};
         for (const NodeId node : nodes.ids()) {
             const NodeTraits& traits = nodes.traits(node);
-            const std::array carried{identityOrNone(side, Kind::mesh, nodes.mesh(node).index),
-                                     identityOrNone(side, Kind::camera, traits.camera.index),
-                                     identityOrNone(side, Kind::light, traits.light.index)};
-            version.contents.push_back(hashBytes(std::as_bytes(std::span(carried)), hashBytes(asBytes(traits.extras))));
+            version.contents.push_back(hashAll({identityOrNone(side, Kind::mesh, nodes.mesh(node).index),
+                                                identityOrNone(side, Kind::camera, traits.camera.index),
+                                                identityOrNone(side, Kind::light, traits.light.index)},
+                                               traits.extras));
+            const Address object{Kind::node, node.index};
+            uint64_t role = sides_[side].roleOf(object);
+            if (nodes.hasTraits(node))
+                role += ownHash(side, object) + hashBytes(std::as_bytes(std::span(traits.weights)));
+            version.roles.push_back(role);
         }
         return version;
     }
@@ -205,13 +373,30 @@ private:
                 return {};
             return {"mesh"};
         }
-        // Fingerprints know which members only spell out a default.
-        if (now.kind != Kind::node && fingerprint(0, old) == fingerprint(1, now))
-            return {};
         std::vector<std::string> what = differingKeys(members(0, old), members(1, now));
-        if (what.empty() && isMedia(now.kind))
+        if (what.empty() && isMedia(now.kind) && fingerprint(0, old) != fingerprint(1, now))
             what.emplace_back("bytes");
+        // Fingerprints know which members only spell out a default, but take targets that are alike for the same.
+        if (!what.empty() && std::ranges::count(what, "name") == 0 && fingerprint(0, old) == fingerprint(1, now) &&
+            targetsOf(0, old) == targetsOf(1, now))
+            what.clear();
+        if (now.kind == Kind::node && !sameWeights(NodeId(old.index), NodeId(now.index)))
+            what.emplace_back("weights");
         return what;
+    }
+
+    std::vector<uint32_t> targetsOf(size_t side, Address object) {
+        std::vector<uint32_t> targets;
+        for (const Reference& reference : findMentions(object.kind, sides_[side].parse(object)).references)
+            if (!saysNothing(side, reference.target))
+                targets.push_back(identity(side, reference.target));
+        return targets;
+    }
+
+    /// Where neither node has its own, a change is the mesh's.
+    bool sameWeights(NodeId old, NodeId now) const {
+        return (sceneOf(0).nodes.traits(old).weights.empty() && sceneOf(1).nodes.traits(now).weights.empty()) ||
+               weightsOf(sceneOf(0), old) == weightsOf(sceneOf(1), now);
     }
 
     void compare(Address old, Address now) {
@@ -226,12 +411,12 @@ private:
     void compareAll(Kind kind) {
         const Pairing& pairing = pairings_[kind].value();
         for (const uint32_t row : sides_[0].rows(kind))
-            if (pairing.partner(0, row) == Pairing::none)
+            if (pairing.partner(0, row) == Pairing::none && !saysNothing(0, {kind, row}))
                 found_.push_back({Change::removed, {kind, row}});
         for (const uint32_t row : sides_[1].rows(kind)) {
             if (const uint32_t partner = pairing.partner(1, row); partner != Pairing::none)
                 compare({kind, partner}, {kind, row});
-            else
+            else if (!saysNothing(1, {kind, row}))
                 found_.push_back({Change::added, {kind, row}});
         }
     }
@@ -241,6 +426,7 @@ private:
             found_.push_back({change, object, std::move(what)});
     }
 
+    std::vector<Kind> kinds_ = comparedKinds();
     std::array<Side, 2> sides_;
     PerKind<std::optional<Pairing>> pairings_;
     std::unordered_map<uint64_t, uint32_t> identities_;
@@ -248,7 +434,6 @@ private:
     std::array<std::unordered_map<NodeId, std::set<uint32_t>>, 2> stagesOf_;
     std::vector<Difference> found_;
     JsonParser parser_;
-    std::string scratch_;
 };
 
 } // namespace

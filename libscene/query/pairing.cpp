@@ -26,21 +26,39 @@ std::vector<uint32_t> rowsBelow(const Nodes& nodes, uint32_t row) {
     return rowsOf(below);
 }
 
-/// By node index, a hash of the whole branch without its names, whatever the order of children.
-std::vector<uint64_t> shapesOf(const Version& version, std::span<const uint32_t> parentsFirst) {
+/// Coarse enough that rounding a transform to floats seldom changes it.
+Mat4 roughly(Mat4 matrix) {
+    for (int axis = 0; axis < 3; ++axis)
+        matrix[axis] = glm::floor(matrix[axis] * 1024.0 + 0.37);
+    matrix[3] = Vec4f(matrix[3]);
+    return matrix;
+}
+
+/// Hashes of a whole branch without its names, whatever the order of children.
+struct Outline {
+    /// With the roles.
+    uint64_t exact = 0;
+    uint64_t rough = 0;
+};
+
+/// By node index.
+std::vector<Outline> shapesOf(const Version& version, std::span<const uint32_t> parentsFirst) {
     const Nodes& nodes = version.scene.nodes;
-    std::vector<uint64_t> shapes(nodes.size());
+    std::vector<Outline> shapes(nodes.size());
     std::for_each(parentsFirst.rbegin(), parentsFirst.rend(), [&](uint32_t row) {
-        uint64_t sum = version.contents[row];
-        for (const NodeId child : nodes.children(NodeId(row)))
-            sum += shapes[child.index];
-        shapes[row] = hashValue(nodes.local(NodeId(row)).matrix() + Mat4(0), sum); // Adding drops the sign of -0.
+        Outline sum{version.contents[row] + version.roles[row], version.contents[row]};
+        for (const NodeId child : nodes.children(NodeId(row))) {
+            sum.exact += shapes[child.index].exact;
+            sum.rough += shapes[child.index].rough;
+        }
+        const Mat4 local = nodes.local(NodeId(row)).matrix() + Mat4(0); // Adding drops the sign of -0.
+        shapes[row] = {hashValue(local, sum.exact), hashValue(roughly(local), sum.rough)};
     });
     return shapes;
 }
 
 /// What two nodes must share, from the surest sign to the weakest.
-enum class Likeness : uint8_t { nameAndShape, nameAndContent, name, shape, nameless };
+enum class Likeness : uint8_t { twin, nameAndShape, nameAndContent, name, shape, nameless };
 
 class NodePairer {
 public:
@@ -57,7 +75,8 @@ public:
     Pairing run() && {
         pairDownFrom(tops_, Likeness::shape);
         // What is left has another parent, or has changed and has no name to tell.
-        for (const Likeness likeness : {Likeness::nameAndShape, Likeness::nameAndContent, Likeness::name})
+        for (const Likeness likeness :
+             {Likeness::twin, Likeness::nameAndShape, Likeness::nameAndContent, Likeness::name})
             pairBelow(pairBy(all_, likeness), Likeness::shape);
         std::vector<uint32_t> paired = all_[0];
         std::erase_if(paired, [&](uint32_t row) { return pairing_.partner(0, row) == Pairing::none; });
@@ -70,10 +89,11 @@ private:
     std::optional<uint64_t> keyOf(Likeness likeness, size_t side, uint32_t row) const {
         const std::string& name = versions_.at(side).scene.nodes.name(NodeId(row));
         switch (likeness) {
-            case Likeness::nameAndShape: return hashBytes(asBytes(name), shapes_.at(side)[row]);
+            case Likeness::twin: return hashBytes(asBytes(name), shapes_.at(side)[row].exact);
+            case Likeness::nameAndShape: return hashBytes(asBytes(name), shapes_.at(side)[row].rough);
             case Likeness::nameAndContent: return hashBytes(asBytes(name), versions_.at(side).contents[row]);
             case Likeness::name: return name.empty() ? std::nullopt : std::optional(hashBytes(asBytes(name)));
-            case Likeness::shape: return shapes_.at(side)[row];
+            case Likeness::shape: return shapes_.at(side)[row].rough;
             default: return name.empty() ? std::optional<uint64_t>(0) : std::nullopt;
         }
     }
@@ -107,7 +127,7 @@ private:
     Pairing pairing_;
     Pairing::Rows tops_;
     Pairing::Rows all_;
-    std::array<std::vector<uint64_t>, 2> shapes_;
+    std::array<std::vector<Outline>, 2> shapes_;
 };
 
 } // namespace

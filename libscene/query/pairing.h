@@ -30,6 +30,8 @@ private:
 struct Version {
     const Scene& scene;
     std::vector<uint64_t> contents;
+    /// Hashes of all else that is said of each node, such as the channels that drive it. They only tell twins apart.
+    std::vector<uint64_t> roles;
 };
 
 /// Finds each node of the whole file again, whatever its index: among the children of its parent's partner, by name or

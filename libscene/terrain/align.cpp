@@ -125,15 +125,18 @@ private:
     /// The result depends only on the ground, the body's size and the bearing of its X axis, and has that bearing. So a
     /// second run finds the same, even on ground that no tilt fits.
     Mat3 fittedAxes(const Ground& ground) const {
+        const auto headed = [&] { return settled(ground, [&](const Vec3& top) { return axesAround(top); }); };
         if (options_.azimuth)
-            return settled(ground, [&](const Vec3& top) { return axesAround(top); });
+            return headed();
         const auto withBearingOf = [&](const Mat3& axes) {
             const Vec3 side = uprightAxes(axes, up_)[2];
             return settled(ground,
                            [&](const Vec3& top) { return axesFrom(glm::normalize(glm::cross(top, side)), top); });
         };
-        const Mat3 own = withBearingOf(body_.axes);
-        return glm::distance(own[1], body_.axes[1]) < rounding ? own : withBearingOf(axesAround(own[1]));
+        if (body_.axes[1] != up_)
+            if (const Mat3 own = withBearingOf(body_.axes); glm::distance(own[1], body_.axes[1]) < rounding)
+                return own;
+        return withBearingOf(headed());
     }
 
     /// Tilting moves the corners to other ground, so this repeats until they settle, in shorter steps if they rock.
