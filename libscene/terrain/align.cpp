@@ -38,17 +38,30 @@ public:
             return motionTo({});
         // A body that an earlier run has sunk into a bridge must not fall through it.
         const Vec3 probe = foot_ + up_ * std::max(0.0, -options_.offset);
-        if (options_.contact == Contact::footprint) {
-            const std::optional<Ground> above = terrain_.cast({probe, up_, 0, glm::length(body_.box.size())});
-            const std::optional<Ground> top = above ? groundAt(terrain_, above->point, -up_) : std::nullopt;
-            if (top && motionTo(*top) == Mat4(1))
-                return Mat4(1);
-        }
+        if (options_.contact == Contact::footprint && hasSunkFromAbove(probe))
+            return Mat4(1);
         const std::optional<Ground> ground = groundAt(terrain_, options_.translate ? probe : pivot(), -up_);
         return ground ? std::optional(motionTo(onOwnSide(*ground))) : std::nullopt;
     }
 
 private:
+    /// Whether it is where one of the surfaces above `probe` would put it. At the edge of a bridge, a tilted body sinks
+    /// into the ground below.
+    bool hasSunkFromAbove(const Vec3& probe) const {
+        constexpr int mostLayers = 4;
+        Ray ray{probe, up_, 0, body_.axes[1] == up_ ? glm::length(body_.box.size()) : infinity};
+        for (int layer = 0; layer < mostLayers; ++layer) {
+            const std::optional<Ground> above = terrain_.cast(ray);
+            if (!above)
+                break;
+            if (const std::optional<Ground> top = groundAt(terrain_, above->point, -up_);
+                top && motionTo(*top) == Mat4(1))
+                return true;
+            ray.origin = above->point + up_ * contactTolerance;
+        }
+        return false;
+    }
+
     /// On a crease, rounding decides which side's normal a ray finds. A body that has one of them keeps it.
     Ground onOwnSide(Ground ground) const {
         const bool rests =

@@ -295,3 +295,10 @@ def test_a_second_run_on_rough_ground_writes_the_same_bytes(place, mode, contact
     once = place(scene.glb(), ground, *options).stdout
     again = place(once, ground, *options)
     assert "moved 0 of" in again.stderr and again.stdout == once
+
+
+def test_a_second_run_leaves_what_has_tipped_over_the_edge_of_a_bridge(place):
+    options = [bridged(), "--mode", "normal", "--contact", "footprint"]
+    for x in np.linspace(2.5, 3.9, 8):
+        once = place(prop(translation=[x, 20, 0.3], rotation=turn([0, 1, 0], 25)), *options).stdout
+        assert place(once, *options).stdout == once
