@@ -80,8 +80,8 @@ Vec3 Take::Layer::join(const Vec3& below, const Vec3& own, std::string_view prop
 }
 
 Take::Drive Take::readDrive(const Object& curveNode, std::string_view property) {
-    const std::array<std::string, 3> parts{"d|" + std::string(property.starts_with("Lcl ") ? "X" : property), "d|Y",
-                                           "d|Z"};
+    const std::array<std::string, 3> parts{property.starts_with("Lcl ") ? "d|X" : std::string("d|").append(property),
+                                           "d|Y", "d|Z"};
     Drive drive;
     for (size_t part = 0; part < parts.size(); ++part) {
         if (const double stated = curveNode.number(parts[part], infinity); std::isfinite(stated))

@@ -37,7 +37,7 @@ Bytes contentOf(const Record& content) {
     std::string bytes;
     for (const Value& piece : content.values)
         if (piece.type == 'S')
-            bytes += asText(gltf::dataOf("data:;base64," + std::string(piece.data)));
+            bytes += asText(gltf::dataOf(fmt::format("data:;base64,{}", piece.data)));
         else
             bytes += piece.data;
     return Bytes::owning(std::move(bytes));
