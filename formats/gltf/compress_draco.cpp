@@ -144,7 +144,7 @@ void compressWithDraco(Scene& scene, std::span<const NodeId> branches) {
     std::vector<Use> uses;
     for (const NodeId node : collectNodes(scene.nodes, branches)) {
         const MeshId mesh = scene.nodes.mesh(node);
-        if (!mesh || seen[mesh.index])
+        if (!mesh || seen[mesh.index] || scene.meshes[mesh].pin.holds(Dependency::vertexOrder | Dependency::vertexData))
             continue;
         seen[mesh.index] = true;
         for (const Part& part : geometry.drawn(node).parts) {

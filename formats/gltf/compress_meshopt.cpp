@@ -28,6 +28,9 @@ void forEachAccessor(Scene& scene, std::span<const NodeId> branches, const Work&
                 work(attribute.accessor, Request{attribute.accessor, MeshoptMode::attributes, usage});
     };
     for (const auto& [mesh, uses] : collectObjects(scene, branches).meshes) {
+        const Pin& pin = scene.meshes[mesh].pin;
+        if (pin.holds(Dependency::vertexData))
+            continue;
         for (Primitive& primitive : scene.meshes.edit(mesh).primitives) {
             if (primitive.draco)
                 continue;
@@ -35,8 +38,10 @@ void forEachAccessor(Scene& scene, std::span<const NodeId> branches, const Work&
             for (Attributes& target : primitive.targets)
                 visit(target, Usage::attribute);
             if (AccessorId& indices = primitive.indices) {
-                const bool triangles =
-                    primitive.mode == PrimitiveMode::triangles && scene.accessors[indices].count % 3 == 0;
+                // The codec for triangles may start each at another corner.
+                const bool triangles = primitive.mode == PrimitiveMode::triangles &&
+                                       scene.accessors[indices].count % 3 == 0 && !primitive.foreign &&
+                                       !pin.holds(Dependency::vertexOrder);
                 work(indices, {indices, triangles ? MeshoptMode::triangles : MeshoptMode::indices, Usage::indices});
             }
         }

@@ -1,6 +1,6 @@
 #include "formats/gltf/dedupe.h"
 
-#include "formats/gltf/pinned_nodes.h"
+#include "formats/gltf/pins.h"
 #include "formats/gltf/references.h"
 #include "formats/gltf/survivors.h"
 #include "libscene/edit/inherit.h"
@@ -14,14 +14,11 @@ constexpr std::array referringKinds{Kind::mesh, Kind::material, Kind::texture, K
 
 /// Objects that something tells apart from their equals.
 std::set<Address> distinguished(const Scene& scene) {
-    std::set<Address> found;
+    std::set<Address> found = singledOut(scene, mergedKinds);
     for (const AnimationId id : scene.animations.ids())
         for (const Channel& channel : scene.animations[id].channels)
             if (const auto target = targetOf(channel); target && !channel.node)
                 found.insert(*target);
-    for (const uint32_t index : pinnedIndices(scene))
-        for (const Kind kind : mergedKinds)
-            found.insert({kind, index});
     return found;
 }
 
@@ -42,7 +39,8 @@ std::set<Address> partsOf(const Scene& scene, std::span<const MaterialId> materi
 std::vector<Merge> findMerges(const Scene& scene, const DedupeOptions& options) {
     const std::set<Address> apart = distinguished(scene);
     const std::set<Address> chosen = options.only ? partsOf(scene, *options.only) : std::set<Address>();
-    Fingerprints fingerprints(scene, options.names);
+    Identities identities;
+    Fingerprints fingerprints(scene, options.names, &identities);
     std::vector<Merge> merges;
     for (const Kind kind : mergedKinds) {
         std::unordered_map<uint64_t, uint32_t> firsts;

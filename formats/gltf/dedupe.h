@@ -25,7 +25,7 @@ struct DedupeReport {
 };
 
 /// Merges materials, textures, samplers and images that are equal in effect into the first of them that is in use, in
-/// linear time. Those that an animation drives, or that an unknown extension may mean, keep to themselves.
+/// linear time. Those that an animation drives, or that an extension may tell apart, keep to themselves.
 DedupeReport dedupeMaterials(Scene& scene, const DedupeOptions& options = {});
 
 } // namespace scene::gltf

@@ -25,7 +25,7 @@ public:
                     gaps_[kind] = placeholders_.text(kind);
 
         Scratch scratch;
-        std::string header(renumbered(Kind::root, headerText(scene_), scratch));
+        std::string header(renumbered(Kind::root, survivors_.header, scratch));
         NameSet used = survivors_.extensions;
         const PerKind<Pieces> emitted = emitArrays();
         Pieces arrays;
@@ -127,6 +127,8 @@ private:
     std::string_view objectText(Address address, Scratch& scratch) const {
         if (address.kind == Kind::node && !scene_.nodes.hasTraits(NodeId(address.index)))
             return plainNodeText(NodeId(address.index), scratch);
+        if (const auto stale = survivors_.stale.texts.find(address); stale != survivors_.stale.texts.end())
+            return renumbered(address.kind, stale->second, scratch);
         const AnimationId animation(address.index);
         if (address.kind == Kind::animation && survivors_.searched &&
             survivors_.animations.state(animation) != RowState::unchanged) {

@@ -6,39 +6,85 @@
 #include "libscene/query/accessor.h"
 #include "libscene/query/order.h"
 
+#include <algorithm>
+#include <set>
+
 namespace scene::gltf {
 namespace {
 
-/// Members that say nothing, as `name:value` in canonical JSON. No two kinds of object give a name different defaults.
-constexpr std::array defaults = std::to_array<std::string_view>({
-    // clang-format off
-    "baseColorFactor:[1,1,1,1]", "metallicFactor:1", "roughnessFactor:1", "emissiveFactor:[0,0,0]",
-    "alphaMode:\"OPAQUE\"", "doubleSided:false", "strength:1", "scale:1", "texCoord:0",
-    "offset:[0,0]", "rotation:0", "scale:[1,1]", "wrapS:10497", "wrapT:10497",
-    "emissiveStrength:1", "ior:1.5", "dispersion:0", "anisotropyStrength:0", "anisotropyRotation:0",
-    "clearcoatFactor:0", "clearcoatRoughnessFactor:0", "sheenColorFactor:[0,0,0]", "sheenRoughnessFactor:0",
-    "specularFactor:1", "specularColorFactor:[1,1,1]", "transmissionFactor:0", "thicknessFactor:0",
-    "attenuationColor:[1,1,1]", "iridescenceFactor:0", "iridescenceIor:1.3", "iridescenceThicknessMinimum:100",
-    "iridescenceThicknessMaximum:400", "diffuseTransmissionFactor:0", "diffuseTransmissionColorFactor:[1,1,1]",
-    "diffuseFactor:[1,1,1,1]", "specularFactor:[1,1,1]", "glossinessFactor:1",
-    "translation:[0,0,0]", "rotation:[0,0,0,1]", "scale:[1,1,1]", "matrix:[1,0,0,0,0,1,0,0,0,0,1,0,0,0,0,1]",
-    "mode:4", "normalized:false", "interpolation:\"LINEAR\"", "color:[1,1,1]", "intensity:1", "visible:true",
-    "extras:{}", "extensions:{}", "pbrMetallicRoughness:{}", "KHR_texture_transform:{}", "KHR_node_visibility:{}",
-    "KHR_materials_emissive_strength:{}", "KHR_materials_ior:{}", "KHR_materials_dispersion:{}",
-    "KHR_materials_anisotropy:{}", "KHR_materials_clearcoat:{}", "KHR_materials_sheen:{}", "KHR_materials_specular:{}",
-    "KHR_materials_transmission:{}", "KHR_materials_volume:{}", "KHR_materials_iridescence:{}",
-    "KHR_materials_diffuse_transmission:{}",
-    // clang-format on
-});
+/// The defaults of glTF's own objects: a whole one of some kind, or one inside it whose name ends with `within`.
+struct CoreDefaults {
+    Kind kind;
+    std::string_view within;
+    std::string_view members;
+};
 
-bool saysNothing(const Json& owner, std::string_view key, std::string_view value) {
-    // In a texture transform, set 0 overrides whichever set the texture names.
-    if (key == "texCoord" && owner.key() == "KHR_texture_transform")
+// clang-format off
+constexpr std::array coreDefaults = std::to_array<CoreDefaults>({
+    {Kind::node, "", R"({"translation":[0,0,0],"rotation":[0,0,0,1],"scale":[1,1,1],
+                         "matrix":[1,0,0,0,0,1,0,0,0,0,1,0,0,0,0,1]})"},
+    {Kind::mesh, "primitives", R"({"mode":4})"},
+    {Kind::material, "", R"({"emissiveFactor":[0,0,0],"alphaMode":"OPAQUE","alphaCutoff":0.5,"doubleSided":false,
+                             "pbrMetallicRoughness":{}})"},
+    {Kind::material, "pbrMetallicRoughness", R"({"baseColorFactor":[1,1,1,1],"metallicFactor":1,"roughnessFactor":1})"},
+    {Kind::material, "Texture", R"({"texCoord":0,"scale":1,"strength":1})"},
+    {Kind::sampler, "", R"({"wrapS":10497,"wrapT":10497})"},
+    {Kind::accessor, "", R"({"normalized":false})"},
+    {Kind::animation, "samplers", R"({"interpolation":"LINEAR"})"},
+    {Kind::light, "", R"({"color":[1,1,1],"intensity":1})"},
+    {Kind::light, "spot", R"({"innerConeAngle":0,"outerConeAngle":0.7853981633974483})"},
+    {Kind::imageLight, "", R"({"rotation":[0,0,0,1],"intensity":1})"},
+    {Kind::sound, "", R"({"gain":1,"playbackRate":1,"loop":false,"autoplay":false,"autoPlay":false})"},
+    {Kind::emitter, "", R"({"gain":1})"},
+    {Kind::emitter, "positional", R"({"shapeType":"omnidirectional","coneOuterGain":0,"distanceModel":"inverse",
+                                      "coneInnerAngle":6.283185307179586,"coneOuterAngle":6.283185307179586,
+                                      "maxDistance":0,"refDistance":1,"rolloffFactor":1})"},
+});
+// clang-format on
+
+/// Whether a member, in canonical JSON, is among some defaults.
+bool isAmong(std::string_view defaults, std::string_view key, std::string_view value) {
+    using Member = std::tuple<const char*, std::string, std::string>;
+    static const auto all = [] {
+        std::set<Member, std::less<>> members;
+        JsonParser parser;
+        const auto add = [&](std::string_view text) {
+            for (const Json& member : parser.parse(text))
+                members.emplace(text.data(), member.key(), canonicalJson(member));
+        };
+        std::ranges::for_each(coreDefaults, add, &CoreDefaults::members);
+        std::ranges::for_each(knownExtensions(), add, &Extension::defaults);
+        return members;
+    }();
+    return all.contains(std::tuple(defaults.data(), key, value));
+}
+
+/// Where an object lies in the one that is hashed.
+struct Place {
+    /// Its name, or that of its array. Empty for the whole.
+    std::string_view name;
+    /// Set if it is an extension's own object.
+    const Extension* extension = nullptr;
+    /// Inside extras or an unknown extension, where no default is known.
+    bool opaque = false;
+};
+
+bool saysNothing(Kind kind, const Json& object, const Place& place, std::string_view key, std::string_view value) {
+    if (place.opaque)
         return false;
-    if (key == "alphaCutoff")
-        return value == "0.5" || owner["alphaMode"].string() != "MASK";
-    return std::any_of(defaults.begin(), defaults.end(), [&](std::string_view entry) {
-        return entry.size() == key.size() + 1 + value.size() && entry.starts_with(key) && entry.ends_with(value);
+    if (place.name == "extensions")
+        return value == "{}" && extensionNamed(key).neutralByDefault;
+    if (key == "extras" || key == "extensions")
+        return value == "{}";
+    if (place.extension)
+        return isAmong(place.extension->defaults, key, value);
+    if (key == "alphaCutoff" && object["alphaMode"].string() != "MASK")
+        return true;
+    if (key == "weights" && kind == Kind::mesh)
+        return value.find_first_not_of("[0,]") == std::string_view::npos;
+    return std::ranges::any_of(coreDefaults, [&](const CoreDefaults& entry) {
+        return entry.kind == kind && (entry.within.empty() ? place.name.empty() : place.name.ends_with(entry.within)) &&
+               isAmong(entry.members, key, value);
     });
 }
 
@@ -59,23 +105,22 @@ bool isPlacement(Kind kind, std::string_view key) {
 /// Canonical JSON in which each index is its target's hash, without the members that say nothing.
 class Essence {
 public:
-    Essence(const Mentions& mentions, std::function<uint64_t(Address)> hashOf) : hashOf_(std::move(hashOf)) {
+    Essence(Kind kind, const Mentions& mentions, std::function<uint64_t(Address)> hashOf)
+        : kind_(kind), hashOf_(std::move(hashOf)) {
         for (const Reference& reference : mentions.references)
             targets_.emplace(reference.value, reference.target);
-        for (const ExtensionUse& extension : mentions.extensions)
-            if (!extension.known)
-                opaque_.push_back(extension.value);
     }
 
-    std::string ofObject(const Json& object, const std::function<bool(std::string_view)>& skips, bool opaque = false) {
+    std::string ofObject(const Json& object, const std::function<bool(std::string_view)>& skips,
+                         const Place& place = {}) {
         std::map<std::string_view, std::string> members;
         for (const Json& member : object) {
             if (skips && skips(member.key()))
                 continue;
-            const bool inside =
-                opaque || member.key() == "extras" || std::count(opaque_.begin(), opaque_.end(), &member) > 0;
-            std::string value = of(member, inside);
-            if (opaque || !saysNothing(object, member.key(), value))
+            const Extension* extension = place.name == "extensions" ? &extensionNamed(member.key()) : nullptr;
+            const bool opaque = place.opaque || member.key() == "extras" || (extension && extension->pinsIndices());
+            std::string value = of(member, {member.key(), extension, opaque});
+            if (!saysNothing(kind_, object, place, member.key(), value))
                 members[member.key()] = std::move(value);
         }
         std::string text;
@@ -88,40 +133,50 @@ public:
     }
 
 private:
-    std::string of(const Json& value, bool opaque) {
+    std::string of(const Json& value, const Place& place) {
         if (const auto target = targets_.find(&value); target != targets_.end())
             return fmt::format("<{:x}{}>", hashOf_(target->second),
                                value.isString() ? splitPointer(value.string())->second : "");
         if (!value.isArray())
-            return value.isObject() ? ofObject(value, {}, opaque) : canonicalJson(value);
+            return value.isObject() ? ofObject(value, {}, place) : canonicalJson(value);
         std::string text;
         JsonWriter json(text);
         json.beginArray();
         for (const Json& element : value)
-            json.raw(of(element, opaque));
+            json.raw(of(element, place));
         json.endArray();
         return text;
     }
 
+    Kind kind_;
     std::function<uint64_t(Address)> hashOf_;
     std::map<const Json*, Address> targets_;
-    /// Unknown extensions, whose defaults are unknown too.
-    std::vector<const Json*> opaque_;
 };
 
 /// What cannot be read counts by its URI.
 template <class Media>
-uint64_t hashMedia(const Scene& scene, const Media& media, Id<Media> id) {
+Bytes mediaBytes(const Scene& scene, const Media& media) {
     try {
-        return hashBytes(bytesOf(scene, id));
+        return media.view ? bytesOf(scene, media.view) : media.data.bytes.get();
     } catch (const Error&) {
-        return hashBytes(asBytes(media.data.uri == "data:" ? media.source : std::string_view(media.data.uri)));
+        return Bytes::owning(media.data.uri == "data:" ? std::string(media.source) : media.data.uri);
     }
 }
 
 } // namespace
 
-Fingerprints::Fingerprints(const Scene& scene, Names names) : scene_(scene), names_(names), context_(scene) {}
+uint64_t Identities::of(uint64_t hash, std::string essence, Bytes content) {
+    for (;; ++hash) {
+        const auto found = known_.find(hash);
+        if (found == known_.end())
+            return known_.emplace(hash, std::pair(std::move(essence), std::move(content))).first->first;
+        if (found->second.first == essence && asText(found->second.second) == asText(content))
+            return hash;
+    }
+}
+
+Fingerprints::Fingerprints(const Scene& scene, Names names, Identities* identities)
+    : scene_(scene), names_(names), identities_(identities), context_(scene) {}
 
 uint64_t Fingerprints::of(Address address) {
     if (address.kind == Kind::node)
@@ -148,23 +203,25 @@ uint64_t Fingerprints::compute(Address address, bool nested) {
             return isDefault(scene_.textures[TextureId(address.index)].sampler);
         return isPlacement(address.kind, key) || (key == "name" && names_ == Names::ignored);
     };
-    const std::string essence = Essence(findMentions(address.kind, object), hashOf).ofObject(object, skips);
-    return hashBytes(asBytes(essence), ofContent(address));
+    std::string essence = Essence(address.kind, findMentions(address.kind, object), hashOf).ofObject(object, skips);
+    Bytes content = contentOf(address);
+    const uint64_t hash = hashBytes(asBytes(essence), content.empty() ? 0 : hashBytes(content));
+    return identities_ ? identities_->of(hash, std::move(essence), std::move(content)) : hash;
 }
 
 bool Fingerprints::isDefault(SamplerId sampler) {
     return !sampler || of({Kind::sampler, sampler.index}) == hashBytes(asBytes("{}"));
 }
 
-uint64_t Fingerprints::ofContent(Address address) const {
+Bytes Fingerprints::contentOf(Address address) const {
     const uint32_t index = address.index;
     switch (address.kind) {
-        case Kind::accessor: return hashBytes(readElements(scene_, AccessorId(index)));
-        case Kind::view: return hashBytes(bytesOf(scene_, ViewId(index)));
-        case Kind::buffer: return hashBytes(scene_.buffers[BufferId(index)].data.bytes.get());
-        case Kind::image: return hashMedia(scene_, scene_.images[ImageId(index)], ImageId(index));
-        case Kind::audio: return hashMedia(scene_, scene_.audio[AudioId(index)], AudioId(index));
-        default: return 0;
+        case Kind::accessor: return readElements(scene_, AccessorId(index));
+        case Kind::view: return bytesOf(scene_, ViewId(index));
+        case Kind::buffer: return scene_.buffers[BufferId(index)].data.bytes.get();
+        case Kind::image: return mediaBytes(scene_, scene_.images[ImageId(index)]);
+        case Kind::audio: return mediaBytes(scene_, scene_.audio[AudioId(index)]);
+        default: return {};
     }
 }
 

@@ -67,7 +67,8 @@ public:
     void needAllOf(Kind kind, std::string_view text) {
         const Mentions mentions = findMentions(kind, parser_.parse(text));
         for (const Reference& reference : mentions.references) {
-            if (kind == Kind::node && reference.target.kind == Kind::node)
+            const bool onlyNamed = reference.extension && reference.extension->dependencies != Dependency::none;
+            if (kind == Kind::node && reference.target.kind == Kind::node && !onlyNamed)
                 needBranch(NodeId(reference.target.index));
             else
                 need(reference.target);
@@ -76,11 +77,11 @@ public:
             needExtension(extension, mentions);
     }
 
-    /// An unknown extension at the top of the file may be about any part of it.
-    void needUnknownOfHeader() {
+    /// Those extensions at the top of the file that are, or may be, about its nodes.
+    void needExtensionsOfHeader() {
         const Mentions mentions = findMentions(Kind::root, parser_.parse(index_.header));
         for (const ExtensionUse& extension : mentions.extensions)
-            if (!extension.known)
+            if (overlap(extension.dependencies(), Dependency::hierarchy) || !extension.known)
                 needExtension(extension, mentions);
     }
 
@@ -88,6 +89,7 @@ public:
         gather();
         number();
         checkUnknownNumbers();
+        checkPositions();
         for (const Kind kind : allKinds)
             if (kind != Kind::node)
                 for (const uint32_t old : sorted_[kind])
@@ -141,6 +143,35 @@ private:
                                 number, extension, pointerOf({kind, number}));
     }
 
+    void checkPositions() {
+        const Mentions mentions = findMentions(Kind::root, parser_.parse(extensionData_));
+        for (const ExtensionUse& extension : mentions.extensions)
+            for (const Binding& binding : mentions.bindings)
+                if (binding.positional && extension.contains(binding.part) && countOf(into_, binding.target.kind) > 0)
+                    throw Error("{0} describes the file's materials by their order, which another file with materials "
+                                "would upset; swap the two files, or use --drop-extension {0}",
+                                extension.name);
+    }
+
+    /// What the copied extensions keep at the top of the file, such as a metadata schema or an avatar's bones.
+    void gatherExtensionData() {
+        if (!needed_[Kind::propertyTable].empty())
+            extensions_.emplace("EXT_structural_metadata");
+        for (const Json& data : parser_.parse(index_.header)["extensions"])
+            if (extensions_.contains(data.key()))
+                extensionData_ = withMember(extensionData_, std::to_array<std::string_view>({"extensions", data.key()}),
+                                            data.text());
+        if (extensionData_.empty())
+            return;
+        const auto staysBehind = [&](const Binding& binding) {
+            const auto [kind, index] = binding.target;
+            return !needed_[kind].contains(index) || (binding.needsMesh && !whole_.contains(NodeId(index)));
+        };
+        extensionData_ = withoutBindings(parser_.parse(extensionData_), staysBehind, false);
+        needAllOf(Kind::root, extensionData_);
+        follow();
+    }
+
     void follow() {
         while (!pending_.empty()) {
             const Address address = pending_.back();
@@ -157,6 +188,7 @@ private:
 
     void gather() {
         follow();
+        gatherExtensionData();
         std::map<AnimationId, std::vector<uint32_t>> channels;
         for (const Kind kind : allKinds) {
             for (const auto& entry : needed_[kind]) {
@@ -210,6 +242,7 @@ private:
             case Kind::image: shareBytes(into_.images, from_.images, &Image::data); break;
             case Kind::audio: shareBytes(into_.audio, from_.audio, &Audio::data); break;
             case Kind::view: shareBytes(into_.views, from_.views, &BufferView::decoded); break;
+            case Kind::mesh: into_.meshes.annotate(MeshId(fresh)).pin = from_.meshes[MeshId(old.index)].pin; break;
             case Kind::accessor: shareBytes(into_.accessors, from_.accessors, &Accessor::decoded); break;
             default: break;
         }
@@ -244,8 +277,8 @@ private:
         if (!whole_.contains(old)) {
             copy = addBareNode(old);
             // What an ancestor hands down still applies.
-            if (const NodeTraits handedDown{.visible = traits.visible, .mask = traits.mask}; handedDown != NodeTraits())
-                into_.nodes.editTraits(copy) = handedDown;
+            if (traits.bare() != NodeTraits())
+                into_.nodes.editTraits(copy) = traits.bare();
         } else if (!nodes.hasTraits(old)) {
             const MeshId mesh = nodes.mesh(old);
             copy = into_.nodes.add(nodes.name(old), nodes.local(old),
@@ -253,6 +286,8 @@ private:
         } else {
             copy = addNode(keepText(into_, remapped(Kind::node, nodeText(nodes, old, index_.context, scratch_))));
         }
+        if (traits.pin)
+            into_.nodes.editPin(copy) = traits.pin;
         if (traits.material)
             into_.nodes.editTraits(copy).material = MaterialId(newIndex({Kind::material, traits.material.index}));
     }
@@ -285,18 +320,13 @@ private:
         into_.animations.add(std::move(part));
     }
 
-    /// What the copied extensions keep at the top of the file, such as a metadata schema, and whether they are
-    /// required.
     void copyExtensionData() {
-        if (!needed_[Kind::propertyTable].empty())
-            extensions_.emplace("EXT_structural_metadata");
         for (const std::string& name : from_.requiredExtensions)
             if (extensions_.contains(name) || (name == "KHR_mesh_quantization" && !needed_[Kind::mesh].empty()))
                 requireExtension(into_, name);
         JsonParser theirs;
-        for (const Json& data : parser_.parse(index_.header)["extensions"]) {
-            if (!extensions_.contains(data.key()))
-                continue;
+        const std::string copied = extensionData_.empty() ? "" : remapped(Kind::root, extensionData_);
+        for (const Json& data : parser_.parse(copied)["extensions"]) {
             const std::string top = headerText(into_);
             const Json& present = theirs.parse(top)["extensions"][data.key()];
             if (!present)
@@ -321,6 +351,8 @@ private:
     std::vector<Address> pending_;
     std::map<AnimationId, std::string> animationTexts_;
     NameSet extensions_;
+    /// A top-level object that holds only their data.
+    std::string extensionData_;
     /// The numbers in unknown extensions, each with an extension that holds it.
     std::map<uint32_t, std::string> unknownNumbers_;
     JsonParser parser_;
@@ -333,8 +365,7 @@ Grafter::~Grafter() = default;
 
 std::vector<NodeId> Grafter::copyBranches(Scene& into, std::span<const NodeId> branches) const {
     Index::Copy copy(*index_, into);
-    if (!index_->from.pinningExtensions.empty())
-        copy.needUnknownOfHeader();
+    copy.needExtensionsOfHeader();
     for (const NodeId branch : branches)
         copy.needBranch(branch);
     copy.run();
@@ -353,6 +384,15 @@ std::vector<MaterialId> Grafter::copyMaterials(Scene& into, std::span<const Mate
     for (const MaterialId material : materials)
         copies.emplace_back(copy.newIndex({Kind::material, material.index}));
     return copies;
+}
+
+bool Grafter::suitsParts(const Scene& from) {
+    JsonParser parser;
+    const Mentions mentions = findMentions(Kind::root, parser.parse(from.source));
+    const auto describesObjects = [](const ExtensionUse& use) {
+        return overlap(use.dependencies(), Dependency::identity);
+    };
+    return from.pinningExtensions.empty() && std::ranges::none_of(mentions.extensions, describesObjects);
 }
 
 Scene Grafter::emptyLike() const {

@@ -24,6 +24,9 @@ public:
     /// Copies materials with their textures. Returns the copy of each.
     std::vector<MaterialId> copyMaterials(Scene& into, std::span<const MaterialId> materials) const;
 
+    /// Whether a part of `from` can be made from `emptyLike` and copies. If not, an extension ties the file together.
+    static bool suitsParts(const Scene& from);
+
     /// A scene with one empty stage and `from`'s file-wide data: its copyright, metadata and map origin.
     Scene emptyLike() const;
 

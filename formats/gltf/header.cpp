@@ -100,6 +100,14 @@ std::vector<std::string> stringsOf(const Json& array) {
     return strings;
 }
 
+NameSet declaredExtensions(const Scene& scene) {
+    NameSet declared(scene.requiredExtensions.begin(), scene.requiredExtensions.end());
+    JsonParser parser;
+    for (const Json& name : parser.parse(scene.source)["extensionsUsed"])
+        declared.emplace(name.string());
+    return declared;
+}
+
 void readHeader(const Json& header, Scene& scene) {
     const Json& version = header["asset"]["version"];
     if (!version)

@@ -19,6 +19,9 @@ std::string headerText(const Scene& scene);
 /// `header` with its lists of extensions brought up to date: `added` and the scene's required ones in, `dropped` out.
 std::string withExtensionLists(std::string header, const Scene& scene, const NameSet& added, const NameSet& dropped);
 
+/// The extensions that a scene's file declared, and those that have become required since.
+NameSet declaredExtensions(const Scene& scene);
+
 /// The strings of a JSON array.
 std::vector<std::string> stringsOf(const Json& array);
 

@@ -33,6 +33,9 @@ constexpr PerKind<Home> homes{{{
     {"propertyTextures", "EXT_structural_metadata"},
     {"propertyAttributes", "EXT_structural_metadata"},
     {"lights", "EXT_lights_image_based"},
+    {"packets", "KHR_xmp"},
+    {"lights", "EXT_lights_ies"},
+    {"shaders", "KHR_techniques_webgl"},
 }}};
 
 } // namespace

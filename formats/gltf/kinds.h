@@ -32,6 +32,9 @@ enum class Kind : uint8_t {
     propertyTexture,
     propertyAttribute,
     imageLight,
+    archivedPacket,
+    lightProfile,
+    shader,
     root
 };
 

@@ -7,8 +7,13 @@
 namespace scene::gltf {
 namespace {
 
-const Words describedExtensions = {"KHR_lights_punctual", "KHR_audio_emitter", "EXT_mesh_gpu_instancing",
-                                   "KHR_node_visibility", "MSFT_lod"};
+const Words describedExtensions = {"KHR_lights_punctual",
+                                   "KHR_audio_emitter",
+                                   "EXT_mesh_gpu_instancing",
+                                   "KHR_node_visibility",
+                                   "KHR_node_selectability",
+                                   "KHR_node_hoverability",
+                                   "MSFT_lod"};
 
 /// Other readers take MSFT_screencoverage as a share of the screen's area: here that of a disc in a square view.
 constexpr double discShare = std::numbers::pi / 4;
@@ -47,6 +52,8 @@ void describeComponents(Io& io) {
         io.group("KHR_lights_punctual", [&] { io.field("light", &NodeTraits::light); });
         io.group("EXT_mesh_gpu_instancing", [&] { io.field("attributes", &NodeTraits::instances); });
         io.group("KHR_node_visibility", [&] { io.field("visible", &NodeTraits::visible); });
+        io.group("KHR_node_selectability", [&] { io.field("selectable", &NodeTraits::selectable); });
+        io.group("KHR_node_hoverability", [&] { io.field("hoverable", &NodeTraits::hoverable); });
         io.group("MSFT_lod", [&] { io.field("ids", &NodeTraits::levels); });
         io.group("KHR_audio_emitter", [&] {
             io.field("emitters", &NodeTraits::emitters);

@@ -76,7 +76,10 @@ void storeText(Scene& scene, Address address, std::string text, JsonParser& pars
     withTable(scene, address.kind, [&]<class Row>(Table<Row>& table) {
         if (address.index == table.size())
             table.add({});
-        table.restate(Id<Row>(address.index), readRow<Row>(object, {}));
+        Row row = readRow<Row>(object, {});
+        if constexpr (std::is_same_v<Row, Mesh>)
+            row.pin = table[MeshId(address.index)].pin;
+        table.restate(Id<Row>(address.index), std::move(row));
     });
 }
 

@@ -46,6 +46,8 @@ std::string Placeholders::make(Kind kind) {
         case Kind::variant: return R"({"name":""})";
         case Kind::emitter: return R"({"type":"global"})";
         case Kind::audio: return R"({"uri":"data:audio/mpeg;base64,"})";
+        case Kind::lightProfile: return R"({"uri":"data:application/x-ies-lm-63;base64,"})";
+        case Kind::shader: return R"({"type":35632,"uri":"data:text/plain;base64,"})";
         case Kind::propertyTable: return R"({"class":"","count":1})";
         case Kind::propertyTexture:
         case Kind::propertyAttribute: return R"({"class":""})";

@@ -6,7 +6,7 @@
 #include "formats/gltf/link.h"
 #include "formats/gltf/node_json.h"
 #include "formats/gltf/objects.h"
-#include "formats/gltf/references.h"
+#include "formats/gltf/pins.h"
 #include "formats/gltf/resources.h"
 #include "formats/json/edit.h"
 #include "formats/json/elements.h"
@@ -14,7 +14,6 @@
 #include "libscene/core/parallel.h"
 
 #include <atomic>
-#include <mutex>
 
 namespace scene::gltf {
 namespace {
@@ -33,7 +32,7 @@ public:
         outline(json);
         const Json& header = parser.parse(scene_.source);
         readHeader(header, scene_);
-        noteMentions(Kind::root, header);
+        noteMentions({Kind::root}, header);
 
         // Clearing the memory of many nodes takes as long as reading all else, so the two go side by side.
         const size_t nodeCount = texts_[Kind::node].size();
@@ -42,7 +41,7 @@ public:
         readNodes(std::move(columns));
         checkLayout(scene_);
         keepUnused();
-        scene_.pinningExtensions.assign(unknown_.begin(), unknown_.end());
+        std::move(pinner_).apply(scene_);
     }
 
 private:
@@ -118,20 +117,16 @@ private:
     }
 
     /// Checks every index in an object, and notes what it uses.
-    void noteMentions(Kind kind, const Json& object) {
-        const Mentions mentions = findMentions(kind, object);
+    void noteMentions(Address owner, const Json& object) {
+        const Mentions mentions = findMentions(owner.kind, object);
         for (const Reference& reference : mentions.references) {
             if (!exists(reference.target.kind, reference.target.index))
                 throw Error("{}: {} does not exist", pointerTo(object, *reference.value), pointerOf(reference.target));
-            if (!reference.isPointer())
+            if (!reference.isPointer() && !reference.weak)
                 noteUse(reference.target);
         }
-        for (const ExtensionUse& extension : mentions.extensions) {
-            if (!extension.known) {
-                const std::scoped_lock lock(mutex_);
-                unknown_.emplace(extension.name);
-            }
-        }
+        if (!mentions.extensions.empty())
+            pinner_.note(owner, mentions);
     }
 
     template <class Row>
@@ -139,7 +134,7 @@ private:
         std::vector<Row> rows(texts_[kind].size());
         forEachObject<Context>(kind, [&](size_t index, const Json& object, const Context& none) {
             rows[index] = readRow<Row>(object, none);
-            noteMentions(kind, object);
+            noteMentions({kind, static_cast<uint32_t>(index)}, object);
         });
         if constexpr (std::is_same_v<Row, Image> || std::is_same_v<Row, Audio>)
             for (uint32_t index = 0; index < rows.size(); ++index)
@@ -193,7 +188,7 @@ private:
             }
             // A plain node's only indices are those two, so it needs the general search only to describe a fault.
             if (row.traits || !sound)
-                noteMentions(Kind::node, object);
+                noteMentions({Kind::node, static_cast<uint32_t>(index)}, object);
             if (row.mesh)
                 noteUse({Kind::mesh, row.mesh.index});
             if (row.traits && row.traits->material)
@@ -220,8 +215,7 @@ private:
     Notes& notes_;
     PerKind<std::vector<std::string_view>> texts_;
     PerKind<std::vector<std::atomic<bool>>> used_;
-    std::mutex mutex_;
-    NameSet unknown_;
+    Pinner pinner_;
 };
 
 } // namespace

@@ -4,55 +4,27 @@
 
 #include <algorithm>
 #include <charconv>
+#include <map>
 
 namespace scene::gltf {
 namespace {
 
-/// A path inside one object. `*` is any name or element, `*Texture` any name that ends so, `@NAME` is
-/// `extensions/NAME`, and a leading `**` is any depth.
-struct Place {
-    Kind owner;
-    std::string_view path;
-    Kind target;
-};
-
-/// As an owner: any object. As a target: what the string there, a JSON pointer, leads to.
-constexpr auto any = static_cast<Kind>(UINT8_MAX);
-
 using enum Kind;
 
-constexpr std::array places = std::to_array<Place>({
+constexpr std::array corePlaces = std::to_array<IndexPlace>({
+    {root, "scene", stage},
     {stage, "nodes/*", node},
-    {stage, "@KHR_audio_emitter/emitters/*", emitter},
-    {stage, "@EXT_lights_image_based/light", imageLight},
-
     {node, "children/*", node},
     {node, "mesh", mesh},
     {node, "skin", skin},
     {node, "camera", camera},
-    {node, "@MSFT_lod/ids/*", node},
-    {node, "@KHR_lights_punctual/light", light},
-    {node, "@KHR_audio_emitter/emitter", emitter},
-    {node, "@KHR_audio_emitter/emitters/*", emitter},
-    {node, "@EXT_mesh_gpu_instancing/attributes/*", accessor},
-    {node, "@EXT_instance_features/featureIds/*/propertyTable", propertyTable},
-    {node, "@EXT_structural_metadata/propertyTable", propertyTable},
 
     {mesh, "primitives/*/attributes/*", accessor},
     {mesh, "primitives/*/indices", accessor},
     {mesh, "primitives/*/material", material},
     {mesh, "primitives/*/targets/*/*", accessor},
-    {mesh, "primitives/*/@KHR_draco_mesh_compression/bufferView", view},
-    {mesh, "primitives/*/@KHR_materials_variants/mappings/*/material", material},
-    {mesh, "primitives/*/@KHR_materials_variants/mappings/*/variants/*", variant},
-    {mesh, "primitives/*/@CESIUM_primitive_outline/indices", accessor},
-    {mesh, "primitives/*/@EXT_mesh_features/featureIds/*/texture/index", texture},
-    {mesh, "primitives/*/@EXT_mesh_features/featureIds/*/propertyTable", propertyTable},
-    {mesh, "primitives/*/@EXT_structural_metadata/propertyTextures/*", propertyTexture},
-    {mesh, "primitives/*/@EXT_structural_metadata/propertyAttributes/*", propertyAttribute},
 
     {material, "**/*Texture/index", texture},
-    {material, "@MSFT_lod/ids/*", material},
     {texture, "sampler", sampler},
     {texture, "source", image},
     {texture, "extensions/*/source", image},
@@ -62,106 +34,69 @@ constexpr std::array places = std::to_array<Place>({
     {skin, "skeleton", node},
     {skin, "inverseBindMatrices", accessor},
     {animation, "channels/*/target/node", node},
-    {animation, "channels/*/target/@KHR_animation_pointer/pointer", any},
     {animation, "samplers/*/input", accessor},
     {animation, "samplers/*/output", accessor},
 
     {accessor, "bufferView", view},
     {accessor, "sparse/*/bufferView", view},
     {view, "buffer", buffer},
-    {view, "@EXT_meshopt_compression/buffer", buffer},
-    {view, "@KHR_meshopt_compression/buffer", buffer},
-
-    {emitter, "sources/*", sound},
-    {sound, "audio", audio},
-    {audio, "bufferView", view},
-    {propertyTable, "properties/*/values", view},
-    {propertyTable, "properties/*/arrayOffsets", view},
-    {propertyTable, "properties/*/stringOffsets", view},
-    {propertyTexture, "properties/*/index", texture},
-    {imageLight, "specularImages/*/*", image},
-
-    {root, "scene", stage},
-    {any, "**/@KHR_xmp_json_ld/packet", packet},
 });
 
-/// Extensions that are known although `places` does not name them: they hold no index, or only a material's
-/// `*Texture/index` or a texture's `source`.
-constexpr std::array otherKnownExtensions = std::to_array<std::string_view>({
-    "ADOBE_materials_clearcoat_specular",
-    "ADOBE_materials_clearcoat_tint",
-    "ADOBE_materials_thin_transparency",
-    "AGI_articulations",
-    "AGI_stk_metadata",
-    "CESIUM_RTC",
-    "EXT_materials_bump",
-    "EXT_texture_astc",
-    "EXT_texture_avif",
-    "EXT_texture_webp",
-    "FB_geometry_metadata",
-    "GODOT_single_root",
-    "KHR_gaussian_splatting",
-    "KHR_materials_anisotropy",
-    "KHR_materials_clearcoat",
-    "KHR_materials_diffuse_transmission",
-    "KHR_materials_dispersion",
-    "KHR_materials_emissive_strength",
-    "KHR_materials_ior",
-    "KHR_materials_iridescence",
-    "KHR_materials_pbrSpecularGlossiness",
-    "KHR_materials_sheen",
-    "KHR_materials_specular",
-    "KHR_materials_transmission",
-    "KHR_materials_unlit",
-    "KHR_materials_volume",
-    "KHR_mesh_quantization",
-    "KHR_node_hoverability",
-    "KHR_node_selectability",
-    "KHR_node_visibility",
-    "KHR_texture_basisu",
-    "KHR_texture_transform",
-    "MSFT_packing_normalRoughnessMetallic",
-    "MSFT_packing_occlusionRoughnessMetallic",
-    "MSFT_texture_dds",
-});
+/// The values that lead from an object to one inside it.
+using JsonPath = std::vector<const Json*>;
 
+/// An `IndexPlace`, ready for matching.
 struct Pattern {
-    std::vector<std::string_view> steps;
-    bool anyDepth = false;
-    Kind target = any;
+    Pattern(const IndexPlace& place, const Extension* of) : target(place.target), extension(of) {
+        for (std::string_view rest = place.path; !rest.empty();) {
+            std::string_view step = rest.substr(0, rest.find('/'));
+            rest.remove_prefix(std::min(rest.size(), step.size() + 1));
+            if (step.starts_with('?')) {
+                boundStep = steps.size();
+                step.remove_prefix(1);
+            }
+            positional = step == "#";
+            if (step == "**")
+                anyDepth = true;
+            else if (step == "@")
+                steps.insert(steps.end(), {"extensions", extension->name});
+            else
+                steps.push_back(positional ? "*" : step);
+        }
+    }
 
-    bool matches(std::span<const std::string_view> path) const {
+    bool matches(const JsonPath& path) const {
         if (anyDepth ? path.size() < steps.size() : path.size() != steps.size())
             return false;
-        return std::equal(steps.rbegin(), steps.rend(), path.rbegin(),
-                          [](std::string_view step, std::string_view name) {
-                              return step.front() == '*' ? name.ends_with(step.substr(1)) : step == name;
-                          });
+        return std::equal(steps.rbegin(), steps.rend(), path.rbegin(), [](std::string_view step, const Json* value) {
+            return step.front() == '*' ? value->key().ends_with(step.substr(1)) : step == value->key();
+        });
     }
+
+    Kind target;
+    const Extension* extension;
+    std::vector<std::string_view> steps;
+    std::optional<size_t> boundStep;
+    bool anyDepth = false;
+    bool positional = false;
 };
 
-/// The two tables above, ready for matching.
+/// The patterns of each kind of owner.
 struct Index {
     std::array<std::vector<Pattern>, kindCount + 1> patterns;
-    std::vector<std::string_view> known{otherKnownExtensions.begin(), otherKnownExtensions.end()};
 
     Index() {
-        for (const Place& place : places) {
-            Pattern pattern{.target = place.target};
-            for (std::string_view rest = place.path; !rest.empty();) {
-                const std::string_view step = rest.substr(0, rest.find('/'));
-                rest.remove_prefix(std::min(rest.size(), step.size() + 1));
-                if (step == "**")
-                    pattern.anyDepth = true;
-                else if (step.starts_with('@'))
-                    pattern.steps.insert(pattern.steps.end(), {"extensions", known.emplace_back(step.substr(1))});
-                else
-                    pattern.steps.push_back(step);
-            }
-            for (size_t owner = 0; owner < patterns.size(); ++owner)
-                if (place.owner == any || owner == static_cast<size_t>(place.owner))
-                    patterns[owner].push_back(pattern);
-        }
+        for (const IndexPlace& place : corePlaces)
+            add(place, nullptr);
+        for (const Extension& extension : knownExtensions())
+            for (const IndexPlace& place : extension.indices)
+                add(place, &extension);
+    }
+
+    void add(const IndexPlace& place, const Extension* extension) {
+        for (size_t owner = 0; owner < patterns.size(); ++owner)
+            if (place.owner == anyKind || owner == static_cast<size_t>(place.owner))
+                patterns[owner].emplace_back(place, extension);
     }
 };
 
@@ -203,50 +138,65 @@ public:
 private:
     /// In these objects the names are the user's, and "extras" or "extensions" among them mean nothing.
     bool inDictionary() const {
-        constexpr std::array<std::string_view, 4> dictionaries{"attributes", "properties", "classes", "enums"};
-        return !path_.empty() &&
-               std::find(dictionaries.begin(), dictionaries.end(), path_.back()) != dictionaries.end();
+        constexpr std::array<std::string_view, 6> dictionaries{"attributes", "properties", "classes",
+                                                               "enums",      "uniforms",   "custom"};
+        return !path_.empty() && std::ranges::find(dictionaries, path_.back()->key()) != dictionaries.end();
     }
 
     void visit(const Json& container) {
+        uint32_t position = 0;
         for (const Json& value : container) {
             if (value.key() == "extras" && !inDictionary())
                 continue;
             if (value.key() == "extensions" && value.isObject() && !inDictionary())
                 for (const Json& extension : value)
                     noteExtension(extension);
-            path_.push_back(value.key());
+            path_.push_back(&value);
+            if (container.isArray() && value.isObject() && !found.extensions.empty())
+                matchPosition(position);
             if (value.isObject() || value.isArray())
                 visit(value);
             else if (value.type() != JsonType::null)
                 match(value);
             path_.pop_back();
+            ++position;
         }
     }
 
-    void noteExtension(const Json& extension) {
-        const std::vector<std::string_view>& known = index().known;
-        found.extensions.push_back(
-            {extension.key(), &extension, std::find(known.begin(), known.end(), extension.key()) != known.end()});
+    void noteExtension(const Json& use) {
+        const Extension& extension = extensionNamed(use.key());
+        found.extensions.push_back({use.key(), &use, !extension.pinsIndices(), &extension});
     }
 
     /// Wildcards also reach into extensions that nobody has described, where a `source` may be anything.
     bool inUnknownExtension(const Json& value) const {
-        return std::any_of(found.extensions.begin(), found.extensions.end(), [&](const ExtensionUse& use) {
-            return !use.known && use.value <= &value && &value < use.value->end().value;
-        });
+        return std::ranges::any_of(found.extensions,
+                                   [&](const ExtensionUse& use) { return !use.known && use.contains(&value); });
+    }
+
+    const Pattern* findPattern(bool positional) const {
+        const auto pattern = std::ranges::find_if(
+            patterns_, [&](const Pattern& each) { return each.positional == positional && each.matches(path_); });
+        return pattern == patterns_.end() ? nullptr : &*pattern;
+    }
+
+    void matchPosition(uint32_t position) {
+        if (const Pattern* pattern = findPattern(true))
+            found.bindings.push_back({.target = {pattern->target, position}, .part = path_.back(), .positional = true});
     }
 
     void match(const Json& value) {
-        const auto pattern =
-            std::find_if(patterns_.begin(), patterns_.end(), [&](const Pattern& each) { return each.matches(path_); });
-        if (pattern == patterns_.end())
+        const Pattern* pattern = findPattern(false);
+        if (!pattern || (value.number() < 0 && pattern->extension && pattern->extension->negativeIndexIsNone))
             return;
-        if (pattern->target == any) {
+        if (pattern->target == anyKind) {
             if (const auto pointer = splitPointer(value.string()))
-                found.references.push_back({pointer->first, &value});
+                found.references.push_back({pointer->first, &value, pattern->extension});
         } else if (const auto number = asIndex(value)) {
-            found.references.push_back({{pattern->target, *number}, &value});
+            const Address target{pattern->target == meshNode ? node : pattern->target, *number};
+            found.references.push_back({target, &value, pattern->extension, pattern->boundStep.has_value()});
+            if (pattern->boundStep)
+                found.bindings.push_back({target, path_[*pattern->boundStep], pattern->target == meshNode});
         } else if (!inUnknownExtension(value)) {
             throw Error("{}: must be an index, not {:.40}", pointerTo(object_, value), value.text());
         }
@@ -254,8 +204,26 @@ private:
 
     const std::vector<Pattern>& patterns_;
     const Json& object_;
-    std::vector<std::string_view> path_;
+    JsonPath path_;
 };
+
+/// The text of `value` with some parts replaced, or left out where their text is empty. An array that this empties
+/// goes too, since glTF has none.
+std::string withParts(const Json& value, const std::map<const Json*, std::string_view>& parts) {
+    const auto next = parts.lower_bound(&value);
+    if (next == parts.end() || next->first >= value.end().value)
+        return std::string(value.text());
+    if (next->first == &value)
+        return std::string(next->second);
+    std::string text;
+    JsonWriter json(text);
+    value.isObject() ? json.beginObject() : json.beginArray();
+    for (const Json& member : value)
+        if (const std::string inner = withParts(member, parts); !inner.empty())
+            (value.isObject() ? json.key(member.key()) : json).raw(inner);
+    value.isObject() ? json.endObject() : json.endArray();
+    return text == "[]" ? "" : text;
+}
 
 } // namespace
 
@@ -279,6 +247,14 @@ std::string remap(const Json& object, const Mentions& mentions, const std::funct
             JsonWriter(text).value(target.index);
     }
     return text.append(copied, object.text().data() + object.text().size());
+}
+
+std::string withoutBindings(const Json& header, const std::function<bool(const Binding&)>& goes, bool keepPositions) {
+    std::map<const Json*, std::string_view> parts;
+    for (const Binding& binding : findMentions(root, header).bindings)
+        if (goes(binding))
+            parts[binding.part] = binding.positional && keepPositions ? "{}" : "";
+    return withParts(header, parts);
 }
 
 std::vector<uint32_t> possibleIndices(const ExtensionUse& extension) {

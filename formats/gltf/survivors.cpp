@@ -36,7 +36,8 @@ std::string sparingNote(const Scene& scene, const std::string& extension, std::v
 
 class Search {
 public:
-    Search(const Scene& scene, const Context& context, Notes& notes) : scene_(scene), context_(context), notes_(notes) {
+    Search(const Scene& scene, const Context& context, Survivors start, Notes& notes)
+        : scene_(scene), context_(context), notes_(notes), found_(std::move(start)) {
         found_.searched = true;
         for (const Kind kind : allKinds)
             found_.alive[kind].resize(countOf(scene, kind));
@@ -44,7 +45,7 @@ public:
     }
 
     Survivors run() && {
-        follow(Kind::root, headerText(scene_));
+        follow(Kind::root, headerWithout([](const Binding& /*binding*/) { return true; }));
         reachNodes();
         for (const Kind kind : allKinds) {
             if (kind == Kind::node || kind == Kind::animation)
@@ -57,6 +58,9 @@ public:
         }
         settle();
         reachAnimations();
+        settle();
+        found_.header = headerWithout([&](const Binding& binding) { return !targetSurvives(binding); });
+        follow(Kind::root, found_.header);
         settle();
         for (const auto& [extension, objects] : spared_)
             notes_.push_back(sparingNote(scene_, extension, objects));
@@ -85,6 +89,14 @@ private:
             if (const MaterialId inherited = nodes.traits(node).material)
                 reach({Kind::material, inherited.index});
         }
+    }
+
+    std::string headerWithout(const std::function<bool(const Binding&)>& goes) {
+        return withoutBindings(parser_.parse(found_.header), goes, found_.pinned());
+    }
+
+    bool targetSurvives(const Binding& binding) const {
+        return found_.has(binding.target) && (!binding.needsMesh || scene_.nodes.mesh(NodeId(binding.target.index)));
     }
 
     bool targetSurvives(const Channel& channel) const {
@@ -131,7 +143,9 @@ private:
             }
             const Address address = pending_.back();
             pending_.pop_back();
-            follow(address.kind, currentText(scene_, address, context_, scratch_));
+            const auto stale = found_.stale.texts.find(address);
+            follow(address.kind, stale != found_.stale.texts.end() ? stale->second
+                                                                   : currentText(scene_, address, context_, scratch_));
         }
     }
 
@@ -180,31 +194,34 @@ private:
 } // namespace
 
 Survivors findSurvivors(const Scene& scene, const Context& context, Notes& notes) {
-    return anythingReleased(scene) ? Search(scene, context, notes).run() : Survivors();
+    Survivors start{.stale = findStaleHints(scene, context, notes), .header = headerText(scene)};
+    if (start.stale.texts.empty() && !anythingReleased(scene))
+        return start;
+    return Search(scene, context, std::move(start), notes).run();
 }
 
 NameSet abandonedExtensions(const Scene& scene, const Survivors& survivors) {
-    NameSet abandoned;
+    NameSet abandoned = survivors.stale.declarations;
+    NameSet unused = survivors.searched ? declaredExtensions(scene) : NameSet();
+    std::erase_if(unused, [&](const std::string& name) {
+        return survivors.extensions.contains(name) || extensionNamed(name).standing == Standing::declared;
+    });
+    // An unknown extension may be one that is only ever declared, so each goes only if an object did hold it.
+    const auto abandon = [&](std::string_view name) {
+        if (const auto found = unused.find(name); found != unused.end())
+            abandoned.insert(unused.extract(found));
+    };
     JsonParser parser;
-    std::vector<std::string> declared = stringsOf(parser.parse(scene.source)["extensionsUsed"]);
-    declared.insert(declared.end(), scene.requiredExtensions.begin(), scene.requiredExtensions.end());
-    for (const std::string& name : declared) {
-        if (!survivors.searched || survivors.extensions.contains(name))
-            continue;
-        // Some extensions are only ever declared, so one goes only if an object did hold it.
-        const std::string key = fmt::format("\"{}\"", name);
-        bool held = false;
-        bool tableSurvives = false;
-        for (const Kind kind : allKinds) {
-            const std::vector<bool>& alive = survivors.alive[kind];
-            const bool ownsTable = pathOf(kind).size() > 1 && pathOf(kind)[1] == name;
-            for (uint32_t index = 0; index < alive.size(); ++index) {
-                held = held || ownsTable || infoOf(scene, {kind, index}).source.find(key) != std::string_view::npos;
-                tableSurvives = tableSurvives || (ownsTable && alive[index]);
-            }
+    for (const Kind kind : allKinds) {
+        for (Address address{kind, 0}; !unused.empty() && address.index < countOf(scene, kind); ++address.index) {
+            const RowInfo info = infoOf(scene, address);
+            if (info.state != RowState::unchanged || !survivors.has(address) || kind == Kind::animation ||
+                survivors.stale.texts.contains(address))
+                for (const ExtensionUse& use : findMentions(kind, parser.parse(info.source)).extensions)
+                    abandon(use.name);
         }
-        if (held && !tableSurvives)
-            abandoned.insert(name);
+        if (const auto path = pathOf(kind); path.size() > 1 && countOf(scene, kind) > 0)
+            abandon(path[1]);
     }
     return abandoned;
 }

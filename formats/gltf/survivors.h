@@ -1,17 +1,19 @@
 #pragma once
 
-#include "formats/gltf/header.h"
-#include "formats/gltf/objects.h"
+#include "formats/gltf/hints.h"
 
 namespace scene::gltf {
 
 /// Which objects a file written from a scene holds: the nodes, stages and kept objects, and all that they use.
 struct Survivors {
-    /// False if nothing was released, so that everything survives and the rest of this is empty.
+    /// False if nothing was released, so that everything survives and all else but `stale` and `header` is empty.
     bool searched = false;
     PerKind<std::vector<bool>> alive;
     /// The scene's animations without the channels whose targets are gone.
     Table<Animation> animations;
+    StaleHints stale;
+    /// The top-level object, without what its extensions said of objects that are gone.
+    std::string header;
     /// By view index: whether something other than an accessor uses it, and so may need any of its bytes.
     std::vector<bool> wholeViews;
     /// The extensions that surviving objects use, and those among them that we know.
@@ -29,7 +31,7 @@ struct Survivors {
 /// `notes` name each object that stays only because an unknown extension may mean it.
 Survivors findSurvivors(const Scene& scene, const Context& context, Notes& notes);
 
-/// The declared extensions whose last use has gone.
+/// The declared extensions whose last use has gone, or that no longer hold.
 NameSet abandonedExtensions(const Scene& scene, const Survivors& survivors);
 
 /// An animation with only some of its channels, and the curves that they use.

@@ -16,7 +16,10 @@ namespace {
 
 struct Inherited {
     bool visible = true;
+    bool selectable = true;
+    bool hoverable = true;
     uint32_t mask = fullMask;
+    bool operator==(const Inherited&) const = default;
 };
 
 /// Writes what each branch has from its ancestors on its own root, as does the next.
@@ -27,14 +30,17 @@ void settleVisibility(Scene& scene, std::span<const NodeId> branches) {
     Lineage<Inherited> inherited(nodes, {}, [&](const Inherited& above, NodeId node) {
         const NodeTraits& traits = nodes.traits(node);
         return Inherited{above.visible && (traits.visible || channels.drives(node, Property::visibility)),
+                         above.selectable && traits.selectable, above.hoverable && traits.hoverable,
                          above.mask & traits.mask};
     });
     for (const NodeId branch : branches) {
         const Inherited above = inherited.above(branch);
-        if (above.visible && above.mask == fullMask)
+        if (above == Inherited())
             continue;
         NodeTraits& traits = nodes.editTraits(branch);
         traits.visible = traits.visible && above.visible;
+        traits.selectable = traits.selectable && above.selectable;
+        traits.hoverable = traits.hoverable && above.hoverable;
         traits.mask &= above.mask;
     }
 }
@@ -125,7 +131,8 @@ void dissolveAncestors(Scene& scene, std::span<const NodeId> branches, std::span
     while (!pending.empty()) {
         const NodeId node = pending.back();
         pending.pop_back();
-        if (fates[node.index] == Fate::whole || inSkeleton[node.index] || !channels.of(node).empty()) {
+        if (fates[node.index] == Fate::whole || inSkeleton[node.index] || !channels.of(node).empty() ||
+            nodes.traits(node).pin.holds(Dependency::presence)) {
             tops.push_back({node, worlds.above(node)});
             continue;
         }

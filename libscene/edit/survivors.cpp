@@ -43,9 +43,14 @@ void keepJoints(const Scene& scene, std::vector<Fate>& fates) {
     }
 }
 
+void keepPinned(const Nodes& nodes, std::vector<Fate>& fates) {
+    for (const NodeId node : nodes.ids())
+        if (nodes.traits(node).pin.holds(Dependency::presence) && !nodes.removed(node))
+            keepLine(nodes, node, fates);
+}
+
 void makeBare(Nodes& nodes, NodeId node, const NodeChannels& channels) {
-    const NodeTraits& traits = nodes.traits(node);
-    const NodeTraits handedDown{.visible = traits.visible, .mask = traits.mask};
+    const NodeTraits handedDown = nodes.traits(node).bare();
     if (nodes.mesh(node) || nodes.hasTraits(node))
         nodes.makeBare(node);
     // A node with traits keeps the flag that a channel points to.
@@ -71,6 +76,7 @@ std::vector<Fate> fatesKeeping(const Scene& scene, std::span<const NodeId> kept,
     for (const NodeId node : kept)
         keepLine(scene.nodes, scene.nodes.parent(node), fates);
     keepJoints(scene, fates);
+    keepPinned(scene.nodes, fates);
     return fates;
 }
 

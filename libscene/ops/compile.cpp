@@ -8,6 +8,8 @@
 #include "libscene/query/collect.h"
 #include "libscene/query/traverse.h"
 
+#include <map>
+
 namespace scene {
 namespace {
 
@@ -80,7 +82,8 @@ void attach(Nodes& nodes, const Group& group, std::span<const Output> outputs, c
     }
     for (const Output& output : outputs) {
         NodeId node = group.anchor;
-        const bool fits = node && !nodes.mesh(node) && !nodes.traits(node).foreign && output.placement == Trs();
+        const bool fits = node && !nodes.mesh(node) && !nodes.traits(node).foreign && !nodes.traits(node).pin &&
+                          output.placement == Trs();
         if (!output.inPlace && !fits) {
             node = nodes.add(output.name.empty() ? name : output.name, Transform(output.placement));
             nodes.link(node, group.anchor);
@@ -91,11 +94,30 @@ void attach(Nodes& nodes, const Group& group, std::span<const Output> outputs, c
     }
 }
 
+Notes notesOnPins(const Scene& scene, std::span<const Group> groups) {
+    std::map<std::string_view, size_t> counts;
+    for (const Group& group : groups) {
+        if (!group.anchor)
+            continue;
+        const MeshId mesh = scene.nodes.mesh(group.anchor);
+        const Pin& own = scene.nodes.traits(group.anchor).pin;
+        if (const Pin& pin = own || !mesh ? own : scene.meshes[mesh].pin)
+            ++counts[pin.extension];
+    }
+    Notes notes;
+    for (const auto& [extension, count] : counts)
+        notes.push_back(fmt::format("left {0} of the nodes as they are, since {1} may depend on them or their meshes; "
+                                    "--drop-extension {1} frees them",
+                                    count, extension));
+    return notes;
+}
+
 CompileReport compileAll(Scene& scene, std::span<const NodeId> branches, bool rootsStay,
                          const CompileOptions& options) {
     unshare(scene, branches);
     const auto [flattening, outputs, active] = makeMeshes(scene, branches, rootsStay, options);
     const DrawCost before = costOf(scene, active);
+    Notes notes = notesOnPins(scene, flattening.groups);
     Nodes& nodes = scene.nodes;
     const bool oneRootGoes = branches.size() == 1 && !flattening.dissolved.empty() &&
                              flattening.dissolved.front() == branches.front() && !nodes.name(branches.front()).empty();
@@ -113,7 +135,7 @@ CompileReport compileAll(Scene& scene, std::span<const NodeId> branches, bool ro
         nodes.remove(*node);
     for (size_t group = 0; group < outputs.size(); ++group)
         attach(nodes, flattening.groups[group], outputs[group], flattening.groups[group].anchor ? "merged" : name);
-    return {before, costOf(scene, active)};
+    return {before, costOf(scene, active), std::move(notes)};
 }
 
 } // namespace

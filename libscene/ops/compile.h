@@ -8,12 +8,11 @@
 // welded and ordered for the vertex cache. Nodes that mean something stay where they are in the world, and take in the
 // geometry below them: animated ones, joints and their ancestors, those with any traits (cameras, lights, sounds,
 // detail levels, visibility, masks, extras, extensions), named empty leaves, and `CompileOptions::keep`.
+// What an extension has pinned is left as it is.
 namespace scene {
 
 struct CompileOptions {
     std::vector<NodeId> keep;
-    /// These stay too, and their own meshes are left as they are.
-    std::vector<NodeId> pinned;
     /// False bakes every copy. Mirrored and sheared copies are always baked.
     bool instancing = true;
     /// Stores vertices in 8 and 16 bits, as KHR_mesh_quantization allows.
@@ -30,6 +29,7 @@ struct DrawCost {
 struct CompileReport {
     DrawCost before;
     DrawCost after;
+    Notes notes;
 };
 
 /// Compiles each of the independent `branches`, whose roots stay. Other stages stay as they were. Throws Error on

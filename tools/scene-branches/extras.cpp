@@ -22,8 +22,9 @@ std::string jsonOrString(std::string_view text) {
     }
 }
 
+/// Saves parsing most objects. A name may also be spelt with escapes.
 bool mentionsExtras(std::string_view object) {
-    return object.find("\"extras\"") != std::string_view::npos;
+    return object.find("\"extras\"") != std::string_view::npos || object.find("\\u") != std::string_view::npos;
 }
 
 std::string_view withoutExtras(Scene& scene, std::string_view object) {

@@ -34,8 +34,9 @@ MaterialId findMaterial(const Scene& scene, const std::string& wanted) {
 
 /// A library's material in `scene`: the one that an earlier run brought, or a new copy.
 MaterialId borrow(Scene& scene, const Scene& library, MaterialId material) {
-    gltf::Fingerprints theirs(library);
-    gltf::Fingerprints ours(scene);
+    gltf::Identities identities;
+    gltf::Fingerprints theirs(library, gltf::Names::counted, &identities);
+    gltf::Fingerprints ours(scene, gltf::Names::counted, &identities);
     for (const MaterialId id : scene.materials.ids())
         if (scene.materials[id].name == library.materials[material].name &&
             fingerprintOf(ours, id) == fingerprintOf(theirs, material))

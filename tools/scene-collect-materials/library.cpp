@@ -14,10 +14,11 @@ namespace {
 struct Library {
     Scene scene = emptyScene();
     std::vector<MaterialId> materials;
+    gltf::Identities identities;
     std::unordered_set<uint64_t> seen;
 
     void gather(const cli::Job& job) {
-        gltf::Fingerprints fingerprints(job.scene, gltf::Names::ignored);
+        gltf::Fingerprints fingerprints(job.scene, gltf::Names::ignored, &identities);
         std::vector<MaterialId> fresh;
         for (const MaterialUse& use : selectedMaterials(job)) {
             for (const ImageId image : imagesOf(job.scene, use.id))

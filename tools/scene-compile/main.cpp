@@ -1,7 +1,6 @@
 #include "formats/gltf/compress.h"
 #include "formats/gltf/dedupe.h"
 #include "formats/gltf/gltf.h"
-#include "formats/gltf/pinned_nodes.h"
 #include "libscene/core/parallel.h"
 #include "libscene/ops/compile.h"
 #include "libscene/query/collect.h"
@@ -70,12 +69,8 @@ std::vector<MaterialId> ownMaterials(const Scene& scene, std::span<const NodeId>
 
 CompileOptions optionsFor(Job& job, const Settings& settings) {
     // Draco quantises by itself, and does it better from floats.
-    CompileOptions options{.pinned = gltf::pinnedNodes(job.scene),
-                           .instancing = !settings.noInstancing,
+    CompileOptions options{.instancing = !settings.noInstancing,
                            .quantize = settings.quantize && settings.codec != Codec::draco};
-    if (!options.pinned.empty())
-        job.notes.push_back(fmt::format("kept {} that {} may refer to; --drop-extension frees them",
-                                        counted(options.pinned.size(), "node"), job.scene.pinningExtensions.front()));
     for (const std::string& selector : settings.keep)
         std::ranges::copy(job.find(selector), std::back_inserter(options.keep));
     return options;
@@ -106,6 +101,7 @@ void compile(Job& job, const Settings& settings) {
 
     gltf::dedupeMaterials(scene, {.only = ownMaterials(scene, branches)});
     const CompileReport costs = wholeStage ? compileStage(scene, options) : compileBranches(scene, branches, options);
+    std::ranges::copy(costs.notes, std::back_inserter(job.notes));
     if (wholeStage)
         branches = scene.nodes.roots().toVector();
     if (settings.codec)

@@ -61,8 +61,8 @@ NodeId LadderBuilder::addBoxes(const Plan& plan, PlannedLevel& planned, NodeId h
     planned.level.drawCalls = scene_.meshes[mesh].primitives.size();
     const NodeId node = nodes.add({}, plan.local, mesh);
     NodeTraits& traits = nodes.editTraits(node);
-    traits.visible = nodes.traits(host).visible;
-    traits.mask = nodes.traits(host).mask;
+    traits = nodes.traits(host).bare();
+    traits.pin = {};
     traits.range = nodes.traits(host).range;
     for (NodeChannels::Entry entry : channels_.of(host)) {
         if (entry.channel.property == Property::visibility) {

@@ -125,9 +125,9 @@ SimplifiedMeshes::SimplifiedMeshes(const Geometry& geometry, std::span<const Obj
             const std::span<const Part> parts = drawnBy(geometry, leaf).parts;
             for (const Part& part : parts) {
                 const std::pair place(scene.nodes.mesh(leaf.node), part.primitiveIndex);
-                // Unknown extensions may refer to vertices by number.
+                // Extras and extensions may refer to vertices by number.
                 if (part.shape->triangleCount() < fewestTriangles || part.primitive->foreign ||
-                    geometryOf_.contains(place))
+                    !scene.meshes[place.first].pin.orderFixedBy.empty() || geometryOf_.contains(place))
                     continue;
                 const auto found =
                     distinct.try_emplace({geometryKey(*part.primitive), parts.size() > 1}, sources.size());

@@ -11,11 +11,13 @@ enum class Freedom : uint8_t {
     any,
     unscaled,
     tied,
-    /// Unknown extensions may refer to its vertices, or an animation to the mesh, by number.
+    /// An extension or extras may refer to its vertices, or an animation to the mesh, by number.
     none
 };
 
 Freedom freedomOf(const Scene& scene, const Mesh& mesh) {
+    if (mesh.pin)
+        return Freedom::none;
     Freedom freedom = mesh.foreign ? Freedom::tied : Freedom::any;
     for (const Primitive& primitive : mesh.primitives) {
         if (primitive.foreign)
@@ -57,11 +59,16 @@ bool isNamedAsLevel(std::string_view name) {
 std::vector<bool> neededNodes(const Scene& scene, std::span<const NodeId> keep) {
     const Nodes& nodes = scene.nodes;
     std::vector<bool> needed(nodes.size());
+    const auto needWithAncestors = [&](NodeId node) {
+        for (; node && !needed[node.index]; node = nodes.parent(node))
+            needed[node.index] = true;
+    };
     // The joints of a skin must keep their common root.
     for (const SkinId skin : scene.skins.ids())
-        for (const NodeId joint : scene.skins[skin].joints)
-            for (NodeId node = joint; node && !needed[node.index]; node = nodes.parent(node))
-                needed[node.index] = true;
+        std::ranges::for_each(scene.skins[skin].joints, needWithAncestors);
+    for (const NodeId node : nodes.ids())
+        if (nodes.traits(node).pin.holds(Dependency::hierarchy))
+            needWithAncestors(node);
     for (const AnimationId animation : scene.animations.ids())
         for (const Channel& channel : scene.animations[animation].channels)
             if (channel.node)
@@ -93,11 +100,9 @@ class Flattener {
 public:
     Flattener(const Geometry& geometry, const CompileOptions& options)
         : geometry_(geometry), nodes_(geometry.pose().scene().nodes), freedoms_(meshFreedoms(geometry.pose().scene())),
-          needed_(neededNodes(geometry.pose().scene(), options.keep)), pinned_(nodes_.size()),
-          meshSeen_(freedoms_.size()), levelSeen_(nodes_.size()) {
+          needed_(neededNodes(geometry.pose().scene(), options.keep)), meshSeen_(freedoms_.size()),
+          levelSeen_(nodes_.size()) {
         result_.groups.emplace_back();
-        for (const NodeId node : options.pinned)
-            needed_[node.index] = pinned_[node.index] = true;
     }
 
     Flattening run(std::span<const NodeId> branches, bool rootsStay) && {
@@ -158,7 +163,7 @@ private:
 
     size_t addGroup(NodeId anchor) {
         Group& group = result_.groups.emplace_back(Group{anchor});
-        const MeshId mesh = pinned_[anchor.index] ? MeshId() : nodes_.mesh(anchor);
+        const MeshId mesh = nodes_.traits(anchor).pin ? MeshId() : nodes_.mesh(anchor);
         if (mesh && canMove(anchor, Mat4(1))) {
             group.takesOwnMesh = true;
             addUses(group, anchor, Mat4(1));
@@ -196,7 +201,6 @@ private:
     const Nodes& nodes_;
     std::vector<Freedom> freedoms_;
     std::vector<bool> needed_;
-    std::vector<bool> pinned_;
     std::vector<bool> meshSeen_;
     std::vector<bool> levelSeen_;
     std::vector<NodeId> levels_;
