@@ -63,8 +63,8 @@ private:
     };
 
     const Scene& holderOf(Kind kind) const {
-        const bool isStorage = kind == Kind::buffer || kind == Kind::view || kind == Kind::accessor ||
-                               kind == Kind::image || kind == Kind::audio;
+        const bool isStorage =
+            kind == Kind::buffer || kind == Kind::view || kind == Kind::accessor || isMediaKind(kind);
         return isStorage ? stored_ : scene_;
     }
 

@@ -97,6 +97,7 @@ bool isPlacement(Kind kind, std::string_view key) {
         case Kind::view: return key == "buffer" || key == "byteOffset" || key == "extensions";
         case Kind::buffer:
         case Kind::image:
+        case Kind::lightProfile:
         case Kind::audio: return key == "uri" || key == "bufferView" || key == "mimeType";
         default: return false;
     }
@@ -221,6 +222,8 @@ Bytes Fingerprints::contentOf(Address address) const {
         case Kind::buffer: return scene_.buffers[BufferId(index)].data.bytes.get();
         case Kind::image: return mediaBytes(scene_, scene_.images[ImageId(index)]);
         case Kind::audio: return mediaBytes(scene_, scene_.audio[AudioId(index)]);
+        case Kind::lightProfile:
+            return mediaBytes(scene_, scene_.carried[carriedSlot(address.kind)][Id<Carried>(index)]);
         default: return {};
     }
 }

@@ -237,13 +237,17 @@ private:
         const auto shareBytes = [&]<class Row>(Table<Row>& to, const Table<Row>& source, auto member) {
             to.edit(Id<Row>(fresh)).*member = source[Id<Row>(old.index)].*member;
         };
+        constexpr size_t profiles = carriedSlot(Kind::lightProfile);
         switch (old.kind) {
             case Kind::buffer: shareBytes(into_.buffers, from_.buffers, &Buffer::data); break;
             case Kind::image: shareBytes(into_.images, from_.images, &Image::data); break;
             case Kind::audio: shareBytes(into_.audio, from_.audio, &Audio::data); break;
+            case Kind::lightProfile:
+                shareBytes(into_.carried[profiles], from_.carried[profiles], &Carried::data);
+                break;
             case Kind::view: shareBytes(into_.views, from_.views, &BufferView::decoded); break;
-            case Kind::mesh: into_.meshes.annotate(MeshId(fresh)).pin = from_.meshes[MeshId(old.index)].pin; break;
             case Kind::accessor: shareBytes(into_.accessors, from_.accessors, &Accessor::decoded); break;
+            case Kind::mesh: into_.meshes.annotate(MeshId(fresh)).pin = from_.meshes[MeshId(old.index)].pin; break;
             default: break;
         }
     }

@@ -2,6 +2,7 @@
 
 #include "libscene/core/scene.h"
 
+#include <algorithm>
 #include <array>
 
 namespace scene::gltf {
@@ -67,8 +68,13 @@ std::vector<std::string_view> pathOf(Kind kind);
 /// "/materials/2".
 std::string pointerOf(Address address);
 
-/// The kinds from `packet` on have the first tables of `Scene::carried`. This one follows, with a GLB's unknown chunks.
-inline constexpr size_t chunkSlot = kindCount - static_cast<size_t>(Kind::packet);
+/// The kinds from `packet` on have the first tables of `Scene::carried`.
+constexpr size_t carriedSlot(Kind kind) {
+    return static_cast<size_t>(kind) - static_cast<size_t>(Kind::packet);
+}
+
+/// This one follows, with a GLB's unknown chunks.
+inline constexpr size_t chunkSlot = carriedSlot(Kind::root);
 
 /// Calls `work` with the table of any kind but nodes and the root.
 template <class AnyScene, class Work>
@@ -93,7 +99,7 @@ auto withTable(AnyScene& scene, Kind kind, const Work& work) {
         case Kind::audio: return work(scene.audio);
         default: break;
     }
-    const size_t slot = static_cast<size_t>(kind) - static_cast<size_t>(Kind::packet);
+    const size_t slot = carriedSlot(kind);
     if constexpr (std::is_const_v<AnyScene>) {
         static const Table<Carried> none;
         return work(slot < scene.carried.size() ? scene.carried[slot] : none);
@@ -101,6 +107,26 @@ auto withTable(AnyScene& scene, Kind kind, const Work& work) {
         scene.carried.resize(chunkSlot + 1);
         return work(scene.carried.at(slot));
     }
+}
+
+/// The kinds whose rows each stand for one file, which has a URI or lies in a buffer view.
+inline constexpr std::array mediaKinds{Kind::image, Kind::audio, Kind::lightProfile};
+
+inline bool isMediaKind(Kind kind) {
+    return std::ranges::find(mediaKinds, kind) != mediaKinds.end();
+}
+
+template <class Row>
+concept MediaRow = requires(Row row) { row.mimeType; };
+
+/// Calls `work(kind, table)` for each of those kinds.
+template <class AnyScene, class Work>
+void forEachMediaTable(AnyScene& scene, const Work& work) {
+    for (const Kind kind : mediaKinds)
+        withTable(scene, kind, [&](auto& table) {
+            if constexpr (MediaRow<std::remove_cvref_t<decltype(table[{}])>>)
+                work(kind, table);
+        });
 }
 
 /// What all rows have in common, whatever their kind.

@@ -32,9 +32,9 @@ std::vector<LinkedFile> linkedFiles(const Path& scene) try {
     const Bytes bytes = readFile(scene);
     JsonParser parser;
     for (const JsonOutline& member : outlineJson(openContainer(bytes).json)) {
-        for (const Kind kind : {Kind::buffer, Kind::image, Kind::audio}) {
+        for (const Kind kind : allKinds) {
             const std::vector<std::string_view> path = pathOf(kind);
-            if (member.key != path.front())
+            if (member.key != path.front() || (kind != Kind::buffer && !isMediaKind(kind)))
                 continue;
             const Json& value = parser.parse(member.text);
             for (const Json& row : path.size() == 1 ? value : value[path[1]][path[2]])

@@ -74,7 +74,8 @@ Scene copyStorage(const Scene& scene) {
             .accessors = scene.accessors,
             .views = scene.views,
             .buffers = scene.buffers,
-            .audio = scene.audio};
+            .audio = scene.audio,
+            .carried = scene.carried};
 }
 
 void inlineUnstatedImages(Scene& stored, const Table<Texture>& textures, const Survivors& survivors) {
@@ -89,8 +90,7 @@ void inlineUnstatedImages(Scene& stored, const Table<Texture>& textures, const S
 }
 
 void embedMedia(Scene& stored, const Survivors& survivors, bool all) {
-    embed(stored, stored.images, Kind::image, survivors, all);
-    embed(stored, stored.audio, Kind::audio, survivors, all);
+    forEachMediaTable(stored, [&](Kind kind, auto& table) { embed(stored, table, kind, survivors, all); });
 }
 
 std::vector<Pieces> packBuffers(Scene& stored, const Survivors& survivors, bool join) {

@@ -136,8 +136,8 @@ private:
             rows[index] = readRow<Row>(object, none);
             noteMentions({kind, static_cast<uint32_t>(index)}, object);
         });
-        if constexpr (std::is_same_v<Row, Image> || std::is_same_v<Row, Audio>)
-            for (uint32_t index = 0; index < rows.size(); ++index)
+        if constexpr (MediaRow<Row>)
+            for (uint32_t index = 0; index < rows.size() && isMediaKind(kind); ++index)
                 resources_.attach(rows[index].data, rows[index].source, pointerOf({kind, index}), notes_);
         return rows;
     }

@@ -6,8 +6,6 @@
 // The JSON members behind the fields of each row. Materials are in material_schema.h, and nodes in node_json.cpp.
 namespace scene::gltf {
 
-void describe(FieldsOf<Carried> auto& /*io*/) {}
-
 void describe(FieldsOf<Stage> auto& io) {
     io.field("name", &Stage::name);
     io.field("nodes", &Stage::roots);
@@ -210,10 +208,11 @@ void describe(FieldsOf<Light> auto& io) {
 }
 
 template <class Io>
-    requires FieldsOf<Io, Image> || FieldsOf<Io, Audio>
+    requires MediaRow<typename Io::Row>
 void describe(Io& io) {
     using Media = typename Io::Row;
-    io.field("name", &Media::name);
+    if constexpr (requires { &Media::name; })
+        io.field("name", &Media::name);
     io.field("uri", &Media::data);
     io.field("bufferView", &Media::view);
     io.field("mimeType", &Media::mimeType);

@@ -94,8 +94,8 @@ void writeGltf(const Scene& scene, const Path& path, Transaction& files, Notes& 
     std::optional<SideFiles> beside;
     if (canHaveSideFiles(path))
         beside.emplace(path, files);
-    placeMedia(output.stored.images, Kind::image, output.survivors, beside);
-    placeMedia(output.stored.audio, Kind::audio, output.survivors, beside);
+    forEachMediaTable(output.stored,
+                      [&](Kind kind, auto& table) { placeMedia(table, kind, output.survivors, beside); });
     Table<Buffer>& buffers = output.stored.buffers;
     std::vector<std::pair<BufferId, std::string>> standIns;
     for (const BufferId id : buffers.ids()) {

@@ -47,6 +47,7 @@ constexpr std::array mediaTypes = std::to_array<MediaType>({
     {"audio/wav", {".wav"}, {"RIFF????WAVE"}},
     {"audio/ogg", {".ogg", ".oga", ".opus"}, {"OggS"}},
     {"audio/flac", {".flac"}, {"fLaC"}},
+    {"application/x-ies-lm-63", {".ies"}, {"IES", "\xef\xbb\xbfIES", "TILT=", "[TEST]"}},
     // TGA has no signature; these are its colour map and image types.
     {"image/x-tga", {".tga"}, {"?\0\x02"sv, "?\0\x03"sv, "?\0\x0a"sv, "?\0\x0b"sv, "?\x01\x01"}},
 });

@@ -290,6 +290,20 @@ def test_a_light_profile_and_an_archived_packet_go_with_their_node(run, tmp_path
     assert khronos_errors(tmp_path / "out.glb") == {}
 
 
+def test_the_file_of_a_light_profile_follows_its_scene(run, tmp_path):
+    scene = Builder()
+    at_top(scene, "EXT_lights_ies", {"lights": [{"uri": "spot.ies"}]})
+    scene.node("lamp", extensions={"EXT_lights_ies": {"light": 0}})
+    source = scene.write(tmp_path / "in" / "lamp.gltf")
+    (tmp_path / "in" / "spot.ies").write_bytes(profile := b"IESNA:LM-63-2002\nTILT=NONE\n")
+    run("scene-convert", source, "-o", "out/lamp.gltf")
+    assert (tmp_path / "out" / "spot.ies").read_bytes() == profile
+    packed = run("scene-branches", "add", source, stdin=Builder().glb()).gltf
+    assert packed.json["extensions"]["EXT_lights_ies"]["lights"] == [{"bufferView": 0,
+                                                                      "mimeType": "application/x-ies-lm-63"}]
+    assert packed.view(0) == profile
+
+
 @pytest.mark.parametrize("name, first, second, merged", [
     ("ADOBE_materials_thin_transparency", {}, {"transmissionFactor": 0}, False),
     ("ADOBE_materials_thin_transparency", {}, {"ior": 1.5}, False),

@@ -68,7 +68,7 @@ template <class Row>
 void addMissing(const Scene& scene, const Table<Row>& table, Kind kind, Issues& issues) {
     for (const Id<Row> id : table.ids()) {
         try {
-            bytesOf(scene, id);
+            table[id].view ? bytesOf(scene, table[id].view) : table[id].data.bytes.get();
         } catch (const Error& error) {
             issues.push_back({std::string(missingCode), Severity::error, pointerTo(kind, id), error.what()});
         }
@@ -85,8 +85,7 @@ Issues missingResources(const Scene& scene, Notes& notes) {
             issues.push_back({std::string(missingCode), Severity::error, "", *cause});
         return cause.has_value();
     });
-    addMissing(scene, scene.images, Kind::image, issues);
-    addMissing(scene, scene.audio, Kind::audio, issues);
+    gltf::forEachMediaTable(scene, [&](Kind kind, const auto& table) { addMissing(scene, table, kind, issues); });
     return issues;
 }
 
