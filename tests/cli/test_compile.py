@@ -161,7 +161,7 @@ def test_vertices_are_welded_and_ordered_for_the_cache():
 
 MEANINGS = {
     "extras": {"extras": {"id": 7}},
-    "extension": {"extensions": {"ACME_tag": {"tag": "a"}}},
+    "extension": {"extensions": {"AGI_articulations": {"isAttachPoint": True}}},
     "hidden": {"extensions": {"KHR_node_visibility": {"visible": False}}},
     "camera": {"camera": 0},
     "light": {"extensions": {"KHR_lights_punctual": {"light": 0}}},
