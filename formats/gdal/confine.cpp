@@ -71,7 +71,7 @@ std::optional<Bytes> sideFile(const Path& grid, const Path& stem, std::string_vi
             throw Error("{} is a link to another folder; put the file itself beside the grid",
                         file.filename().native());
         if (access.noteFile)
-            access.noteFile(file);
+            access.noteFile(fs::canonical(file));
         checkReadable(file, file.filename().native());
         return readFile(file);
     }

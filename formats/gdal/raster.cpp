@@ -5,7 +5,7 @@
 #include "formats/map/proofread.h"
 #include "formats/map/protocol.h"
 
-#include <gdal.h>
+#include <gdal_pam.h>
 
 #include <algorithm>
 #include <array>
@@ -163,7 +163,11 @@ System systemOf(GDALDatasetH dataset, const Layout& layout, const Bytes& file, c
                 const ReadOptions& options, Notes& notes) {
     OGRSpatialReferenceH own =
         GDALGetGCPCount(dataset) > 0 ? GDALGetGCPSpatialRef(dataset) : GDALGetSpatialRef(dataset);
-    System system = own != nullptr ? *System::FromHandle(own) : System();
+    const System* stated = System::FromHandle(own);
+    // The ASCII driver does not look into the .aux.xml.
+    if (auto* stored = dynamic_cast<GDALPamDataset*>(GDALDataset::FromHandle(dataset)); !stated && stored)
+        stated = stored->GDALPamDataset::GetSpatialRef();
+    System system = stated != nullptr ? *stated : System();
     if (isOnEarth(system) || !layout.georeferenced)
         return system;
     if (const std::optional<Bytes> prj = sideFile(path, path.stem(), ".prj", options.access); prj && !prj->empty())

@@ -119,7 +119,7 @@ System systemNamed(const std::string& name) {
 }
 
 System systemInPrj(std::string_view text) {
-    const std::string content(text);
+    const std::string content(text.substr(std::min(text.find_first_not_of(" \t\r\n"), text.size())));
     std::optional<System> system = findSystem(content);
     if (!system)
         system = arcInfoSystem(content);

@@ -147,7 +147,7 @@ def test_a_rotated_grid_lies_as_on_its_map_and_faces_up(run, landed, down):
 
 
 @pytest.mark.parametrize("text, top", [
-    (ESRI_UTM, 90), ("\ufeff" + ESRI_UTM + "\r\n", 90), ("EPSG:32632", 90),
+    (ESRI_UTM, 90), ("\ufeff" + ESRI_UTM + "\r\n", 90), ("\nEPSG:32632\n", 90),
     (ESRI_UTM + ',VERTCS["NAVD_1988",VDATUM["North_American_Vertical_Datum_1988"],PARAMETER["Vertical_Shift",0.0],'
      'PARAMETER["Direction",1.0],UNIT["Foot_US",0.3048006096012192]]', 90 * SURVEY_FOOT),
     ("Projection UTM\r\nZone 32\r\nDatum WGS84\r\nZunits FEET\r\nUnits METERS\r\nParameters\r\n", 90 * SURVEY_FOOT)])
@@ -161,6 +161,12 @@ def test_a_prj_file_of_any_flavour_names_the_system(convert, text, top):
 def test_a_prj_file_that_cannot_be_read_is_not_passed_over(run):
     save("a.prj", "feet")
     assert ".prj" in run("scene-convert", save("a.asc", HEADER + SAMPLES), status=2).error
+
+
+def test_an_ascii_grid_takes_its_system_from_its_aux_xml(run):
+    save("a.asc.aux.xml", f"<PAMDataset><SRS>{ESRI_UTM}</SRS></PAMDataset>")
+    result = run("scene-convert", save("a.asc", HEADER + SAMPLES))
+    assert (record(result.gltf)["crs"], result.stderr) == ("EPSG:32632", "")
 
 
 def test_side_files_are_dependencies(run):
