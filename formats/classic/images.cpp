@@ -4,6 +4,7 @@
 
 #include <stb_image.h>
 
+#include <algorithm>
 #include <climits>
 #include <cstring>
 
@@ -42,6 +43,8 @@ bool pointsUp(const Picture& picture) {
 } // namespace
 
 std::optional<Embedded> Images::embedded(const std::string& reference) const {
+    if (const auto found = changed_.find(reference); found != changed_.end())
+        return found->second;
     return findEmbedded_ ? findEmbedded_(reference) : std::nullopt;
 }
 
@@ -110,6 +113,19 @@ ImageId Images::derived(const std::string& key, const std::string& reference,
     if (const std::optional<Picture> picture = isNew ? make() : std::nullopt)
         entry->second = addPng(reference, *picture);
     return entry->second;
+}
+
+std::string Images::changed(const std::string& reference, std::string_view purpose,
+                            const std::function<Pixel(Pixel)>& change) {
+    std::string key = fmt::format("{}\n{}", purpose, reference);
+    if (!changed_.contains(key)) {
+        std::optional<Picture> picture = reference.empty() ? std::nullopt : pixels(reference);
+        if (!picture)
+            return {};
+        std::ranges::transform(picture->pixels, picture->pixels.begin(), change);
+        changed_[key] = {describe(reference), encodePng(*picture)};
+    }
+    return key;
 }
 
 TextureId Images::texture(ImageId image, Wrap wrapS, Wrap wrapT) {

@@ -32,6 +32,9 @@ public:
     /// An image made from others, once for each `key`. None if `make` gives nothing.
     ImageId derived(const std::string& key, const std::string& reference,
                     const std::function<std::optional<Picture>()>& make);
+    /// A reference to the picture with each pixel changed, once for each `purpose`. Empty if it cannot be read.
+    std::string changed(const std::string& reference, std::string_view purpose,
+                        const std::function<Pixel(Pixel)>& change);
     TextureId texture(ImageId image, Wrap wrapS, Wrap wrapT);
     /// The file's name, for messages.
     std::string describe(const std::string& reference) const;
@@ -48,6 +51,7 @@ private:
     const Locator& locator_;
     Notes& notes_;
     FindEmbedded findEmbedded_;
+    std::map<std::string, Embedded> changed_;
     std::map<std::string, ImageId> images_;
     std::map<std::string, bool> holdNormals_;
     std::map<std::pair<Wrap, Wrap>, SamplerId> samplers_;

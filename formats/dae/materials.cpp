@@ -4,7 +4,6 @@
 #include "formats/common/phong.h"
 #include "formats/dae/dae.h"
 #include "formats/gltf/uri.h"
-#include "formats/image/codecs.h"
 
 #include <glm/trigonometric.hpp>
 
@@ -203,20 +202,6 @@ private:
         }
     }
 
-    /// A picture of the opacity that each pixel of `map` gives.
-    classic::Map opacitiesOf(classic::Map map, const std::string& rule,
-                             const std::function<double(const Vec4&)>& opacity) {
-        const std::string key = fmt::format("\n{}\n{}", rule, map.reference);
-        if (std::optional<Picture> picture = embedded_.contains(key) ? std::nullopt : images_.pixels(map.reference)) {
-            for (Pixel& pixel : picture->pixels)
-                pixel = Pixel(glm::u8vec3(static_cast<uint8_t>(std::lround(255 * opacity(Vec4(pixel) / 255.0)))), 255);
-            embedded_[key] = {images_.describe(map.reference), encodePng(*picture)};
-        }
-        if (embedded_.contains(key))
-            map.reference = key;
-        return map;
-    }
-
     void readOpacity() {
         const Element transparent = shader_.child("transparent");
         const std::string_view stated = attributeOf(transparent, "opaque");
@@ -231,9 +216,16 @@ private:
             return std::clamp(inverted ? 1 - value : value, 0.0, 1.0);
         };
         to_.opacityMap = mapOf(transparent);
+        const auto grey = [&](Pixel pixel) {
+            return Pixel(glm::u8vec3(static_cast<uint8_t>(std::lround(255 * opacity(Vec4(pixel) / 255.0)))), 255);
+        };
         // Exporters name the colour's own picture to mean its alpha, whatever the mode.
-        if (to_.opacityMap && inverted && to_.opacityMap.reference != to_.colorMap.reference)
-            to_.opacityMap = opacitiesOf(to_.opacityMap, fmt::format("{} {}", mode, amount), opacity);
+        const bool plain =
+            (!inverted && !mode.starts_with("RGB")) || to_.opacityMap.reference == to_.colorMap.reference;
+        if (const std::string opacities =
+                plain ? "" : images_.changed(to_.opacityMap.reference, fmt::format("{} {}", mode, amount), grey);
+            !opacities.empty())
+            to_.opacityMap.reference = opacities;
         else if (to_.opacityMap)
             to_.opacity = inverted ? 1 : amount;
         else if (transparent || shader_.child("transparency"))

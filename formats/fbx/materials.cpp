@@ -240,7 +240,8 @@ private:
     }
 
     Map changed(const Map& map, std::string_view purpose, const std::function<Pixel(Pixel)>& change) {
-        Map result = textures_.changed(map, purpose, change);
+        Map result = map;
+        result.reference = textures_.images().changed(map.reference, purpose, change);
         if (result)
             std::erase(description_.references, map.reference);
         return result;

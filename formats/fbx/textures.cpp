@@ -2,7 +2,6 @@
 
 #include "formats/fbx/euler.h"
 #include "formats/gltf/uri.h"
-#include "formats/image/codecs.h"
 
 #include <glm/gtc/quaternion.hpp>
 
@@ -103,19 +102,6 @@ classic::Map Textures::mapOf(const Object& file, std::span<const std::string_vie
         map.offset = -Vec2(fromDegrees({0, 0, glm::degrees(map.radians)}) * Vec3(map.scale * map.offset, 0));
     else
         map.radians = glm::radians(map.radians);
-    return map;
-}
-
-classic::Map Textures::changed(classic::Map map, std::string_view purpose, const std::function<Pixel(Pixel)>& change) {
-    const std::string reference = fmt::format("{}\n{}", purpose, map.reference);
-    if (!embedded_.contains(reference)) {
-        std::optional<Picture> picture = map ? images_.pixels(map.reference) : std::nullopt;
-        if (!picture)
-            return {};
-        std::ranges::transform(picture->pixels, picture->pixels.begin(), change);
-        embedded_[reference] = {images_.describe(map.reference), encodePng(*picture)};
-    }
-    map.reference = reference;
     return map;
 }
 

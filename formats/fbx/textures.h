@@ -22,8 +22,6 @@ public:
 
     /// `file` is one of `filesOf`.
     classic::Map mapOf(const Object& file, std::span<const std::string_view> texCoordNames) const;
-    /// The same map with each pixel changed, once for each `purpose`. None if its picture cannot be read.
-    classic::Map changed(classic::Map map, std::string_view purpose, const std::function<Pixel(Pixel)>& change);
 
     classic::Images& images() { return images_; }
 
