@@ -10,8 +10,8 @@ namespace scene::gltf {
 void compressWithMeshopt(Scene& scene, std::span<const NodeId> branches);
 
 /// Stores the triangles of `branches` with KHR_draco_mesh_compression, which becomes required. Draco reorders vertices,
-/// so it leaves out primitives with morph targets or unknown extensions. It keeps 16 bits of positions and texture
-/// coordinates, 14 of tangents, and 12 of normals and colours. Positions get more where the triangles are small.
+/// so it leaves out primitives with morph targets or unknown extensions. It keeps about 16 bits of positions and
+/// texture coordinates, 14 of tangents, and 12 of normals and colours, and more where `compile::Tolerance` asks for it.
 void compressWithDraco(Scene& scene, std::span<const NodeId> branches);
 
 /// Stores all Draco and meshopt data plainly. Quantised data stays quantised. Throws Error on corrupt data.

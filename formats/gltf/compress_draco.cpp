@@ -1,13 +1,16 @@
 #include "formats/gltf/compress.h"
 #include "formats/gltf/compression.h"
+#include "formats/image/image.h"
 #include "libscene/core/parallel.h"
-#include "libscene/ops/vertex_data.h"
+#include "libscene/ops/compile/precision.h"
 #include "libscene/query/bounds.h"
 #include "libscene/query/collect.h"
 
 #include <draco/compression/expert_encode.h>
 
 #include <algorithm>
+#include <cmath>
+#include <numbers>
 
 namespace scene::gltf {
 namespace {
@@ -23,37 +26,67 @@ draco::DataType typeOf(Component component) {
     }
 }
 
-struct Treatment {
-    draco::GeometryAttribute::Type role = draco::GeometryAttribute::GENERIC;
-    /// For floats. Zero keeps them exactly.
-    int bits = 0;
-};
-
-Treatment treatmentOf(const Stream& stream) {
+draco::GeometryAttribute::Type roleOf(const Stream& stream) {
     if (stream.semantic == "POSITION")
-        return {draco::GeometryAttribute::POSITION, 16};
+        return draco::GeometryAttribute::POSITION;
     if (stream.layout.component != Component::f32)
-        return {};
+        return draco::GeometryAttribute::GENERIC;
     if (stream.semantic == "NORMAL")
-        return {draco::GeometryAttribute::NORMAL, 12};
+        return draco::GeometryAttribute::NORMAL;
     if (stream.semantic.starts_with("TEXCOORD_"))
-        return {draco::GeometryAttribute::TEX_COORD, 16};
-    if (stream.semantic.starts_with("COLOR_"))
-        return {draco::GeometryAttribute::COLOR, 12};
-    return {.bits = stream.semantic == "TANGENT" ? 14 : 0};
+        return draco::GeometryAttribute::TEX_COORD;
+    return stream.semantic.starts_with("COLOR_") ? draco::GeometryAttribute::COLOR : draco::GeometryAttribute::GENERIC;
 }
 
-/// More than usual where the triangles are small for the mesh, as those of merged objects that stand far apart are.
-int positionBits(const VertexData& data, int usual) {
-    constexpr double stepsInAnEdge = 64;
-    constexpr double bitsOfAFloat = 24;
-    const Array<Vec3f> positions = data.positions();
-    double edges = 0;
-    for (size_t first = 0; first < data.indices.size(); first += 3)
-        edges += glm::distance(positions[data.indices[first]], positions[data.indices[first + 1]]);
-    const Vec3 size = boundsOf(positions, Mat4(1)).size();
-    const double steps = stepsInAnEdge * std::max({size.x, size.y, size.z}) / (3 * edges / data.indices.size());
-    return static_cast<int>(std::fmin(std::fmax(std::ceil(std::log2(steps)), usual), bitsOfAFloat));
+/// Draco rounds in floats, which is exact up to here.
+constexpr int mostBits = 23;
+
+/// The power of two that is nearest to `usual`, but no wider than `widest`.
+double stepNear(double usual, double widest) {
+    const double step = std::min(usual * std::numbers::sqrt2, widest);
+    return step > 0 ? std::ldexp(1, std::ilogb(step)) : 0;
+}
+
+/// The widest step for each attribute that is rounded, and for normals the number of bits.
+using Precision = std::map<std::string, double>;
+
+Precision precisionFor(const Primitive& primitive, const compile::Tolerance& tolerance, compile::TexelSizes& texels) {
+    Precision precision{{"POSITION", stepNear(tolerance.usualStep(), tolerance.step)},
+                        {"NORMAL", 12 + std::min(std::floor(std::log2(tolerance.stretch)), 8.0)},
+                        {"TANGENT", 0x1p-13}};
+    for (const Attribute& attribute : primitive.attributes)
+        if (attribute.semantic.starts_with("TEXCOORD_"))
+            precision[attribute.semantic] = texels.stepFor(primitive, attribute.semantic);
+        else if (attribute.semantic.starts_with("COLOR_"))
+            precision[attribute.semantic] = 0x1p-12;
+    return precision;
+}
+
+/// Rounds an attribute of floats to multiples of a power of two, no wider than `step`, and has Draco store just those.
+/// Equal values thus stay equal in all primitives, whatever their bounds. A step of zero is as fine as the floats
+/// allow.
+void roundToStep(draco::ExpertEncoder& encoder, draco::Mesh& mesh, int id, double step) {
+    draco::PointAttribute& attribute = *mesh.attribute(id);
+    const size_t width = attribute.num_components();
+    const std::span values(reinterpret_cast<float*>(attribute.buffer()->data()), attribute.size() * width);
+    if (!std::ranges::all_of(values, [](float value) { return std::abs(value) < 1e30F; }))
+        return;
+    const auto [least, most] = std::ranges::minmax(values);
+    if (attribute.attribute_type() == draco::GeometryAttribute::TEX_COORD)
+        step = stepNear((most - least) / UINT16_MAX, step);
+    step = std::max(step, stepNear(infinity, std::max({-least, most, 1e-20F}) * (step > 0 ? 0x1p-30 : 0x1p-22)));
+    std::vector<float> low(width, std::numeric_limits<float>::max());
+    for (size_t index = 0; index < values.size(); ++index) {
+        values[index] = static_cast<float>(std::round(values[index] / step) * step);
+        low[index % width] = std::min(low[index % width], values[index]);
+    }
+    double steps = 1;
+    for (size_t index = 0; index < values.size(); ++index)
+        steps = std::max(steps, (double{values[index]} - low[index % width]) / step);
+    // Past that, Draco keeps the floats themselves.
+    if (const int bits = std::ilogb(steps) + 1; bits <= mostBits)
+        encoder.SetAttributeExplicitQuantization(id, bits, static_cast<int>(width), low.data(),
+                                                 static_cast<float>((std::ldexp(1, bits) - 1) * step));
 }
 
 void fill(draco::Mesh& mesh, const VertexData& data) {
@@ -63,8 +96,8 @@ void fill(draco::Mesh& mesh, const VertexData& data) {
                       draco::PointIndex(data.indices[corner + 2])});
     for (const Stream& stream : data.streams) {
         draco::GeometryAttribute layout;
-        layout.Init(treatmentOf(stream).role, nullptr, componentCount(stream.layout.type),
-                    typeOf(stream.layout.component), stream.layout.normalized, stream.elementSize(), 0);
+        layout.Init(roleOf(stream), nullptr, componentCount(stream.layout.type), typeOf(stream.layout.component),
+                    stream.layout.normalized, stream.elementSize(), 0);
         const int id = mesh.AddAttribute(layout, true, data.vertexCount);
         mesh.attribute(id)->buffer()->Write(0, stream.elements.data(), stream.elements.size());
     }
@@ -81,16 +114,20 @@ struct Encoded {
     size_t triangles = 0;
 };
 
-Encoded encode(VertexData data) {
+Encoded encode(VertexData data, const Precision& precision) {
     draco::Mesh mesh;
     fill(mesh, data);
     draco::ExpertEncoder encoder(mesh);
     encoder.SetTrackEncodedProperties(true);
-    for (size_t index = 0; index < data.streams.size(); ++index)
-        if (const Stream& stream = data.streams[index]; stream.layout.component == Component::f32)
-            if (const int bits = treatmentOf(stream).bits; bits > 0)
-                encoder.SetAttributeQuantization(index,
-                                                 stream.semantic == "POSITION" ? positionBits(data, bits) : bits);
+    for (int id = 0; id < std::ssize(data.streams); ++id) {
+        const auto found = precision.find(data.streams[id].semantic);
+        if (found == precision.end() || data.streams[id].layout.component != Component::f32)
+            continue;
+        if (found->first == "NORMAL")
+            encoder.SetAttributeQuantization(id, static_cast<int>(found->second));
+        else
+            roundToStep(encoder, mesh, id, found->second);
+    }
     draco::EncoderBuffer buffer;
     if (!encoder.EncodeToBuffer(&buffer).ok() || encoder.num_encoded_faces() == 0)
         return {};
@@ -139,24 +176,41 @@ void compressWithDraco(Scene& scene, std::span<const NodeId> branches) {
     };
     const Pose pose(scene);
     const Geometry geometry(pose);
-    std::vector<bool> seen(scene.meshes.size());
+    std::map<MeshId, NodeId> users;
+    for (const NodeId node : collectNodes(scene.nodes, branches))
+        if (const MeshId mesh = scene.nodes.mesh(node);
+            mesh && !scene.meshes[mesh].pin.holds(Dependency::vertexOrder | Dependency::vertexData))
+            users.try_emplace(mesh, node);
+    const auto isEncoded = [&](MeshId mesh, const Primitive& primitive) {
+        return users.contains(mesh) && primitive.mode >= PrimitiveMode::triangles && !primitive.foreign &&
+               !primitive.draco && primitive.targets.empty();
+    };
+    const std::vector<compile::Tolerance> tolerances =
+        compile::tolerancesOf(geometry, branches, [&](MeshId mesh, const Primitive& primitive) {
+            return isEncoded(mesh, primitive) &&
+                   scene.accessors[findAttribute(primitive.attributes, "POSITION")].component == Component::f32;
+        });
+
+    compile::TexelSizes texels(scene, imageSize);
     DistinctParts sources;
+    std::vector<Precision> precisions;
     std::vector<Use> uses;
-    for (const NodeId node : collectNodes(scene.nodes, branches)) {
-        const MeshId mesh = scene.nodes.mesh(node);
-        if (!mesh || seen[mesh.index] || scene.meshes[mesh].pin.holds(Dependency::vertexOrder | Dependency::vertexData))
-            continue;
-        seen[mesh.index] = true;
+    for (const auto& [mesh, node] : users)
         for (const Part& part : geometry.drawn(node).parts) {
-            const Primitive& primitive = *part.primitive;
-            if (part.shape->triangleCount() > 0 && !primitive.foreign && !primitive.draco && primitive.targets.empty())
-                uses.push_back({mesh, part.primitiveIndex, sources.add(part)});
+            if (!isEncoded(mesh, *part.primitive))
+                continue;
+            const size_t source = uses.emplace_back(Use{mesh, part.primitiveIndex, sources.add(part)}).source;
+            precisions.resize(sources.size());
+            for (const auto& [semantic, value] : precisionFor(*part.primitive, tolerances[mesh.index], texels)) {
+                double& shared = precisions[source].try_emplace(semantic, value).first->second;
+                shared = std::min(shared, value);
+            }
         }
-    }
 
     VertexReader reader(scene);
     std::vector<Encoded> encoded(sources.size());
-    parallelFor(sources.size(), 1, [&](size_t source) { encoded[source] = encode(reader.read(sources[source])); });
+    parallelFor(sources.size(), 1,
+                [&](size_t source) { encoded[source] = encode(reader.read(sources[source]), precisions[source]); });
     std::vector<Primitive> stored;
     stored.reserve(encoded.size());
     for (const Encoded& one : encoded)

@@ -5,6 +5,7 @@
 #include "libscene/edit/unshare.h"
 #include "libscene/ops/compile/instances.h"
 #include "libscene/ops/compile/outputs.h"
+#include "libscene/ops/compile/quantize.h"
 #include "libscene/query/collect.h"
 #include "libscene/query/traverse.h"
 
@@ -74,7 +75,8 @@ Work makeMeshes(Scene& scene, std::span<const NodeId> branches, bool rootsStay, 
 }
 
 /// The anchor draws one output itself, if it is free to. The others become its children.
-void attach(Nodes& nodes, const Group& group, std::span<const Output> outputs, const std::string& name) {
+void attach(Nodes& nodes, const Group& group, std::span<const Output> outputs, const std::string& name,
+            std::vector<Holder>& holders) {
     if (group.anchor && group.takesOwnMesh) {
         nodes.setMesh(group.anchor, {});
         if (nodes.hasTraits(group.anchor))
@@ -89,6 +91,7 @@ void attach(Nodes& nodes, const Group& group, std::span<const Output> outputs, c
             nodes.link(node, group.anchor);
         }
         nodes.setMesh(node, output.mesh);
+        holders.push_back({node, output.inPlace, node != group.anchor});
         if (!output.instances.empty())
             nodes.editTraits(node).instances = output.instances;
     }
@@ -133,9 +136,14 @@ CompileReport compileAll(Scene& scene, std::span<const NodeId> branches, bool ro
     }
     for (auto node = flattening.dissolved.rbegin(); node != flattening.dissolved.rend(); ++node)
         nodes.remove(*node);
+    std::vector<Holder> holders;
     for (size_t group = 0; group < outputs.size(); ++group)
-        attach(nodes, flattening.groups[group], outputs[group], flattening.groups[group].anchor ? "merged" : name);
-    return {before, costOf(scene, active), std::move(notes)};
+        attach(nodes, flattening.groups[group], outputs[group], flattening.groups[group].anchor ? "merged" : name,
+               holders);
+    const DrawCost after = costOf(scene, active);
+    if (options.quantize)
+        quantize(scene, holders, options.imageSize);
+    return {before, after, std::move(notes)};
 }
 
 } // namespace

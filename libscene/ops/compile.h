@@ -1,6 +1,7 @@
 #pragma once
 
 #include "libscene/core/scene.h"
+#include "libscene/render/picture.h"
 
 // The compile action: the same picture in fewer draw calls.
 //
@@ -15,8 +16,10 @@ struct CompileOptions {
     std::vector<NodeId> keep;
     /// False bakes every copy. Mirrored and sheared copies are always baked.
     bool instancing = true;
-    /// Stores vertices in 8 and 16 bits, as KHR_mesh_quantization allows.
+    /// Stores vertices in 8 and 16 bits, as KHR_mesh_quantization allows, where that changes nothing that is seen.
     bool quantize = false;
+    /// For that, the size of an encoded image: `imageSize` in formats/image. Without it, images are taken to be large.
+    std::function<std::optional<PixelSize>(std::span<const std::byte> encoded)> imageSize;
 };
 
 /// A primitive is one draw call at each node, however many instances that has.

@@ -1,6 +1,7 @@
 #include "formats/gltf/compress.h"
 #include "formats/gltf/dedupe.h"
 #include "formats/gltf/gltf.h"
+#include "formats/image/image.h"
 #include "libscene/core/parallel.h"
 #include "libscene/ops/compile.h"
 #include "libscene/query/collect.h"
@@ -70,7 +71,8 @@ std::vector<MaterialId> ownMaterials(const Scene& scene, std::span<const NodeId>
 CompileOptions optionsFor(Job& job, const Settings& settings) {
     // Draco quantises by itself, and does it better from floats.
     CompileOptions options{.instancing = !settings.noInstancing,
-                           .quantize = settings.quantize && settings.codec != Codec::draco};
+                           .quantize = settings.quantize && settings.codec != Codec::draco,
+                           .imageSize = imageSize};
     for (const std::string& selector : settings.keep)
         std::ranges::copy(job.find(selector), std::back_inserter(options.keep));
     return options;

@@ -24,36 +24,23 @@ Box MeshMaker::boundsOf(std::span<const Use> uses) const {
     return bounds;
 }
 
-bool MeshMaker::suitsGrid(std::span<const Use> uses, const Box& bounds) const {
-    constexpr double fewestSteps = 64;
-    const double least = fewestSteps * gridAround(bounds).scale.x;
-    for (const Use& use : uses)
-        for (const Piece& piece : piecesOf(use))
-            if (drawsVolume(scene_, catalog_.batches[piece.batch]) ||
-                glm::length(transformBox(use.anchorFromMesh(), catalog_.bounds[piece.geometry]).size()) < least)
-                return false;
-    return true;
-}
-
 size_t MeshMaker::addJob(Job job) {
     static_assert(sizeof(Placed) == sizeof(void*) + sizeof(Mat4), "the bytes of a job must be its value");
     const auto bytesIn = [](const Job& one) { return std::as_bytes(std::span(one.pieces)); };
-    const auto [twin, isNew] = jobByHash_.try_emplace(hashBytes(bytesIn(job), job.onGrid ? 1 : 0), jobs_.size());
-    if (!isNew && jobs_[twin->second].onGrid == job.onGrid &&
-        asText(bytesIn(jobs_[twin->second])) == asText(bytesIn(job)))
+    const auto [twin, isNew] = jobByHash_.try_emplace(hashBytes(bytesIn(job)), jobs_.size());
+    if (!isNew && asText(bytesIn(jobs_[twin->second])) == asText(bytesIn(job)))
         return twin->second;
     jobs_.push_back(std::move(job));
     return jobs_.size() - 1;
 }
 
-MeshMaker::Ticket MeshMaker::order(std::span<const Use> uses, MeshId like, bool tied) {
+MeshMaker::Ticket MeshMaker::order(std::span<const Use> uses, MeshId like) {
     const bool unmoved = uses.size() == 1 && uses.front().anchorFromMesh() == Mat4(1);
     const Box bounds = boundsOf(uses);
     if (!std::isfinite(static_cast<float>(glm::length(bounds.size()))))
         throw Error("node {} and those merged with it are too large for vertices to hold",
                     scene_.nodes.describe(uses.front().node));
-    const bool onGrid = quantize_ && !tied && suitsGrid(uses, bounds);
-    const Trs placement = onGrid ? gridAround(bounds) : Trs{unmoved ? Vec3(0) : pivotFor(bounds)};
+    const Trs placement{unmoved ? Vec3(0) : pivotFor(bounds)};
     const Mat4 meshFromAnchor = glm::inverse(placement.matrix());
 
     // Primitives keep the order in which they first appear, since blending may depend on it.
@@ -64,7 +51,7 @@ MeshMaker::Ticket MeshMaker::order(std::span<const Use> uses, MeshId like, bool 
         for (const Piece& piece : piecesOf(use)) {
             const auto [place, isNew] = placeOf.try_emplace(piece.batch, batches.size());
             if (isNew)
-                batches.emplace_back(piece.batch, Job{.onGrid = onGrid});
+                batches.emplace_back(piece.batch, Job());
             batches[place->second].second.pieces.push_back({&catalog_.geometries[piece.geometry], matrix});
         }
     }
@@ -87,19 +74,14 @@ std::vector<VertexData> MeshMaker::runJobs() {
         for (const Placed& piece : jobs_[job].pieces)
             if (--usesLeft[geometryOf(piece)] == 0)
                 catalog_.geometries[geometryOf(piece)] = VertexData();
-        if (quantize_)
-            quantize(merged[job], jobs_[job].onGrid);
     });
     return merged;
 }
 
 std::vector<MeshId> MeshMaker::make() {
     std::vector<Primitive> stored;
-    for (VertexData& data : runJobs()) {
-        if (needsQuantization(data))
-            requireExtension(scene_, "KHR_mesh_quantization");
-        stored.push_back(addGeometry(scene_, std::move(data)));
-    }
+    for (VertexData& data : runJobs())
+        stored.push_back(addQuantized(scene_, std::move(data)));
 
     std::vector<MeshId> meshes(recipes_.size());
     for (const auto& [recipe, index] : recipes_) {

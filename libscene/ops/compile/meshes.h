@@ -11,15 +11,15 @@ class MeshMaker {
 public:
     struct Ticket {
         size_t mesh = 0;
-        /// The transform that the mesh must be drawn with: to keep floats small, or to undo quantisation.
+        /// The transform that the mesh must be drawn with, to keep floats small.
         Trs placement;
     };
 
-    MeshMaker(Scene& scene, Catalog& catalog, bool quantize) : scene_(scene), catalog_(catalog), quantize_(quantize) {}
+    MeshMaker(Scene& scene, Catalog& catalog) : scene_(scene), catalog_(catalog) {}
 
     /// One mesh that draws all of `uses`, which draw something. It takes the name and all else from the mesh `like`, if
-    /// there is one. A `tied` mesh needs no placement.
-    Ticket order(std::span<const Use> uses, MeshId like, bool tied);
+    /// there is one. One use that is not moved needs no placement.
+    Ticket order(std::span<const Use> uses, MeshId like);
 
     /// Adds the meshes to the scene, on all cores, and returns them by `Ticket::mesh`. It uses up the catalog's
     /// geometries.
@@ -29,7 +29,6 @@ private:
     /// The vertices of one primitive.
     struct Job {
         std::vector<Placed> pieces;
-        bool onGrid = false;
     };
     struct Recipe {
         MeshId like;
@@ -42,14 +41,11 @@ private:
 
     std::span<const Piece> piecesOf(const Use& use) const { return catalog_.models[catalog_.modelOf(use.mesh)].pieces; }
     Box boundsOf(std::span<const Use> uses) const;
-    /// False if a piece draws a volume, or is so small within `bounds` that rounding would deform it.
-    bool suitsGrid(std::span<const Use> uses, const Box& bounds) const;
     size_t addJob(Job job);
     std::vector<VertexData> runJobs();
 
     Scene& scene_;
     Catalog& catalog_;
-    bool quantize_;
     std::vector<Job> jobs_;
     std::unordered_map<uint64_t, size_t> jobByHash_;
     std::map<Recipe, size_t> recipes_;

@@ -24,7 +24,7 @@ struct Copies {
 class OutputMaker {
 public:
     OutputMaker(Scene& scene, Catalog& catalog, std::span<const Group> groups, const CompileOptions& options)
-        : scene_(scene), catalog_(catalog), options_(options), meshes_(scene, catalog, options.quantize),
+        : scene_(scene), catalog_(catalog), options_(options), meshes_(scene, catalog),
           modelsUsing_(catalog.geometries.size()) {
         for (const Model& model : catalog.models)
             for (const Piece& piece : model.pieces)
@@ -46,7 +46,7 @@ private:
     std::vector<Output> orderFor(const Group& group) {
         std::vector<Output> outputs;
         if (group.tiedMesh && !catalog_.models[catalog_.modelOf(group.tiedMesh)].pieces.empty()) {
-            order(std::array{Use{group.tiedMesh, group.anchor}}, true);
+            order(std::array{Use{group.tiedMesh, group.anchor}});
             outputs.push_back({.inPlace = true});
         }
         const std::vector<Copies> models = copiesIn(group);
@@ -115,8 +115,8 @@ private:
     }
 
     /// Returns the placement.
-    Trs order(std::span<const Use> uses, bool tied) {
-        const MeshMaker::Ticket ticket = meshes_.order(uses, uses.size() == 1 ? uses.front().mesh : MeshId(), tied);
+    Trs order(std::span<const Use> uses) {
+        const MeshMaker::Ticket ticket = meshes_.order(uses, uses.size() == 1 ? uses.front().mesh : MeshId());
         tickets_.push_back(ticket.mesh);
         return ticket.placement;
     }
@@ -127,19 +127,17 @@ private:
         uses.reserve(places.size());
         for (const uint32_t place : places)
             uses.push_back(group.uses[place]);
-        return {.placement = order(uses, false), .name = uses.size() == 1 ? nameOf(group, uses.front()) : ""};
+        return {.placement = order(uses), .name = uses.size() == 1 ? nameOf(group, uses.front()) : ""};
     }
 
     void orderShared(const Group& group, std::span<const Copies* const> models, std::vector<Output>& outputs) {
-        std::vector<Trs> owns;
         for (const Copies* copies : models) {
             const Use& first = group.uses[copies->instanceable.front()];
-            owns.push_back(order(std::array{Use{first.mesh, first.node}}, false));
+            order(std::array{Use{first.mesh, first.node}});
         }
         std::vector<Instances> placed(models.size());
-        parallelFor(models.size(), 1 + models.size() * usesPerTask / (group.uses.size() + 1), [&](size_t model) {
-            placed[model] = instancesOf(group.uses, models[model]->instanceable, owns[model]);
-        });
+        parallelFor(models.size(), 1 + models.size() * usesPerTask / (group.uses.size() + 1),
+                    [&](size_t model) { placed[model] = instancesOf(group.uses, models[model]->instanceable, Trs()); });
         for (size_t model = 0; model < models.size(); ++model)
             outputs.push_back({.placement = placed[model].placement,
                                .instances = addInstances(scene_, std::move(placed[model])),

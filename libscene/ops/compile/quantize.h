@@ -1,18 +1,23 @@
 #pragma once
 
-#include "libscene/core/transform.h"
-#include "libscene/ops/vertex_data.h"
+#include "libscene/ops/compile/precision.h"
 
 namespace scene::compile {
 
-/// Leads from a grid of 16-bit integers to `bounds`. Its scale is uniform, so that it leaves normals alone.
-Trs gridAround(const Box& bounds);
+/// A node that draws a compiled mesh.
+struct Holder {
+    NodeId node;
+    /// Whether the mesh must stay in the node's space.
+    bool isTied = false;
+    /// Whether compiling made the node, so that its transform is free to change.
+    bool isNew = false;
+};
 
-/// Stores normals and tangents in 8 bits, and colours and texture coordinates from 0 to 1 in 16. With `onGrid`, the
-/// positions are in a grid's space, and are rounded to it. Morph targets stay as they are.
-void quantize(VertexData& data, bool onGrid);
+/// Stores the holders' meshes in integers, as far as their tolerances allow: positions on a grid of 16 bits, normals
+/// and tangents in 8 or 16, and colours and texture coordinates from 0 to 1 in 16. Morph targets stay as they are.
+void quantize(Scene& scene, std::span<const Holder> holders, const ImageSizer& imageSize);
 
-/// Whether readers need KHR_mesh_quantization for the data.
-bool needsQuantization(const VertexData& data);
+/// Stores the data, and requires KHR_mesh_quantization if readers need it for that.
+Primitive addQuantized(Scene& scene, VertexData data);
 
 } // namespace scene::compile
