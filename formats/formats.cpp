@@ -1,11 +1,11 @@
 #include "formats/formats.h"
 
-#include "formats/export/flat.h"
 #include "formats/gltf/gltf.h"
 #include "formats/helper/call.h"
 #include "formats/hoverware/hoverware.h"
 #include "formats/map/grid.h"
 #include "formats/ply/ply.h"
+#include "formats/stl/stl.h"
 
 #include <algorithm>
 #include <array>
@@ -27,6 +27,10 @@ void writeGltf(const Scene& scene, const Path& path, const WriteOptions& /*optio
 
 Scene readByAssimp(const Bytes& bytes, const Path& path, const ReadOptions& options, Notes& notes) {
     return helper::read("scene-assimp", bytes, path, options, notes);
+}
+
+void writeObj(const Scene& scene, const Path& path, const WriteOptions& options, Transaction& files, Notes& notes) {
+    helper::write("scene-obj", scene, path, options, files, notes);
 }
 
 Scene readObj(const Bytes& bytes, const Path& path, const ReadOptions& options, Notes& notes) {
@@ -76,8 +80,8 @@ constexpr std::array formats{
     Format{"fbx", readFbx, writeFbx},
     Format{"obj", readObj, writeObj},
     Format{"dae", readDae, writeDae},
-    Format{"ply", ply::read, writePly},
-    Format{"stl", readByAssimp, writeStl},
+    Format{"ply", ply::read, ply::write},
+    Format{"stl", stl::read, stl::write},
     Format{"3mf", read3mf, write3mf},
     Format{"3ds", readByAssimp},
     Format{"dxf", readByAssimp, nullptr, false},

@@ -11,7 +11,24 @@
 namespace scene::classic {
 namespace {
 
-std::optional<Picture> decode(const Bytes& bytes) {
+/// Normals point up on average, or are of unit length. Heights are grey.
+bool pointsUp(const Picture& picture) {
+    Vec3 sum(0);
+    size_t units = 0;
+    for (const Pixel& pixel : picture.pixels) {
+        sum += Vec3(pixel);
+        const Vec3 normal = Vec3(pixel) / 127.5 - 1.0;
+        const bool isGrey = std::abs(normal.x - normal.z) + std::abs(normal.y - normal.z) < 0.2;
+        units += !isGrey && normal.z > 0 && std::abs(glm::dot(normal, normal) - 1) < 0.15 ? 1 : 0;
+    }
+    const Vec3 mean = sum / static_cast<double>(picture.pixels.size());
+    return (mean.b > 180 && std::abs(mean.r - 128) < 32 && std::abs(mean.g - 128) < 32) ||
+           2 * units > picture.pixels.size();
+}
+
+} // namespace
+
+std::optional<Picture> decodePicture(const Bytes& bytes) {
     const auto* data = reinterpret_cast<const stbi_uc*>(bytes.data());
     const int size = static_cast<int>(std::min<size_t>(bytes.size(), INT_MAX));
     int width = 0;
@@ -30,17 +47,6 @@ std::optional<Picture> decode(const Bytes& bytes) {
     std::memcpy(picture.pixels.data(), samples.get(), extent.area() * sizeof(Pixel));
     return picture;
 }
-
-/// Normals point up on average, where heights are grey.
-bool pointsUp(const Picture& picture) {
-    Vec3 sum(0);
-    for (const Pixel& pixel : picture.pixels)
-        sum += Vec3(pixel);
-    const Vec3 mean = sum / static_cast<double>(picture.pixels.size());
-    return mean.b > 180 && std::abs(mean.r - 128) < 32 && std::abs(mean.g - 128) < 32;
-}
-
-} // namespace
 
 std::optional<Embedded> Images::embedded(const std::string& reference) const {
     if (const auto found = changed_.find(reference); found != changed_.end())
@@ -70,7 +76,7 @@ std::string Images::nameOf(const std::string& reference) const {
 
 std::optional<Picture> Images::pixels(const std::string& reference) const {
     const std::optional<Bytes> bytes = encoded(reference);
-    return bytes ? decode(*bytes) : std::nullopt;
+    return bytes ? decodePicture(*bytes) : std::nullopt;
 }
 
 bool Images::holdsNormals(const std::string& reference) {
@@ -92,7 +98,7 @@ ImageId Images::convert(const std::string& reference) {
         const Resource data = bytes && embedded(reference) ? Resource{.bytes = *bytes} : Resource{.uri = reference};
         return scene_.images.add({.name = nameOf(reference), .mimeType = type, .data = data});
     }
-    if (const std::optional<Picture> picture = decode(*bytes))
+    if (const std::optional<Picture> picture = decodePicture(*bytes))
         return addPng(reference, *picture);
     notes_.push_back(
         fmt::format("left out the texture '{}', which is not a PNG, JPEG, WebP, TGA, BMP, GIF or PSD picture",

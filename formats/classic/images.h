@@ -8,6 +8,9 @@
 
 namespace scene::classic {
 
+/// From any format that materials may name. Nothing if it cannot be decoded.
+std::optional<Picture> decodePicture(const Bytes& bytes);
+
 /// A picture inside the scene's file.
 struct Embedded {
     std::string name;

@@ -1,8 +1,12 @@
 #include "formats/classic/material.h"
 
+#include "formats/common/phong.h"
+
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 #include <set>
 
 namespace scene::classic {
@@ -16,14 +20,37 @@ Vec3 unit(const Vec3& color) {
     return {unit(color.r), unit(color.g), unit(color.b)};
 }
 
-/// Copies a grey picture's values, or else its alpha where `byAlpha`, into one channel of `into`, stretching it.
-void copyChannel(Picture& into, int channel, const Picture& from, bool byAlpha = false) {
-    for (size_t y = 0; y < into.size.height; ++y)
-        for (size_t x = 0; x < into.size.width; ++x) {
-            const Pixel& pixel =
-                from.at(x * from.size.width / into.size.width, y * from.size.height / into.size.height);
-            into.at(x, y)[channel] = byAlpha ? pixel.a : pixel[std::min(channel, 2)];
+/// Whether glTF reads the picture as the map means it.
+bool isPlain(const Map& map) {
+    return !map.channel && map.base == 0 && map.gain == 1 && !map.isExponent;
+}
+
+std::string keyOf(const Map& map) {
+    return fmt::format("\n{}\n{} {} {} {}", map.reference, map.channel.value_or(-1), map.base, map.gain,
+                       map.isExponent);
+}
+
+const Pixel& stretchedAt(const Picture& picture, PixelSize size, size_t x, size_t y) {
+    return picture.at(x * picture.size.width / size.width, y * picture.size.height / size.height);
+}
+
+/// Copies the numbers of `map`, whose picture is `from`, into one channel of `into`. The smaller one is stretched.
+void copyChannel(Picture& into, int channel, const Map& map, const Picture& from) {
+    std::array<uint8_t, 256> levels{};
+    for (size_t level = 0; level < levels.size(); ++level) {
+        const double value = map.base + map.gain * static_cast<double>(level) / 255;
+        levels[level] = static_cast<uint8_t>(std::lround(255 * unit(map.isExponent ? roughnessFromExponent(value) : value)));
+    }
+    const int source = map.channel.value_or(channel == 3 && from.opaque() ? 1 : channel);
+    const PixelSize size{std::max(into.size.width, from.size.width), std::max(into.size.height, from.size.height)};
+    checkPictureSize(size);
+    Picture joined(size);
+    for (size_t y = 0; y < size.height; ++y)
+        for (size_t x = 0; x < size.width; ++x) {
+            joined.at(x, y) = stretchedAt(into, size, x, y);
+            joined.at(x, y)[channel] = levels[stretchedAt(from, size, x, y)[source]];
         }
+    into = std::move(joined);
 }
 
 class Converter {
@@ -73,33 +100,39 @@ private:
 
     /// glTF keeps opacity in the base colour's alpha. None if there is nothing to join.
     ImageId withOpacity(const Map& color, const Map& opacity) {
-        if (!opacity || opacity.reference == color.reference)
+        if (!opacity || (opacity.reference == color.reference && isPlain(opacity)))
             return {};
-        const std::string key = fmt::format("alpha\n{}\n{}", color.reference, opacity.reference);
+        const std::string key = "alpha\n" + color.reference + keyOf(opacity);
         return images_.derived(key, (color ? color : opacity).reference, [&]() -> std::optional<Picture> {
             const std::optional<Picture> alpha = images_.pixels(opacity.reference);
             if (!alpha)
                 return {};
             std::optional<Picture> joined = color ? images_.pixels(color.reference) : Picture(alpha->size, Pixel(255));
             if (joined)
-                copyChannel(*joined, 3, *alpha, !alpha->opaque());
+                copyChannel(*joined, 3, opacity, *alpha);
             return joined;
         });
     }
 
     /// glTF keeps roughness in the green of one picture, and metal in its blue.
     ImageId packed(const Map& roughness, const Map& metal) {
-        if (!roughness || !metal || roughness.reference == metal.reference)
-            return images_.image((roughness ? roughness : metal).reference);
-        const std::string key = fmt::format("metal\n{}\n{}", roughness.reference, metal.reference);
-        return images_.derived(key, roughness.reference, [&]() -> std::optional<Picture> {
-            std::optional<Picture> joined = images_.pixels(roughness.reference);
-            const std::optional<Picture> blue = images_.pixels(metal.reference);
-            if (!joined || !blue)
-                return {};
-            copyChannel(*joined, 2, *blue);
+        const Map& first = roughness ? roughness : metal;
+        // A picture serves as it is only if its other channel is wanted too, or is multiplied by zero.
+        const bool suffices = roughness && metal ? roughness.reference == metal.reference
+                                                 : (roughness ? material_.metallic : material_.roughness) == 0;
+        if (!first || (suffices && isPlain(roughness) && isPlain(metal)))
+            return images_.image(first.reference);
+        const auto make = [&]() -> std::optional<Picture> {
+            Picture joined({1, 1}, Pixel(255));
+            for (const auto& [channel, map] : {std::pair(1, &roughness), std::pair(2, &metal)}) {
+                if (const std::optional<Picture> picture = *map ? images_.pixels(map->reference) : std::nullopt)
+                    copyChannel(joined, channel, *map, *picture);
+                else if (*map)
+                    return {};
+            }
             return joined;
-        });
+        };
+        return images_.derived("metal" + keyOf(roughness) + keyOf(metal), first.reference, make);
     }
 
     void readRoughnessAndMetal() {
@@ -121,6 +154,8 @@ private:
             material_.normalTexture = use(from_.normalMap);
         else if (images_.holdsNormals(from_.bumpMap.reference))
             material_.normalTexture = use(from_.bumpMap);
+        if (material_.normalTexture)
+            material_.normalTexture.amount = (from_.normalMap ? from_.normalMap : from_.bumpMap).strength;
     }
 
     void readEmission() {

@@ -14,6 +14,15 @@ struct Map {
     Wrap wrapS = Wrap::repeat;
     Wrap wrapT = Wrap::repeat;
     int texCoord = 0;
+    /// Of a normal map.
+    double strength = 1;
+    /// For a map of one number: red, green, blue or alpha, as 0 to 3, if the file says which.
+    std::optional<int> channel;
+    /// Such a map's number is `base + gain * value`.
+    double base = 0;
+    double gain = 1;
+    /// Whether that number is a specular exponent, which stands for a roughness.
+    bool isExponent = false;
 
     explicit operator bool() const { return !reference.empty(); }
 };

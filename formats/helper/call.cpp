@@ -5,6 +5,7 @@
 #include "formats/helper/process.h"
 #include "formats/helper/protocol.h"
 
+#include <algorithm>
 #include <charconv>
 #include <csignal>
 #include <cstdlib>
@@ -73,14 +74,18 @@ std::vector<Record> call(std::string_view program, const Request& request, const
     return records;
 }
 
-/// `xml` with `after` in each element that holds just `before`.
-Bytes withElementText(std::string_view xml, std::string_view before, std::string_view after) {
-    const std::string sought = fmt::format(">{}<", before);
-    std::string text;
-    for (size_t place = 0; (place = xml.find(sought)) != std::string_view::npos;
-         xml.remove_prefix(place + sought.size()))
-        text.append(xml.substr(0, place)).append(fmt::format(">{}<", after));
-    return Bytes::owning(std::move(text += xml));
+/// `content` with `after` wherever an XML element holds just `before`, or a line ends with that word.
+Bytes withName(Bytes content, std::string_view before, std::string_view after) {
+    for (const std::string_view ends : {"><", " \n"}) {
+        const std::string sought = fmt::format("{}{}{}", ends[0], before, ends[1]);
+        std::string_view rest = asText(content);
+        std::string text;
+        for (size_t place = 0; (place = rest.find(sought)) != std::string_view::npos;
+             rest.remove_prefix(place + sought.size()))
+            text.append(rest.substr(0, place)).append(fmt::format("{}{}{}", ends[0], after, ends[1]));
+        content = Bytes::owning(std::move(text += rest));
+    }
+    return content;
 }
 
 /// An importer does without a material library or a bump map that it cannot read. If the file is there, that would be
@@ -142,16 +147,20 @@ void write(std::string_view program, const Scene& scene, const Path& path, const
     shown.defaultStage = scene.stage;
     const Pieces glb = gltf::writeGlb(shown, notes);
     const Request request{true, path, {.format = options.format}, timeLimit(glb)};
-    const std::vector<Record> records = call(program, request, Descriptor(memoryFile(glb)), notes);
-    Bytes result = records.back().content.front();
+    std::vector<Record> records = call(program, request, Descriptor(memoryFile(glb)), notes);
+    // Files that name others come last, when those have their names.
+    const auto naming = std::ranges::stable_partition(records, [](const Record& record) {
+        return record.kind != Record::Kind::result && !record.text.ends_with(".mtl");
+    });
     for (const Record& record : records) {
         if (record.kind != Record::Kind::sideFile)
             continue;
         const Path taken = files.addBeside(path.parent_path() / safeFileName(record.text), record.content).filename();
-        if (taken != record.text)
-            result = withElementText(asText(result), record.text, taken.native());
+        for (Record& other : naming)
+            if (taken != record.text && !other.content.empty())
+                other.content = {withName(other.content.front(), record.text, taken.native())};
     }
-    files.add(path, {result});
+    files.add(path, records.back().content);
 }
 
 } // namespace scene::helper

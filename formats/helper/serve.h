@@ -9,8 +9,8 @@ namespace scene::helper {
 
 struct Exported {
     Bytes content;
-    /// By bare file name. `content` must be XML in which each name is the text of an element, so that the tool can
-    /// change one that is taken.
+    /// By bare file name. In `content` and in an MTL file, each name must be the text of an XML element or the last
+    /// word of a line, so that the tool can change one that is taken.
     std::map<std::string, Bytes> sideFiles;
 };
 

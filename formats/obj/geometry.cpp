@@ -62,9 +62,7 @@ void survey(const Lists& lists, Part& part) {
     Corner highest;
     for (Indexed& primitive : part.primitives)
         for (Corner& corner : primitive.corners) {
-            // Some exporters write "1/1" for "1//1".
-            if (lists.texCoords.empty() && corner.normal == 0)
-                corner.normal = corner.texCoord;
+            corner.normal = normalOf(lists, corner);
             highest = {0, std::max(highest.texCoord, corner.texCoord), std::max(highest.normal, corner.normal)};
             part.box.add(lists.positions[corner.position - 1]);
         }

@@ -2,7 +2,6 @@
 
 #include "formats/common/lines.h"
 #include "formats/common/missing_file.h"
-#include "formats/common/phong.h"
 #include "formats/obj/statements.h"
 
 #include <fmt/ranges.h>
@@ -11,8 +10,6 @@
 
 namespace scene::obj {
 namespace {
-
-using classic::Description;
 
 constexpr std::string_view defaultName = "DefaultMaterial";
 
@@ -42,8 +39,17 @@ void takeOptions(std::string_view& rest, classic::Map& map) {
     for (std::string_view after = rest, option; (option = takeWord(after)).starts_with('-') && !after.empty();
          rest = after) {
         if (takesOneWord(option)) {
-            if (takeWord(after) == "on" && option == "-clamp")
+            const std::string word = toLower(takeWord(after));
+            if (option == "-clamp" && word == "on")
                 map.wrapS = map.wrapT = Wrap::clamp;
+            if (const size_t channel = std::string_view("rgbm").find(word); option == "-imfchan" && channel < 4)
+                map.channel = static_cast<int>(channel);
+        } else if (option == "-bm") {
+            map.strength = takeNumbers(after, Vec2(1)).x;
+        } else if (option == "-mm") {
+            const Vec2 range = takeNumbers(after, {0, 1});
+            map.base = range.x;
+            map.gain = range.y;
         } else if (option == "-o" || option == "-s") {
             Vec2& values = option == "-o" ? map.offset : map.scale;
             values = takeNumbers(after, values);
@@ -73,21 +79,6 @@ classic::Map readMap(std::string_view rest) {
     });
     takeOptions(rest, map);
     return map;
-}
-
-void takeMap(Description& into, std::string_view keyword, const classic::Map& map) {
-    static const std::map<std::string_view, classic::Map Description::*> slots{
-        {"map_kd", &Description::colorMap},          {"map_d", &Description::opacityMap},
-        {"map_pr", &Description::roughnessMap},      {"map_pm", &Description::metalMap},
-        {"map_kn", &Description::normalMap},         {"norm", &Description::normalMap},
-        {"map_bump", &Description::bumpMap},         {"bump", &Description::bumpMap},
-        {"map_emissive", &Description::emissionMap}, {"map_ke", &Description::emissionMap},
-        {"map_ks", &Description::specularMap}};
-    if (!map)
-        return;
-    into.references.push_back(map.reference);
-    if (const auto slot = slots.find(keyword); slot != slots.end())
-        into.*slot->second = map;
 }
 
 /// One number is a grey.
@@ -131,46 +122,31 @@ std::optional<Error> Library::readOnce(const std::string& name) {
 
 void Library::readMaterials(std::string_view file, std::string_view text) {
     Lines lines(text);
-    Entry unnamed;
-    Entry* entry = &unnamed;
+    const std::string heading = toLower(Lines(text).next());
+    const bool isBlenders = heading.starts_with('#') && heading.find("blender") != std::string::npos;
+    Statements unnamed;
+    Statements* into = &unnamed;
     std::string joined;
     // Without a space before it, a backslash is the end of a Windows folder.
     for (std::string_view rest; !(rest = nextStatement(lines, " \\", joined)).empty();) {
         const std::string keyword = toLower(withoutBom(takeWord(rest)));
-        Description& into = entry->description;
-        const auto number = [&](double otherwise) {
-            const std::string_view word = takeWord(rest);
-            const std::optional<double> value = looseNumber(word == "-halo" ? takeWord(rest) : word);
-            if (!value)
-                notes_.push_back(fmt::format("'{}', line {}: left out a statement that does not start with a number",
-                                             file, lines.line()));
-            return value.value_or(otherwise);
-        };
-        const auto color = [&](const Vec3& otherwise) {
-            const double red = number(infinity);
-            return red == infinity ? otherwise : readColor(red, rest);
-        };
         if (keyword == "newmtl") {
             last_ = trimmed(rest).empty() ? defaultName : trimmed(rest);
-            entry = &entries_[last_];
+            into = &entries_[last_].statements;
+            into->isBlenders = isBlenders;
         } else if (keyword.starts_with("map_") || isAmong(keyword, {"bump", "norm", "disp", "decal", "refl"})) {
-            takeMap(into, keyword, readMap(rest));
-        } else if (keyword == "kd") {
-            into.diffuse = color(into.diffuse);
-        } else if (keyword == "ke") {
-            into.emissive = color(into.emissive);
-        } else if (keyword == "d") {
-            into.opacity = number(into.opacity);
-        } else if (keyword == "tr") {
-            // It is transparency, but MeshLab writes 1 for opaque, and nobody means "invisible" by it.
-            const double transparency = number(1);
-            into.opacity = transparency < 1 ? 1 - transparency : into.opacity;
-        } else if (keyword == "ns") {
-            into.roughness = roughnessFromExponent(number(0));
-        } else if (keyword == "pr") {
-            entry->statedRoughness = number(into.roughness);
-        } else if (keyword == "pm") {
-            into.metallic = number(into.metallic);
+            if (const classic::Map map = readMap(rest)) {
+                into->maps[keyword] = map;
+                into->references.push_back(map.reference);
+            }
+        } else if (isAmong(keyword, {"ka", "kd", "ks", "ke", "tf", "d", "tr", "ns", "ni", "illum", "pr", "pm", "ps",
+                                     "pc", "pcr", "aniso", "anisor"})) {
+            const std::string_view word = takeWord(rest);
+            if (const std::optional<double> first = looseNumber(word == "-halo" ? takeWord(rest) : word))
+                into->values[keyword] = readColor(*first, rest);
+            else
+                notes_.push_back(fmt::format("'{}', line {}: left out a statement that does not start with a number",
+                                             file, lines.line()));
         }
     }
 }
@@ -182,15 +158,10 @@ MaterialId Library::material(const std::string& name, bool hasVertexColors) {
         return entry.id;
     if (isNew && !name.empty())
         undefined_.push_back(name);
-    Description& description = entry.description;
-    description.name = found->first;
-    description.roughness = entry.statedRoughness.value_or(description.roughness);
     // A grey would darken the colours of the vertices.
-    if (hasVertexColors && description.name == defaultName)
-        description.diffuse = Vec3(1);
-    // A grey beside a texture is only an exporter's default.
-    description.tints = description.diffuse != Vec3(description.diffuse.r);
-    return entry.id = scene_.materials.add(classic::convert(description, images_, notes_));
+    if (hasVertexColors && found->first == defaultName)
+        entry.statements.values["kd"] = Vec3(1);
+    return entry.id = scene_.materials.add(materialOf(found->first, entry.statements, images_, notes_));
 }
 
 void Library::noteUndefined() {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/classic/material.h"
+#include "formats/obj/meaning.h"
 #include "libscene/core/error.h"
 
 #include <set>
@@ -30,9 +30,7 @@ private:
     std::optional<Error> readOnce(const std::string& name);
 
     struct Entry {
-        classic::Description description{.diffuse = Vec3(0.6)};
-        /// It counts before the specular exponent.
-        std::optional<double> statedRoughness;
+        Statements statements;
         MaterialId id;
     };
 

@@ -6,5 +6,5 @@ int main(int argc, char** argv) {
     return helper::serve(
         argc, argv, [](const Bytes& bytes, const Path& path, const ReadOptions& options, Notes& notes) {
             return obj::sceneOf(obj::readStatements(asText(bytes), helper::releasePages), path, options, notes);
-        });
+        }, obj::write);
 }

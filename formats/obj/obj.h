@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/formats.h"
+#include "formats/helper/serve.h"
 #include "formats/obj/statements.h"
 
 // Wavefront OBJ files and their MTL libraries.
@@ -8,5 +8,8 @@ namespace scene::obj {
 
 /// A node for each object and group, and a primitive for each run of one material.
 Scene sceneOf(Contents contents, const Path& path, const ReadOptions& options, Notes& notes);
+
+/// What the current stage draws at rest, in world space. With an MTL file and textures beside it, unless `path` is "-".
+helper::Exported write(const Scene& scene, const Path& path, const WriteOptions& options, Notes& notes);
 
 } // namespace scene::obj

@@ -2,6 +2,7 @@
 #include "formats/obj/geometry.h"
 #include "formats/obj/library.h"
 #include "formats/obj/obj.h"
+#include "formats/obj/smoothing.h"
 #include "libscene/core/parallel.h"
 
 #include <algorithm>
@@ -129,6 +130,7 @@ Scene sceneOf(Contents contents, const Path& path, const ReadOptions& options, N
         return scene;
     const std::string stem = path == "-" ? "" : path.stem().string();
     Library library(scene, Locator(path, options.access), stem, notes);
+    addSmoothNormals(contents);
     Outline outline = outlineOf(std::move(contents.statements), library, notes);
     if (outline.runs.empty()) {
         outline = {};

@@ -65,6 +65,12 @@ void settle(int32_t& index, size_t countBefore) {
     }
 }
 
+uint32_t groupNamed(std::string_view word) {
+    int64_t number = toLower(word) == "on" ? 1 : 0;
+    std::from_chars(word.begin(), word.end(), number);
+    return static_cast<uint32_t>(number);
+}
+
 /// The statements of some whole lines.
 class Piece {
 public:
@@ -86,6 +92,7 @@ public:
 
     Lines lines;
     Contents contents;
+    size_t faces = 0;
     bool isBlank = true;
     bool countsBack = false;
     /// From the file's first position, and back from the piece's.
@@ -105,6 +112,8 @@ private:
             contents.lists.normals.push_back({takeLoose(rest), takeLoose(rest), takeLoose(rest)});
         else if (keyword == "vt")
             contents.lists.texCoords.push_back({takeLoose(rest), takeLoose(rest)});
+        else if (keyword == "s")
+            contents.smoothing.push_back({faces, groupNamed(takeValue(rest))});
         else if (keyword == "o")
             add(object);
         else if (keyword == "g")
@@ -184,6 +193,7 @@ private:
                 corners.push_back(Corner(corners.back()));
             corners.push_back(takeCorner(rest));
         }
+        faces += keyword == 'f' && count >= 3 ? 1 : 0;
         if (keyword == 'f' || count == 1)
             sizes.push_back(count);
         else
@@ -312,8 +322,13 @@ Contents readStatements(std::string_view file, Release release) {
     all.lists.positions = joinList(pieces, &Lists::positions, &Corner::position);
     all.lists.texCoords = joinList(pieces, &Lists::texCoords, &Corner::texCoord);
     all.lists.normals = joinList(pieces, &Lists::normals, &Corner::normal);
-    for (Piece& piece : pieces)
+    size_t facesBefore = 0;
+    for (Piece& piece : pieces) {
         std::ranges::move(piece.contents.statements, std::back_inserter(all.statements));
+        for (const GroupChange& change : piece.contents.smoothing)
+            all.smoothing.push_back({facesBefore + change.face, change.group});
+        facesBefore += piece.faces;
+    }
     return all;
 }
 

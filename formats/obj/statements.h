@@ -43,10 +43,23 @@ struct Lists {
     std::vector<Vec3f> normals;
 };
 
+/// An `s` statement.
+struct GroupChange {
+    /// How many faces come before it.
+    size_t face = 0;
+    uint32_t group = 0;
+};
+
 struct Contents {
     Lists lists;
     std::vector<Statement> statements;
+    std::vector<GroupChange> smoothing;
 };
+
+/// Some exporters write "1/1" for "1//1".
+inline int32_t normalOf(const Lists& lists, const Corner& corner) {
+    return lists.texCoords.empty() && corner.normal == 0 ? corner.texCoord : corner.normal;
+}
 
 using Release = void (*)(std::string_view part);
 

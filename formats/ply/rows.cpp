@@ -96,7 +96,10 @@ double Rows::number(Type type) {
     if (text_) {
         // Scanners write this for what they did not measure.
         const std::string_view word = takeWord(rest_);
-        return word.ends_with("nan") ? std::numeric_limits<double>::quiet_NaN() : lines_.number(word);
+        const auto holds = [&](std::string_view part) { return toLower(word).find(part) != std::string::npos; };
+        const bool isMissing = std::ranges::any_of(word, [](char c) { return c == 'n' || c == 'N'; }) &&
+                               (holds("nan") || holds("inf") || holds("#ind"));
+        return isMissing ? std::numeric_limits<double>::quiet_NaN() : lines_.number(word);
     }
     switch (type) {
         case Type::i8: return binary<int8_t>();

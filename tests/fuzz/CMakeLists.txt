@@ -22,9 +22,9 @@ foreach(name gltf imports data)
 endforeach()
 
 # These parsers are parts of executables, so they are compiled once more.
-file(GLOB parts CONFIGURE_DEPENDS ../../formats/dae/*.cpp ../../formats/assimp/source_*.cpp
+file(GLOB parts CONFIGURE_DEPENDS ../../formats/dae/*.cpp
     ../../formats/fbx/*.cpp ../../formats/ifc/*.cpp ../../formats/obj/*.cpp ../../formats/threemf/*.cpp)
-list(FILTER parts EXCLUDE REGEX "/(main|write)\\.cpp$")
+list(FILTER parts EXCLUDE REGEX "/(main|write[a-z_]*)\\.cpp$")
 target_sources(fuzz-imports PRIVATE ${parts})
 find_package(pugixml REQUIRED)
 pkg_check_modules(minizip REQUIRED IMPORTED_TARGET minizip)

@@ -8,6 +8,7 @@
 #include "formats/obj/library.h"
 #include "formats/obj/obj.h"
 #include "formats/ply/ply.h"
+#include "formats/stl/stl.h"
 #include "formats/threemf/package.h"
 #include "formats/threemf/threemf.h"
 #include "tests/fuzz/fuzzer.h"
@@ -60,7 +61,7 @@ void parse(std::string_view format, const Bytes& file) {
     else if (format == "mtl")
         readLibrary(file);
     else if (format == "stl")
-        assimp::inspectStl(file);
+        import(stl::read, file);
 }
 
 } // namespace scene::fuzz

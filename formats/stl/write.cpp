@@ -1,8 +1,8 @@
 #include "formats/export/encoding.h"
-#include "formats/export/flat.h"
+#include "formats/stl/stl.h"
 #include "formats/export/losses.h"
 
-namespace scene {
+namespace scene::stl {
 namespace {
 
 /// The normal, then the corners.
@@ -52,10 +52,10 @@ Pieces textStl(const Snapshot& snapshot) {
 
 } // namespace
 
-void writeStl(const Scene& scene, const Path& path, const WriteOptions& /*options*/, Transaction& files, Notes& notes) {
+void write(const Scene& scene, const Path& path, const WriteOptions& /*options*/, Transaction& files, Notes& notes) {
     const Snapshot snapshot(scene);
     noteLosses(scene, snapshot, "STL", {}, notes);
     files.add(path, needsDoubles(snapshot) ? textStl(snapshot) : binaryStl(snapshot));
 }
 
-} // namespace scene
+} // namespace scene::stl

@@ -1,12 +1,12 @@
-#include "formats/common/phong.h"
 #include "formats/export/encoding.h"
-#include "formats/export/flat.h"
+#include "formats/obj/obj.h"
+#include "formats/obj/write_library.h"
 #include "formats/export/losses.h"
 #include "formats/export/names.h"
 
 #include <algorithm>
 
-namespace scene {
+namespace scene::obj {
 namespace {
 
 /// A name that stays on its line, whatever it holds.
@@ -15,47 +15,6 @@ std::string oneLine(std::string name, std::string_view otherwise) {
     name.erase(name.find_last_not_of(' ') + 1);
     name.erase(0, name.find_first_not_of(' '));
     return name.empty() ? std::string(otherwise) : name;
-}
-
-/// Puts files beside the OBJ file, and returns the names that they took.
-class Beside {
-public:
-    Beside(const Path& main, Transaction& files) : main_(main), files_(files) {}
-
-    std::string add(std::string_view suffix, const Bytes& content) {
-        return files_.addBeside(main_.parent_path() / sideFileName(main_, suffix), {content}).filename();
-    }
-
-    const std::string& addImage(const Scene& scene, ImageId image) {
-        std::string& name = images_[image];
-        if (name.empty()) {
-            const Bytes content = bytesOf(scene, image);
-            name = add(fmt::format(".{}", imageFileName(scene, image, content)), content);
-        }
-        return name;
-    }
-
-private:
-    const Path& main_;
-    Transaction& files_;
-    std::map<ImageId, std::string> images_;
-};
-
-void appendMaterial(std::string& text, const Scene& scene, const Material& material, Beside& beside) {
-    appendVector(text += "Kd", Vec3f(material.baseColor));
-    appendVector(text += "\nKe", Vec3f(material.emissive * material.emissiveStrength));
-    text += fmt::format("\nKs 0.5 0.5 0.5\nNs {:g}\nd {:g}\nPr {:g}\nPm {:g}\nillum 2\n",
-                        exponentFromRoughness(material.roughness), material.baseColor.a, material.roughness,
-                        material.metallic);
-    const auto appendMap = [&](std::string_view key, const TextureUse& use) {
-        if (const ImageId image = imageOf(scene, use))
-            text += fmt::format("{} {}\n", key, beside.addImage(scene, image));
-    };
-    appendMap("map_Kd", material.baseColorTexture);
-    if (material.alphaMode != AlphaMode::opaque)
-        appendMap("map_d", material.baseColorTexture);
-    appendMap("map_Ke", material.emissiveTexture);
-    appendMap("norm", material.normalTexture);
 }
 
 /// Appends surfaces, numbering their positions, texture coordinates and normals on from those before.
@@ -125,31 +84,24 @@ private:
     size_t normals_ = 1;
 };
 
-/// Adds the MTL file, and returns the name of each of the snapshot's materials in it.
-std::vector<std::string> addLibrary(std::string& text, const Scene& scene, const Snapshot& snapshot, Beside& beside) {
-    std::vector<std::string> names;
-    UniqueNames unique;
-    std::string library;
-    for (const MaterialId id : snapshot.materials) {
-        const Material material = plainMaterial(scene, id);
-        library += fmt::format("newmtl {}\n", names.emplace_back(unique.take(oneLine(material.name, "material"))));
-        appendMaterial(library, scene, material, beside);
-    }
-    text += fmt::format("mtllib {}\n", beside.add(".mtl", Bytes::owning(std::move(library))));
-    return names;
-}
-
 } // namespace
 
-void writeObj(const Scene& scene, const Path& path, const WriteOptions& /*options*/, Transaction& files, Notes& notes) {
+helper::Exported write(const Scene& original, const Path& path, const WriteOptions& /*options*/, Notes& notes) {
+    Scene scene = original;
+    leadWithFirstMap(scene);
     const Snapshot snapshot(scene);
-    Beside beside(path, files);
     const bool dressed = canHaveSideFiles(path) && !snapshot.materials.empty() && snapshot.materials.front();
-    noteLosses(scene, snapshot, "OBJ", {false, true, true, dressed, dressed, dressed, dressed}, notes);
+    noteLosses(scene, snapshot, "OBJ", {false, true, true, dressed, dressed, dressed, dressed, dressed}, notes);
 
+    helper::Exported files;
     std::string text = "# Metres, Y up\n";
-    const std::vector<std::string> materials =
-        dressed ? addLibrary(text, scene, snapshot, beside) : std::vector<std::string>();
+    std::vector<std::string> materials;
+    if (dressed) {
+        UniqueNames unique;
+        for (const MaterialId id : snapshot.materials)
+            materials.push_back(unique.take(oneLine(plainMaterial(scene, id).name, "material")));
+        text += fmt::format("mtllib {}\n", addLibrary(scene, snapshot, materials, path, files, notes));
+    }
     Body body(text, snapshot);
     UniqueNames objects;
     const Snapshot::Item* current = nullptr;
@@ -160,7 +112,8 @@ void writeObj(const Scene& scene, const Path& path, const WriteOptions& /*option
             text += fmt::format("usemtl {}\n", materials[snapshot.positionOf(surface.material)]);
         body.add(surface, item.world);
     });
-    files.add(path, {Bytes::owning(std::move(text))});
+    files.content = Bytes::owning(std::move(text));
+    return files;
 }
 
-} // namespace scene
+} // namespace scene::obj
