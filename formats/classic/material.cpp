@@ -39,7 +39,8 @@ void copyChannel(Picture& into, int channel, const Map& map, const Picture& from
     std::array<uint8_t, 256> levels{};
     for (size_t level = 0; level < levels.size(); ++level) {
         const double value = map.base + map.gain * static_cast<double>(level) / 255;
-        levels[level] = static_cast<uint8_t>(std::lround(255 * unit(map.isExponent ? roughnessFromExponent(value) : value)));
+        levels[level] =
+            static_cast<uint8_t>(std::lround(255 * unit(map.isExponent ? roughnessFromExponent(value) : value)));
     }
     const int source = map.channel.value_or(channel == 3 && from.opaque() ? 1 : channel);
     const PixelSize size{std::max(into.size.width, from.size.width), std::max(into.size.height, from.size.height)};

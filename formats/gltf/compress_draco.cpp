@@ -7,6 +7,7 @@
 #include "libscene/query/collect.h"
 
 #include <draco/compression/expert_encode.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -84,9 +85,15 @@ void roundToStep(draco::ExpertEncoder& encoder, draco::Mesh& mesh, int id, doubl
     for (size_t index = 0; index < values.size(); ++index)
         steps = std::max(steps, (double{values[index]} - low[index % width]) / step);
     // Past that, Draco keeps the floats themselves.
-    if (const int bits = std::ilogb(steps) + 1; bits <= mostBits)
-        encoder.SetAttributeExplicitQuantization(id, bits, static_cast<int>(width), low.data(),
-                                                 static_cast<float>((std::ldexp(1, bits) - 1) * step));
+    const int bits = std::ilogb(steps) + 1;
+    if (bits > mostBits)
+        return;
+    // SetAttributeExplicitQuantization would cut these to six decimals.
+    draco::Options options;
+    options.SetInt("quantization_bits", bits);
+    options.SetString("quantization_origin", fmt::format("{}", fmt::join(low, " ")));
+    options.SetString("quantization_range", fmt::format("{}", (std::ldexp(1, bits) - 1) * step));
+    encoder.options().SetAttributeOptions(id, options);
 }
 
 void fill(draco::Mesh& mesh, const VertexData& data) {

@@ -4,6 +4,7 @@
 #include "formats/obj/obj.h"
 #include "formats/obj/smoothing.h"
 #include "libscene/core/parallel.h"
+#include "libscene/edit/tangents.h"
 
 #include <algorithm>
 
@@ -100,10 +101,13 @@ void makeVertices(Outline& outline, const Lists& lists, const Mat3& sceneFromFil
 void addPrimitives(Scene& scene, Run& run, MaterialId material, Mesh& mesh) {
     for (size_t index = 0; index < run.vertices.size(); ++index) {
         Vertices& vertices = run.vertices[index];
-        if (classic::texCoordsNeeded(scene.materials[material]) > 0)
+        const bool isAnisotropic = scene.materials[material].anisotropy > 0 && !scene.materials[material].normalTexture;
+        if (isAnisotropic || classic::texCoordsNeeded(scene.materials[material]) > 0)
             vertices.texCoords.resize(vertices.positions.size(), Vec2f(0));
         mesh.primitives.push_back(addPrimitive(scene, std::move(vertices), material));
         mesh.primitives.back().mode = run.part.primitives[index].mode;
+        if (isAnisotropic && mesh.primitives.back().mode == PrimitiveMode::triangles)
+            addTangents(scene, mesh.primitives.back(), 0);
     }
 }
 

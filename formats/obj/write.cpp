@@ -1,8 +1,8 @@
 #include "formats/export/encoding.h"
-#include "formats/obj/obj.h"
-#include "formats/obj/write_library.h"
 #include "formats/export/losses.h"
 #include "formats/export/names.h"
+#include "formats/obj/obj.h"
+#include "formats/obj/write_library.h"
 
 #include <algorithm>
 

@@ -145,8 +145,8 @@ private:
         const SamplerId id = scene_.textures[use.texture].sampler;
         const Sampler sampler = id ? scene_.samplers[id] : Sampler();
         baking.mirrors = {sampler.wrapS == Wrap::mirror, sampler.wrapT == Wrap::mirror};
-        const std::optional<std::string> options = layoutOptions(
-            use, material_->baseColorTexture, {baking.mirrors[0] ? 0.5 : 1, baking.mirrors[1] ? 0.5 : 1});
+        const std::optional<std::string> options =
+            layoutOptions(use, material_->baseColorTexture, {baking.mirrors[0] ? 0.5 : 1, baking.mirrors[1] ? 0.5 : 1});
         const std::string file = options ? fileFor(baking) : "";
         if (file.empty()) {
             notes_.push_back(fmt::format("material '{}': left out its {}, which {}", material_->name, *keys.begin(),
@@ -207,8 +207,8 @@ std::string addLibrary(const Scene& scene, const Snapshot& snapshot, std::span<c
         const MaterialId id = snapshot.materials[index];
         Material material = plainMaterial(scene, id);
         if (material.alphaMode == AlphaMode::mask)
-            material.baseColor.a = material.specularGlossiness ? material.specularGlossiness->diffuse.a
-                                                               : scene.materials[id].baseColor.a;
+            material.baseColor.a =
+                material.specularGlossiness ? material.specularGlossiness->diffuse.a : scene.materials[id].baseColor.a;
         writer.add(material, names[index]);
     }
     const std::string name = sideFileName(main, ".mtl");

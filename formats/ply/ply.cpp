@@ -16,7 +16,27 @@ namespace scene::ply {
 namespace {
 
 /// What a property means.
-enum Slot : uint8_t { x, y, z, nx, ny, nz, s, t, red, green, blue, alpha, packedColor, textureNumber, from, to, corners, texCoords, unknown };
+enum Slot : uint8_t {
+    x,
+    y,
+    z,
+    nx,
+    ny,
+    nz,
+    s,
+    t,
+    red,
+    green,
+    blue,
+    alpha,
+    packedColor,
+    textureNumber,
+    from,
+    to,
+    corners,
+    texCoords,
+    unknown
+};
 
 Slot slotOf(const Field& field) {
     // clang-format off
@@ -236,8 +256,8 @@ private:
     void addVertex(Vertices& batch, const Row& row, uint32_t vertex) const {
         batch.positions.push_back(shared.positions[vertex]);
         if (!shared.colors.empty() || row.hasColor())
-            batch.colors.push_back(row.hasColor() && (shared.colors.empty() || &batch == &lines) ? row.color()
-                                                                                               : shared.colors[vertex]);
+            batch.colors.push_back(
+                row.hasColor() && (shared.colors.empty() || &batch == &lines) ? row.color() : shared.colors[vertex]);
     }
 
     void addEdge(const Row& row, double one, double other) {
@@ -258,7 +278,8 @@ private:
             if (length < 3)
                 continue;
             const std::array triangle{last - 1 - length % 2, last - 2 + length % 2, last};
-            const auto [a, b, c] = std::array{vertexAt(indices[last - 2]), vertexAt(indices[last - 1]), vertexAt(indices[last])};
+            const auto [a, b, c] =
+                std::array{vertexAt(indices[last - 2]), vertexAt(indices[last - 1]), vertexAt(indices[last])};
             if (a != b && b != c && c != a && std::max({a, b, c}) != absent)
                 for (const size_t corner : triangle)
                     addCorner(row, corner);
@@ -279,8 +300,8 @@ void noteUnknown(const Rows& rows, Notes& notes) {
     std::string list;
     for (const Element& element : rows.elements())
         for (const Field& field : element.fields)
-            if (slotOf(field) == unknown ||
-                (element.name != "vertex" && element.name != "face" && element.name != "tristrips" && element.name != "edge"))
+            if (slotOf(field) == unknown || (element.name != "vertex" && element.name != "face" &&
+                                             element.name != "tristrips" && element.name != "edge"))
                 list += fmt::format(", {}.{}", element.name, field.name);
     if (!list.empty())
         notes.push_back(fmt::format("left out the properties {}{}", list.substr(2, longest),
@@ -301,7 +322,8 @@ Scene read(const Bytes& bytes, const Path& path, const ReadOptions& options, Not
         // Scans are open surfaces, to be seen from both sides.
         Material material{.metallic = 0, .doubleSided = true};
         // An alpha of zero throughout is only an unused column.
-        if (std::ranges::any_of(vertices.colors, [](const Vec4f& color) { return color.a < 1; }) && std::ranges::any_of(vertices.colors, [](const Vec4f& color) { return color.a > 0; }))
+        if (std::ranges::any_of(vertices.colors, [](const Vec4f& color) { return color.a < 1; }) &&
+            std::ranges::any_of(vertices.colors, [](const Vec4f& color) { return color.a > 0; }))
             material.alphaMode = AlphaMode::blend;
         if (const auto& files = reader.rows.textures();
             number < static_cast<double>(files.size()) && !vertices.texCoords.empty()) {

@@ -1,7 +1,7 @@
 #include "formats/export/encoding.h"
+#include "formats/export/losses.h"
 #include "formats/ply/ply.h"
 #include "libscene/mesh/normals.h"
-#include "formats/export/losses.h"
 
 #include <numeric>
 #include <utility>
@@ -60,8 +60,9 @@ void addFlatNormals(Surface& surface) {
         std::iota(surface.indices.begin(), surface.indices.end(), 0);
     }
     surface.normals.assign(surface.positions.size(), Vec3f(0));
-    repairNormals(surface.normals, surface.positions, std::span(surface.indices).first(
-        surface.topology == Topology::triangles ? surface.indices.size() : 0));
+    repairNormals(
+        surface.normals, surface.positions,
+        std::span(surface.indices).first(surface.topology == Topology::triangles ? surface.indices.size() : 0));
 }
 
 void appendVertices(std::string& out, const Columns& columns, const Surface& surface, const Mat4& world,
@@ -112,9 +113,11 @@ void write(const Scene& scene, const Path& path, const WriteOptions& /*options*/
         vertexCount += surface.positions.size();
     });
     // Among faces, points are only unused vertices.
-    noteLosses(scene, snapshot, "PLY", {.pointsAndLines = counts[1] == 0 || counts[3] == 0, .vertexColors = true}, notes);
-    files.add(path, {Bytes::owning(headerOf(columns, vertexCount, counts[3], counts[2])), Bytes::owning(std::move(vertices)),
-                     Bytes::owning(std::move(faces)), Bytes::owning(std::move(edges))});
+    noteLosses(scene, snapshot, "PLY", {.pointsAndLines = counts[1] == 0 || counts[3] == 0, .vertexColors = true},
+               notes);
+    files.add(path,
+              {Bytes::owning(headerOf(columns, vertexCount, counts[3], counts[2])), Bytes::owning(std::move(vertices)),
+               Bytes::owning(std::move(faces)), Bytes::owning(std::move(edges))});
 }
 
 } // namespace scene::ply

@@ -1,6 +1,6 @@
 #include "formats/export/encoding.h"
-#include "formats/stl/stl.h"
 #include "formats/export/losses.h"
+#include "formats/stl/stl.h"
 
 namespace scene::stl {
 namespace {

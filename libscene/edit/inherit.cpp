@@ -17,10 +17,8 @@ constexpr uint32_t mostTexCoordSets = 8;
 
 uint32_t texCoordSetsOf(const Material& material) {
     uint32_t sets = texturesOf(material).empty() ? 0 : 1;
-    for (const TextureUse* use : {&material.baseColorTexture, &material.metallicRoughnessTexture,
-                                  &material.normalTexture, &material.occlusionTexture, &material.emissiveTexture})
-        if (*use)
-            sets = std::max(sets, std::max(use->texCoord, use->transformTexCoord.value_or(0)) + 1);
+    for (const TextureUse* use : textureUsesOf(material))
+        sets = std::max(sets, std::min(std::max(use->texCoord, use->set()), mostTexCoordSets) + 1);
     return std::min(sets, mostTexCoordSets);
 }
 
@@ -41,10 +39,10 @@ public:
         for (Primitive& primitive : result.primitives) {
             if (!needsPaint(primitive))
                 continue;
-            primitive.material = material;
-            primitive.inherits = inherits;
             if (material)
                 addAttributes(primitive, scene_.materials[material]);
+            primitive.material = material;
+            primitive.inherits = inherits;
         }
         return result;
     }
@@ -52,12 +50,13 @@ public:
 private:
     void addAttributes(Primitive& primitive, const Material& material) {
         const auto has = [&](std::string_view semantic) { return bool{findAttribute(primitive.attributes, semantic)}; };
-        const bool lacksTangents = needsTangents(material) && has("POSITION") && !has("TANGENT");
-        if (lacksTangents && !has("NORMAL"))
-            throw Error("material '{}' needs tangents, which a mesh without normals cannot have", material.name);
+        const std::optional<uint32_t> set = tangentSetOf(material);
+        // Tangents that were made for another set would turn the new map.
+        const uint32_t oldSet = primitive.material ? tangentSetOf(scene_.materials[primitive.material]).value_or(0) : 0;
+        const bool lacksTangents = has("POSITION") && (has("TANGENT") ? set && set != oldSet : needsTangents(material));
         addTexCoords(primitive.attributes, std::max(texCoordSetsOf(material), lacksTangents ? 1U : 0U));
         if (lacksTangents)
-            addTangents(scene_, primitive);
+            addTangents(scene_, primitive, std::min(set.value_or(0), mostTexCoordSets - 1));
     }
 
     void addTexCoords(Attributes& attributes, uint32_t sets) {

@@ -1,51 +1,136 @@
 #include "libscene/edit/tangents.h"
 
 #include "libscene/edit/build.h"
+#include "libscene/mesh/normals.h"
+#include "libscene/mesh/tangents.h"
 #include "libscene/query/accessor.h"
+#include "libscene/query/elements.h"
 
 #include <algorithm>
+#include <array>
+#include <map>
+#include <numeric>
 
 namespace scene {
 namespace {
 
-/// Where u and v grow, summed over the triangles at a vertex.
-struct Axes {
-    Vec3 u{0};
-    Vec3 v{0};
+/// A normal and a tangent for each corner.
+struct Frames {
+    std::vector<Vec3f> normals;
+    std::vector<Vec4f> tangents;
 };
 
-std::vector<Axes> textureAxes(const Scene& scene, const Primitive& primitive, size_t count) {
-    const Array<Vec3f> positions = readVec3(scene, findAttribute(primitive.attributes, "POSITION"));
-    const Array<Vec2f> texCoords = readVec2(scene, findAttribute(primitive.attributes, "TEXCOORD_0"));
-    const Array<uint32_t> indices = primitive.indices ? readIntegers(scene, primitive.indices) : Array<uint32_t>();
-    const size_t corners = primitive.indices ? indices.size() : count;
-    const auto vertex = [&](size_t corner) -> size_t { return primitive.indices ? indices[corner] : corner; };
-    std::vector<Axes> axes(count);
-    for (size_t first = 0; primitive.mode == PrimitiveMode::triangles && first + 2 < corners; first += 3) {
-        const std::array face{vertex(first), vertex(first + 1), vertex(first + 2)};
-        if (std::ranges::max(face) >= std::min({count, positions.size(), texCoords.size()}))
-            continue;
-        const Vec3 edge1 = positions[face[1]] - positions[face[0]];
-        const Vec3 edge2 = positions[face[2]] - positions[face[0]];
-        const Vec2 step1 = texCoords[face[1]] - texCoords[face[0]];
-        const Vec2 step2 = texCoords[face[2]] - texCoords[face[0]];
-        const double side = glm::sign(step1.x * step2.y - step2.x * step1.y);
-        for (const size_t corner : face) {
-            axes[corner].u += (edge1 * step2.y - edge2 * step1.y) * side;
-            axes[corner].v += (edge2 * step1.x - edge1 * step2.x) * side;
-        }
-    }
-    return axes;
+template <class Value>
+std::vector<Value> gathered(std::span<const Value> values, std::span<const uint32_t> indices) {
+    std::vector<Value> result(indices.size());
+    std::ranges::transform(indices, result.begin(), [&](uint32_t index) { return values[index]; });
+    return result;
 }
 
-Vec4f tangentOf(const Vec3& normal, const Axes& axes) {
-    for (const Vec3& wanted : {axes.u, Vec3(1, 0, 0), Vec3(0, 1, 0)}) {
-        const Vec3 across = glm::cross(glm::cross(normal, wanted), normal);
-        // The bitangent points up the picture, and v runs down it.
-        if (glm::length(across) > 1e-3 * glm::length(wanted) * glm::dot(normal, normal))
-            return {glm::normalize(across), glm::dot(glm::cross(normal, across), axes.v) > 0 ? -1 : 1};
+/// With one morph target fully applied, which may be empty.
+Frames framesOf(const Scene& scene, const Primitive& primitive, const Attributes& target,
+                std::span<const Vec2f> texCoords, std::span<const uint32_t> indices) {
+    const auto morphed = [&](std::string_view semantic) {
+        std::vector<Vec3f> values(texCoords.size(), Vec3f(0));
+        for (const Attributes* attributes : {&primitive.attributes, &target})
+            if (const AccessorId accessor = findAttribute(*attributes, semantic))
+                std::ranges::transform(values, readVec3(scene, accessor), values.begin(), std::plus());
+        return values;
+    };
+    const std::vector<Vec3f> positions = morphed("POSITION");
+    if (findAttribute(primitive.attributes, "NORMAL"))
+        return {{}, cornerTangents({positions, morphed("NORMAL"), texCoords, indices})};
+    const std::vector<Vec3f> corners = gathered<Vec3f>(positions, indices);
+    std::vector<uint32_t> own(indices.size());
+    std::iota(own.begin(), own.end(), 0);
+    Frames frames{std::vector(indices.size(), Vec3f(0))};
+    repairNormals(frames.normals, corners, own);
+    frames.tangents = cornerTangents({corners, frames.normals, gathered(texCoords, indices), own});
+    return frames;
+}
+
+/// Vertices with one frame each.
+struct Split {
+    /// The old vertex of each. The old ones keep their places.
+    std::vector<uint32_t> sources;
+    /// A corner of each, or the first of all for one that is unused.
+    std::vector<uint32_t> corners;
+    std::vector<uint32_t> indices;
+};
+
+/// Flat normals part under a morph, so then no two corners share a vertex.
+Split splitByFrames(const Frames& frames, std::span<const uint32_t> indices, size_t count, bool isMorphed) {
+    Split split{std::vector<uint32_t>(count), std::vector<uint32_t>(count), {indices.begin(), indices.end()}};
+    std::iota(split.sources.begin(), split.sources.end(), 0);
+    const auto frameOf = [&](uint32_t corner) {
+        const Vec4f& t = frames.tangents[corner];
+        const Vec3f n = frames.normals.empty() ? Vec3f(0) : frames.normals[corner];
+        return std::pair(std::array{t.x, t.y, t.z, t.w, n.x, n.y, n.z}, isMorphed && n != Vec3f(0) ? corner : 0);
+    };
+    std::vector<bool> isTaken(count);
+    std::map<std::pair<uint32_t, decltype(frameOf(0))>, uint32_t> copies;
+    for (uint32_t corner = 0; corner < indices.size(); ++corner) {
+        const uint32_t vertex = indices[corner];
+        if (!isTaken[vertex]) {
+            isTaken[vertex] = true;
+            split.corners[vertex] = corner;
+        } else if (frameOf(corner) != frameOf(split.corners[vertex])) {
+            const auto [copy, isNew] = copies.try_emplace({vertex, frameOf(corner)}, split.sources.size());
+            split.indices[corner] = copy->second;
+            if (isNew) {
+                split.sources.push_back(vertex);
+                split.corners.push_back(corner);
+            }
+        }
     }
-    return {1, 0, 0, 1};
+    return split;
+}
+
+void copyVertices(Scene& scene, Attributes& attributes, std::span<const uint32_t> sources) {
+    for (Attribute& attribute : attributes) {
+        const Accessor old = scene.accessors[attribute.accessor];
+        const Bytes elements = readElements(scene, attribute.accessor);
+        const size_t size = elementSize(old);
+        std::vector<std::byte> copied;
+        copied.reserve(sources.size() * size);
+        for (const uint32_t source : sources)
+            copied.insert(copied.end(), elements.data() + source * size, elements.data() + (source + 1) * size);
+        attribute.accessor =
+            addAccessor(scene, Bytes::owning(std::move(copied)), {old.type, old.component, old.normalized},
+                        attribute.semantic == "POSITION" ? Usage::positions : Usage::attribute);
+    }
+}
+
+template <class Value>
+AccessorId addChange(Scene& scene, const std::vector<Value>& to, const std::vector<Value>& from, const Split& split) {
+    std::vector<Vec3f> change(split.corners.size());
+    std::ranges::transform(split.corners, change.begin(),
+                           [&](uint32_t corner) { return Vec3f(to[corner] - from[corner]); });
+    return addAccessor(scene, std::move(change), Usage::attribute);
+}
+
+void checkCounts(const Scene& scene, const Primitive& primitive, std::span<const uint32_t> indices, size_t count) {
+    const auto check = [&](const Attributes& attributes) {
+        for (const Attribute& attribute : attributes)
+            if (scene.accessors[attribute.accessor].count != count)
+                throw Error("/accessors/{}: its count differs from that of the other attributes",
+                            attribute.accessor.index);
+    };
+    check(primitive.attributes);
+    std::ranges::for_each(primitive.targets, check);
+    for (const uint32_t index : indices)
+        if (index >= count)
+            throw Error("/accessors/{}: index {} is past the {} vertices", primitive.indices.index, index, count);
+}
+
+void addAnyTangents(Scene& scene, Primitive& primitive) {
+    const AccessorId accessor = findAttribute(primitive.attributes, "NORMAL");
+    if (!accessor)
+        throw Error("the material needs tangents, which points and lines without normals cannot have");
+    const Array<Vec3f> normals = readVec3(scene, accessor);
+    std::vector<Vec4f> tangents(normals.size());
+    std::ranges::transform(normals, tangents.begin(), [](const Vec3f& normal) { return Vec4f(anyTangent(normal), 1); });
+    setAttribute(primitive.attributes, "TANGENT", addAccessor(scene, std::move(tangents), Usage::attribute));
 }
 
 } // namespace
@@ -55,12 +140,50 @@ bool needsTangents(const Material& material) {
            (material.clearcoatNormalTexture || std::ranges::count(material.extensions, "KHR_materials_anisotropy") > 0);
 }
 
-void addTangents(Scene& scene, Primitive& primitive) {
-    const Array<Vec3f> normals = readVec3(scene, findAttribute(primitive.attributes, "NORMAL"));
-    const std::vector<Axes> axes = textureAxes(scene, primitive, normals.size());
-    std::vector<Vec4f> tangents(normals.size());
-    std::ranges::transform(normals, axes, tangents.begin(), tangentOf);
-    setAttribute(primitive.attributes, "TANGENT", addAccessor(scene, std::move(tangents), Usage::attribute));
+std::optional<uint32_t> tangentSetOf(const Material& material) {
+    for (const TextureUse* use :
+         {&material.normalTexture, &material.clearcoatNormalTexture, &material.anisotropyTexture})
+        if (*use)
+            return use->set();
+    return {};
+}
+
+void addTangents(Scene& scene, Primitive& primitive, uint32_t set) {
+    const Array<Vec2f> texCoords =
+        readVec2(scene, findAttribute(primitive.attributes, fmt::format("TEXCOORD_{}", set)));
+    const size_t count = texCoords.size();
+    const Array<uint32_t> indices =
+        listElements(primitive.indices ? readIntegers(scene, primitive.indices) : countUpTo(count), primitive.mode);
+    checkCounts(scene, primitive, indices, count);
+    if (topologyOf(primitive.mode) != Topology::triangles || indices.empty())
+        return addAnyTangents(scene, primitive);
+
+    const Primitive old = primitive;
+    const Frames frames = framesOf(scene, old, {}, texCoords, indices);
+    Split split = splitByFrames(frames, indices, count, !old.targets.empty());
+    if (split.sources.size() > count) {
+        copyVertices(scene, primitive.attributes, split.sources);
+        for (Attributes& target : primitive.targets)
+            copyVertices(scene, target, split.sources);
+        primitive.indices = addIndices(scene, std::move(split.indices));
+        primitive.mode = PrimitiveMode::triangles;
+        primitive.draco.reset();
+    }
+    if (primitive.draco)
+        std::erase_if(primitive.draco->attributes, [](const auto& slot) { return slot.semantic == "TANGENT"; });
+    const auto add = [&](std::string_view semantic, auto values) {
+        setAttribute(primitive.attributes, semantic, addAccessor(scene, std::move(values), Usage::attribute));
+    };
+    if (!frames.normals.empty())
+        add("NORMAL", gathered<Vec3f>(frames.normals, split.corners));
+    add("TANGENT", gathered<Vec4f>(frames.tangents, split.corners));
+    for (size_t index = 0; index < old.targets.size(); ++index) {
+        const Frames morphed = framesOf(scene, old, old.targets[index], texCoords, indices);
+        Attributes& target = primitive.targets[index];
+        if (!frames.normals.empty())
+            setAttribute(target, "NORMAL", addChange(scene, morphed.normals, frames.normals, split));
+        setAttribute(target, "TANGENT", addChange(scene, morphed.tangents, frames.tangents, split));
+    }
 }
 
 } // namespace scene

@@ -5,13 +5,13 @@
 #include "libscene/query/accessor.h"
 #include "libscene/query/bounds.h"
 #include "libscene/query/deform.h"
+#include "libscene/query/elements.h"
 
 #include <algorithm>
 #include <bit>
 #include <numeric>
 
 namespace scene {
-namespace {
 
 Topology topologyOf(PrimitiveMode mode) {
     return mode == PrimitiveMode::points     ? Topology::points
@@ -19,7 +19,6 @@ Topology topologyOf(PrimitiveMode mode) {
                                              : Topology::triangles;
 }
 
-/// Writes strips, fans and loops out as lists, and drops an incomplete last element.
 Array<uint32_t> listElements(const Array<uint32_t>& run, PrimitiveMode mode) {
     const auto corners = static_cast<size_t>(topologyOf(mode));
     if (mode == PrimitiveMode::points || mode == PrimitiveMode::lines || mode == PrimitiveMode::triangles)
@@ -43,6 +42,8 @@ Array<uint32_t> countUpTo(size_t count) {
     std::iota(indices.begin(), indices.end(), 0);
     return Array<uint32_t>::owning(std::move(indices));
 }
+
+namespace {
 
 /// The positions that the indices use. Throws if one is out of range.
 Array<Vec3f> usedPositions(const Shape& shape, AccessorId indexAccessor) {

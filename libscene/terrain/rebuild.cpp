@@ -1,5 +1,6 @@
 #include "libscene/terrain/rebuild.h"
 
+#include "libscene/edit/tangents.h"
 #include "libscene/ops/vertex_data.h"
 #include "libscene/query/accessor.h"
 #include "libscene/terrain/normals.h"
@@ -125,6 +126,11 @@ Primitive rebuildPrimitive(Scene& scene, Primitive primitive, const NewGeometry&
         primitive.mode = listMode(geometry.old.topology);
     }
     primitive.draco.reset();
+    // Without texture coordinates, the old tangents that were turned above are all that there is to go by.
+    const uint32_t set = primitive.material ? tangentSetOf(scene.materials[primitive.material]).value_or(0) : 0;
+    const auto has = [&](std::string_view semantic) { return bool{findAttribute(primitive.attributes, semantic)}; };
+    if (hasArea && has("TANGENT") && has("NORMAL") && has(fmt::format("TEXCOORD_{}", set)))
+        addTangents(scene, primitive, set);
     return primitive;
 }
 

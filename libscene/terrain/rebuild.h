@@ -27,7 +27,7 @@ struct NewGeometry {
     bool changesNothing() const;
 };
 
-/// `primitive` with the new geometry, uncompressed. Its normals are recomputed and its tangents turned to match. The
+/// `primitive` with the new geometry, uncompressed. Its normals and tangents are recomputed. The
 /// other attributes and the morph targets follow the blends, or stay the same accessors where there are none.
 Primitive rebuildPrimitive(Scene& scene, Primitive primitive, const NewGeometry& geometry);
 

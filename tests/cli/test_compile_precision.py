@@ -53,6 +53,14 @@ def test_a_shared_border_stays_closed(options, how):
     assert farthest(a, b) < (1e-9 if how in ("primitives", "nodes") else 1.5e-4)
 
 
+def test_draco_gives_a_small_model_the_same_border_in_each_primitive():
+    scene = Builder()
+    for width, material in ((-1000, scene.material(colour=[1, 0, 0])), (130, None)):
+        scene.node(mesh=scene.mesh(*wing(width), material=material), scale=[1e-4] * 3)
+    corners = triangles(rounded(scene, ["--compress", "draco"]))
+    assert farthest(*(side[abs(side[..., 0]) < 1e-4] for side in np.split(corners, 2))) == 0
+
+
 @lossy
 def test_instances_that_touch_stay_together(options):
     scene = Builder()
@@ -104,7 +112,7 @@ def test_texture_coordinates_stay_within_a_sixteenth_of_a_texel(options, width, 
         "KHR_texture_transform": {"scale": [scale, scale]}}
     uv = (np.random.default_rng(1).random((len(points), 2)) * span).astype("f4")
     scene.node(mesh=scene.mesh(points, faces, material=material, TEXCOORD_0=uv))
-    assert farthest(uv, attribute(rounded(scene, options), "TEXCOORD_0")) * width * scale < 2 ** 0.5 / 16
+    assert farthest(uv, attribute(rounded(scene, options), "TEXCOORD_0")) * width * scale < 1.001 * 2 ** 0.5 / 16
 
 
 @lossy

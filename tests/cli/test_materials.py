@@ -301,7 +301,7 @@ def test_a_material_that_needs_tangents_gets_them_along_u(run, tmp_path):
     corners = [[0, 0, 0], [1, 0, 0], [0, 1, 0]]
     # u runs along +Y and the picture's top lies towards -X, which is normal x tangent.
     scene.node("plate", mesh=scene.mesh(corners, NORMAL=[[0, 0, 1]] * 3, TEXCOORD_0=[[0, 0], [0, 1], [1, 0]]))
-    scene.node("flat", mesh=scene.mesh(corners))
+    scene.node("dots", mesh=scene.mesh(corners, mode=0))
     run(TOOL, "assign", "--select", "plate", "--material", "brushed", "-o", "out.glb", stdin=scene.glb())
     gltf = Gltf(tmp_path / "out.glb")
     assert gltf.accessor(draws(gltf, "plate")[0].primitive["attributes"]["TANGENT"]).tolist() == [[0, 1, 0, 1]] * 3
