@@ -321,9 +321,8 @@ Scene read(const Bytes& bytes, const Path& path, const ReadOptions& options, Not
         repairNormals(vertices.normals, vertices.positions, vertices.indices);
         // Scans are open surfaces, to be seen from both sides.
         Material material{.metallic = 0, .doubleSided = true};
-        // An alpha of zero throughout is only an unused column.
-        if (std::ranges::any_of(vertices.colors, [](const Vec4f& color) { return color.a < 1; }) &&
-            std::ranges::any_of(vertices.colors, [](const Vec4f& color) { return color.a > 0; }))
+        // Alphas of only zero and one are leftovers of a scanner's colouring.
+        if (std::ranges::any_of(vertices.colors, [](const Vec4f& color) { return color.a > 0 && color.a < 1; }))
             material.alphaMode = AlphaMode::blend;
         if (const auto& files = reader.rows.textures();
             number < static_cast<double>(files.size()) && !vertices.texCoords.empty()) {

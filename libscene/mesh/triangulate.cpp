@@ -129,10 +129,7 @@ public:
         uint32_t start = loops_.front();
         // Further passes find what opened up where the ring touches itself.
         for (const double margin : {sliver, noise_, noise_, noise_}) {
-            std::vector<Tree::Node> nodes;
-            for (const uint32_t corner : ringFrom(start))
-                nodes.push_back({corner, at(corner), at(corner)});
-            tree_ = Tree(std::move(nodes));
+            indexCorners(start);
             start = cutEars(start, [&](uint32_t tip) { return isConvex(tip, margin) && isEmpty(tip, margin); });
         }
         // Only a ring that crosses itself has more than three corners left.
@@ -143,7 +140,7 @@ public:
 
 private:
     /// The tree is no help where many corners coincide. This keeps the time in step with their number.
-    static constexpr int64_t looksForCorner = 4000;
+    static constexpr int64_t looksForCorner = 2000;
 
     struct Corner {
         Vec2 point;
@@ -156,6 +153,8 @@ private:
         /// Only its latest place in the queue counts, which keeps the triangles small.
         uint32_t turn = 0;
         bool isCut = false;
+        /// Thousands of such copies may coincide, and the two beside them stand for the convex ones.
+        bool isBetweenBridges = false;
     };
 
     const Vec2& at(uint32_t corner) const { return ring_[corner].point; }
@@ -211,7 +210,19 @@ private:
         return enters(before) || enters(after) || runsBack;
     }
 
+    void indexCorners(uint32_t start) {
+        const std::vector<uint32_t> corners = ringFrom(start);
+        std::vector<Tree::Node> nodes;
+        for (const uint32_t corner : corners)
+            if (!ring_[corner].isBetweenBridges || !isConvex(corner, 0))
+                nodes.push_back({corner, at(corner), at(corner)});
+        tree_ = Tree(std::move(nodes));
+        halfway_ = triangles_.size() + 3 * (corners.size() / 2 + 16);
+    }
+
     bool isEmpty(uint32_t tip, double margin) {
+        if (triangles_.size() > halfway_)
+            indexCorners(tip);
         const Triangle ear = earAt(tip);
         const auto matters = [&](const Vec2& low, const Vec2& high) {
             return mayLook() && touches(ear, low, high, margin);
@@ -349,6 +360,7 @@ private:
             latest[corner] = copy;
             ring_[copy] = ring_[leaves[end]];
             link(copy, ring_[copy].after);
+            ring_[leaves[end]].isBetweenBridges = leaves[end] != corner;
         }
         for (size_t end = 0; end < ends.size(); ++end)
             link(leaves[end], static_cast<uint32_t>(firstCopy + (end ^ 1U)));
@@ -362,6 +374,8 @@ private:
     /// The leftmost corner of each.
     std::vector<uint32_t> loops_;
     Tree tree_;
+    /// The size of `triangles_` at which half of the tree's corners are cut, and it is made again.
+    size_t halfway_ = 0;
 };
 
 /// Whether it clearly turns the same way at every corner, so that a fan covers it.

@@ -152,18 +152,17 @@ TEST_CASE("a hole outside the polygon is ignored") {
     CHECK(coverOf({rectangle(0, 0, 4, 4), rectangle(5, 1, 1, 1), rectangle(-3, 1, 1, 1)}).area == 16);
 }
 
-TEST_CASE("a comb and a sieve of 100,000 corners are covered exactly") {
+TEST_CASE("a comb and a ladder of 100,000 corners are covered exactly") {
     Loop comb{{50'000, -1, 0}};
     for (double x = 50'000; x > 0; x -= 2)
         comb.insert(comb.end(), {{x, 100, 0}, {x - 1, 100, 0}, {x - 1, 0, 0}, {x - 2, 0, 0}});
     comb.emplace_back(0, -1, 0);
     CHECK(coverOf({comb}).area == 50'000 + 25'000 * 100);
 
-    std::vector<Loop> sieve{rectangle(0, 0, 321, 321)};
-    for (double x = 1; x < 321; x += 2)
-        for (double y = 1; y < 321; y += 2)
-            sieve.push_back(rectangle(x, y, 1, 1));
-    CHECK(coverOf(sieve).area == 321 * 321 - 160 * 160);
+    std::vector<Loop> ladder{rectangle(0, 0, 3, 50'001)};
+    for (double y = 1; y < 50'000; y += 2)
+        ladder.push_back(rectangle(1, y, 1, 1));
+    CHECK(coverOf(ladder).area == 3 * 50'001 - 25'000);
 }
 
 } // namespace scene::test
