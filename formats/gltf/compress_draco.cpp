@@ -64,18 +64,17 @@ Precision precisionFor(const Primitive& primitive, const compile::Tolerance& tol
 }
 
 /// Rounds an attribute of floats to multiples of a power of two, no wider than `step`, and has Draco store just those.
-/// Equal values thus stay equal in all primitives, whatever their bounds. A step of zero is as fine as the floats
-/// allow.
+/// Equal values thus stay equal in all primitives, whatever their bounds. Where that takes too many bits, Draco keeps
+/// the floats themselves.
 void roundToStep(draco::ExpertEncoder& encoder, draco::Mesh& mesh, int id, double step) {
     draco::PointAttribute& attribute = *mesh.attribute(id);
     const size_t width = attribute.num_components();
     const std::span values(reinterpret_cast<float*>(attribute.buffer()->data()), attribute.size() * width);
-    if (!std::ranges::all_of(values, [](float value) { return std::abs(value) < 1e30F; }))
+    if (step == 0 || !std::ranges::all_of(values, [](float value) { return std::abs(value) < 1e30F; }))
         return;
-    const auto [least, most] = std::ranges::minmax(values);
-    if (attribute.attribute_type() == draco::GeometryAttribute::TEX_COORD)
-        step = stepNear((most - least) / UINT16_MAX, step);
-    step = std::max(step, stepNear(infinity, std::max({-least, most, 1e-20F}) * (step > 0 ? 0x1p-30 : 0x1p-22)));
+    if (const auto [least, most] = std::ranges::minmax(values);
+        attribute.attribute_type() == draco::GeometryAttribute::TEX_COORD)
+        step = stepNear(most > least ? (double{most} - least) / UINT16_MAX : infinity, step);
     std::vector<float> low(width, std::numeric_limits<float>::max());
     for (size_t index = 0; index < values.size(); ++index) {
         values[index] = static_cast<float>(std::round(values[index] / step) * step);
@@ -84,9 +83,8 @@ void roundToStep(draco::ExpertEncoder& encoder, draco::Mesh& mesh, int id, doubl
     double steps = 1;
     for (size_t index = 0; index < values.size(); ++index)
         steps = std::max(steps, (double{values[index]} - low[index % width]) / step);
-    // Past that, Draco keeps the floats themselves.
     const int bits = std::ilogb(steps) + 1;
-    if (bits > mostBits)
+    if (bits > mostBits || step < 1e-30)
         return;
     // SetAttributeExplicitQuantization would cut these to six decimals.
     draco::Options options;

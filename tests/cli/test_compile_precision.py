@@ -71,6 +71,15 @@ def test_instances_that_touch_stay_together(options):
 
 
 @lossy
+def test_tiles_whose_vertices_are_map_coordinates_keep_their_heights(options):
+    scene, (points, faces) = Builder(), grid(64, 4, lambda x, z: np.sin(z) / 3)
+    for index in range(2):
+        scene.node(mesh=scene.mesh(points + [500_000, 0, 5_400_000], faces), translation=[64 * index, 0, 0],
+                   extras={"tile": index})
+    assert moved(scene, options) < 1e-6
+
+
+@lossy
 def test_a_rail_keeps_its_section(options):
     scene = Builder()
     scene.node(mesh=scene.mesh(*box([0, 0, 0], [5000, 0.03, 0.02])))
