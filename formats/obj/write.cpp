@@ -91,7 +91,15 @@ helper::Exported write(const Scene& original, const Path& path, const WriteOptio
     leadWithFirstMap(scene);
     const Snapshot snapshot(scene);
     const bool dressed = canHaveSideFiles(path) && !snapshot.materials.empty() && snapshot.materials.front();
-    noteLosses(scene, snapshot, "OBJ", {false, true, true, dressed, dressed, dressed, dressed, dressed}, notes);
+    noteLosses(scene, snapshot, "OBJ",
+               {.pointsAndLines = true,
+                .vertexColors = true,
+                .materials = dressed,
+                .baseColorTextures = dressed,
+                .normalAndEmissiveTextures = dressed,
+                .metalness = dressed,
+                .metalAndRoughnessTextures = dressed},
+               notes);
 
     helper::Exported files;
     std::string text = "# Metres, Y up\n";

@@ -6,7 +6,8 @@
 #include "formats/export/names.h"
 #include "formats/image/codecs.h"
 
-#include <glm/ext/matrix_double2x2.hpp>
+#include <array>
+#include <cmath>
 
 namespace scene::obj {
 namespace {
@@ -53,23 +54,16 @@ Picture baked(const Picture& from, const Baking& baking) {
     return picture;
 }
 
-glm::dmat2 linearPart(const TextureUse& use) {
-    const double cosine = std::cos(use.rotation);
-    const double sine = std::sin(use.rotation);
-    return {Vec2(cosine, -sine) * use.scale.x, Vec2(sine, cosine) * use.scale.y};
-}
-
 /// The -s and -o that lead from the file's coordinates, which are `lead`'s, to those of `use`. Nothing if none can.
 std::optional<std::string> layoutOptions(const TextureUse& use, const TextureUse& lead, const Vec2& shrink) {
-    const glm::dmat2 change =
-        linearPart(use) == linearPart(lead) ? glm::dmat2(1) : linearPart(use) * glm::inverse(linearPart(lead));
-    if (use.set() != lead.set() || !(std::abs(change[0][1]) + std::abs(change[1][0]) < 1e-6))
-        return {};
+    const Mat3 change = remainingTransform(use, lead).value_or(Mat3(1));
     const Vec2 scale = Vec2(change[0][0], change[1][1]) * shrink;
-    const Vec2 offset = use.offset * shrink - scale * lead.offset;
+    if (use.set() != lead.set() || !(std::abs(change[0][1]) + std::abs(change[1][0]) <= 1e-5 * glm::length(scale)))
+        return {};
     std::string text;
-    if (const Vec3f upwards(offset.x, 1 - scale.y - offset.y, 0); upwards != Vec3f(0))
-        appendVector(text += " -o", upwards);
+    // A picture shrinks towards its top left corner.
+    if (const Vec2 offset = Vec2(change[2]) * shrink + Vec2(0, 1 - shrink.y); offset != Vec2(0))
+        appendVector(text += " -o", Vec3f(offset, 0));
     if (scale != Vec2(1))
         appendVector(text += " -s", Vec3f(scale, 1));
     return text;

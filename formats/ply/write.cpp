@@ -113,7 +113,7 @@ void write(const Scene& scene, const Path& path, const WriteOptions& /*options*/
         vertexCount += surface.positions.size();
     });
     // Among faces, points are only unused vertices.
-    noteLosses(scene, snapshot, "PLY", {.pointsAndLines = counts[1] == 0 || counts[3] == 0, .vertexColors = true},
+    noteLosses(scene, snapshot, "PLY", {.pointsAndLines = counts[3] == 0, .lines = counts[3] > 0, .vertexColors = true},
                notes);
     files.add(path,
               {Bytes::owning(headerOf(columns, vertexCount, counts[3], counts[2])), Bytes::owning(std::move(vertices)),

@@ -212,6 +212,17 @@ def test_each_map_of_an_obj_export_keeps_its_own_transform(run, read, has_colour
         assert_allclose(placed(read("a.obj"), slot), placed(Gltf(scene.glb()), slot), atol=1e-5)
 
 
+def test_a_mirrored_and_cut_off_picture_is_worked_into_an_obj_export(run, read):
+    scene = Builder()
+    texture = scene.texture([[[255, 0, 0, 100], [0, 0, 255, 200]]], sampler=scene.add("samplers", wrapS=33648))
+    scene.node(mesh=scene.mesh(CORNERS, material=scene.material(texture=texture, alphaMode="MASK"), TEXCOORD_0=UV))
+    run("scene-convert", "-o", "a.obj", stdin=scene.glb())
+    gltf = read("a.obj")
+    use = gltf["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"]
+    assert pixels(gltf, use).tolist() == [[[255, 0, 0, 0], [0, 0, 255, 255], [0, 0, 255, 255], [255, 0, 0, 0]]]
+    assert extension(use, "KHR_texture_transform") == {"scale": [0.5, 1]}
+
+
 @pytest.mark.skipif(not shutil.which("blender"), reason="Blender is not installed")
 def test_blender_reads_an_obj_export_with_its_look(run):
     run("scene-convert", "-o", "a.obj", stdin=painted().glb())
