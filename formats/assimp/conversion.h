@@ -1,7 +1,7 @@
 #pragma once
 
-#include "formats/assimp/source.h"
 #include "formats/common/frame.h"
+#include "formats/formats.h"
 
 #include <assimp/scene.h>
 
@@ -20,14 +20,13 @@ struct Placed {
 
 struct Conversion {
     const aiScene& from;
-    const Source& source;
+    /// Whether the format is Z-up by definition. Assimp turns its root accordingly, and `frame` replaces that.
+    bool replacesRoot;
     /// The input's name, for what has none of its own.
     std::string stem;
     const Locator& locator;
     Notes& notes;
     Frame frame;
-    /// What was taken off the vertices of a node that lies far from the origin.
-    std::unordered_map<const aiNode*, Vec3> offsets;
 
     Scene scene = emptyScene();
     std::vector<Placed> placed;

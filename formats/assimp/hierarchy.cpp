@@ -33,8 +33,8 @@ private:
     bool isAnimated(const aiNode& node) const { return animated_.contains(textOf(node.mName)); }
 
     NodeId takeRoot(const aiNode& from) {
-        const Mat4 matrix = conversion_.source.replacesRoot ? Mat4(1) : matrixOf(from.mTransformation);
-        const bool madeUp = conversion_.source.replacesRoot || conversion_.displayName(from.mName).empty();
+        const Mat4 matrix = conversion_.replacesRoot ? Mat4(1) : matrixOf(from.mTransformation);
+        const bool madeUp = conversion_.replacesRoot || conversion_.displayName(from.mName).empty();
         if (madeUp && from.mNumMeshes == 0 && matrix == Mat4(1) && !isAnimated(from))
             return {};
         return add({&from}, madeUp ? "" : conversion_.displayName(from.mName), matrix);
@@ -42,8 +42,6 @@ private:
 
     NodeId add(const Step& step, std::string name, Mat4 own) {
         const aiNode& from = *step.from;
-        if (const auto offset = conversion_.offsets.find(&from); offset != conversion_.offsets.end())
-            own *= translationMatrix(offset->second);
         own = conversion_.frame.local(own, !step.parent);
         // Keys replace the whole transform, so an animated node must not be split in two.
         if (isAnimated(from))
@@ -70,8 +68,7 @@ private:
 std::string Conversion::displayName(const aiString& name) const {
     std::string text(textOf(name));
     const bool madeUp = text.starts_with("$dummy") || text.starts_with("$$$") ||
-                        (text.starts_with('<') && text.ends_with('>') && !source.replacesRoot);
-    std::ranges::replace(text, spaceInName, ' ');
+                        (text.starts_with('<') && text.ends_with('>') && !replacesRoot);
     return madeUp ? "" : text;
 }
 

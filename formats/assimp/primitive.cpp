@@ -42,8 +42,7 @@ public:
     PrimitiveBuilder(Conversion& conversion, const aiMesh& mesh, const MeshSetting& setting,
                      std::span<const Influences> influences)
         : conversion_(conversion), scene_(conversion.scene), mesh_(mesh), setting_(setting), influences_(influences),
-          normalFromFile_(normalMatrix(setting.nodeFromFile)),
-          hasNormals_(mesh.mNormals != nullptr && !conversion.source.flatNormals) {}
+          normalFromFile_(normalMatrix(setting.nodeFromFile)), hasNormals_(mesh.mNormals != nullptr) {}
 
     Primitive build(PrimitiveMode mode, std::vector<uint32_t> indices) {
         primitive_.mode = mode;
@@ -160,13 +159,10 @@ private:
 
     void addColors() {
         const auto unit = [](float value) { return std::clamp(finiteOrZero(value), 0.0F, 1.0F); };
-        const auto linear = [&](float value) {
-            return conversion_.source.srgbVertexColors ? linearFromSrgb(unit(value)) : unit(value);
-        };
         for (size_t set = 0; set < mesh_.GetNumColorChannels(); ++set)
             add(fmt::format("COLOR_{}", set), gather([&](uint32_t vertex) {
                     const aiColor4D& color = mesh_.mColors[set][vertex];
-                    return Vec4f(linear(color.r), linear(color.g), linear(color.b), unit(color.a));
+                    return Vec4f(unit(color.r), unit(color.g), unit(color.b), unit(color.a));
                 }));
     }
 

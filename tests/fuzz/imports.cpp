@@ -1,6 +1,5 @@
 // The other scene formats: our own readers, and what we read of a file before Assimp does.
 
-#include "formats/assimp/source.h"
 #include "formats/dae/dae.h"
 #include "formats/fbx/fbx.h"
 #include "formats/hoverware/hoverware.h"
