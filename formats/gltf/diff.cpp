@@ -103,7 +103,7 @@ Members membersOf(Kind kind, const Json& object) {
         if (member.key() == "extensions" || member.key() == "pbrMetallicRoughness")
             for (const Json& inner : member)
                 members[std::string(inner.key())] = canonicalJson(inner);
-        else if (!isLeftOut(kind, member.key()) && (member.key() != "extras" || canonicalJson(member) != "{}"))
+        else if (!isLeftOut(kind, member.key()))
             members[std::string(member.key())] = canonicalJson(member);
     }
     if (kind == Kind::animation)
@@ -271,6 +271,7 @@ private:
         const Json& json = sides_[side].parse(object);
         const Mentions mentions = findMentions(object.kind, json);
         std::string text = remap(json, mentions, [&](Address target) { return identity(side, target); });
+        text = withoutDefaults(object.kind, parser_.parse(text));
         // The header holds map positions, which need their doubles.
         if (object.kind != Kind::root)
             text = asFloats(object.kind, parser_.parse(text));
@@ -325,7 +326,6 @@ private:
         });
         pairBy([&](size_t side, Address object) { return sides_[side].classes[kind][object.index]; });
         pairBy([&](size_t side, Address object) { return named(side, object, own[side][object.index]); });
-        pairBy([&](size_t side, Address object) { return named(side, object, fingerprint(side, object)); });
         pairBy([&](size_t side, Address object) { return hasName(side, object) ? named(side, object, 0) : Key(); });
         pairBy([&](size_t side, Address object) { return own[side][object.index]; });
         pairBy([&](size_t side, Address object) { return hasName(side, object) ? Key() : 0; });
@@ -376,21 +376,9 @@ private:
         std::vector<std::string> what = differingKeys(members(0, old), members(1, now));
         if (what.empty() && isMedia(now.kind) && fingerprint(0, old) != fingerprint(1, now))
             what.emplace_back("bytes");
-        // Fingerprints know which members only spell out a default, but take targets that are alike for the same.
-        if (!what.empty() && std::ranges::count(what, "name") == 0 && fingerprint(0, old) == fingerprint(1, now) &&
-            targetsOf(0, old) == targetsOf(1, now))
-            what.clear();
         if (now.kind == Kind::node && !sameWeights(NodeId(old.index), NodeId(now.index)))
             what.emplace_back("weights");
         return what;
-    }
-
-    std::vector<uint32_t> targetsOf(size_t side, Address object) {
-        std::vector<uint32_t> targets;
-        for (const Reference& reference : findMentions(object.kind, sides_[side].parse(object)).references)
-            if (!saysNothing(side, reference.target))
-                targets.push_back(identity(side, reference.target));
-        return targets;
     }
 
     /// Where neither node has its own, a change is the mesh's.

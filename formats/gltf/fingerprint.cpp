@@ -166,6 +166,10 @@ Bytes mediaBytes(const Scene& scene, const Media& media) {
 
 } // namespace
 
+std::string withoutDefaults(Kind kind, const Json& object) {
+    return Essence(kind, {}, {}).ofObject(object, {});
+}
+
 uint64_t Identities::of(uint64_t hash, std::string essence, Bytes content) {
     for (;; ++hash) {
         const auto found = known_.find(hash);

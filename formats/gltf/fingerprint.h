@@ -8,6 +8,9 @@ namespace scene::gltf {
 
 enum class Names : uint8_t { counted, ignored };
 
+/// `object` as canonical JSON, without the members that only spell out a default.
+std::string withoutDefaults(Kind kind, const Json& object);
+
 /// Makes fingerprints exact, for a job that merges by them: objects whose hashes agree are compared byte for byte, and
 /// told apart if they differ. It holds on to the bytes of each distinct object, and may serve several scenes in turn.
 class Identities {
