@@ -26,26 +26,26 @@ endfunction()
 
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 file(GLOB sources CONFIGURE_DEPENDS classic/*.cpp)
-add_library(scene-classic STATIC ${sources})
-target_link_libraries(scene-classic PUBLIC scene-formats PRIVATE PkgConfig::stb)
+add_library(scene-phong STATIC ${sources})
+target_link_libraries(scene-phong PUBLIC scene-formats PRIVATE PkgConfig::stb)
 
 file(GLOB sources CONFIGURE_DEPENDS obj/*.cpp)
 add_helper(scene-obj ${sources})
-target_link_libraries(scene-obj PRIVATE scene-classic)
+target_link_libraries(scene-obj PRIVATE scene-phong)
 
 file(GLOB sources CONFIGURE_DEPENDS fbx/*.cpp)
 add_helper(scene-fbx ${sources})
-target_link_libraries(scene-fbx PRIVATE scene-classic PkgConfig::images)
+target_link_libraries(scene-fbx PRIVATE scene-phong PkgConfig::images)
 
 find_package(assimp REQUIRED)
 find_package(pugixml REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS assimp/*.cpp)
 add_helper(scene-assimp ${sources})
-target_link_libraries(scene-assimp PRIVATE scene-classic assimp::assimp)
+target_link_libraries(scene-assimp PRIVATE scene-phong assimp::assimp)
 
 file(GLOB sources CONFIGURE_DEPENDS dae/*.cpp)
 add_helper(scene-dae ${sources})
-target_link_libraries(scene-dae PRIVATE scene-classic pugixml::pugixml)
+target_link_libraries(scene-dae PRIVATE scene-phong pugixml::pugixml)
 
 file(GLOB sources CONFIGURE_DEPENDS ifc/*.cpp)
 add_helper(scene-ifc ${sources})

@@ -1,10 +1,10 @@
 #include "formats/formats.h"
 
 #include "formats/gltf/gltf.h"
-#include "formats/helper/call.h"
 #include "formats/hoverware/hoverware.h"
 #include "formats/map/grid.h"
 #include "formats/ply/ply.h"
+#include "formats/process/call.h"
 #include "formats/stl/stl.h"
 
 #include <algorithm>
@@ -26,43 +26,43 @@ void writeGltf(const Scene& scene, const Path& path, const WriteOptions& /*optio
 }
 
 Scene readByAssimp(const Bytes& bytes, const Path& path, const ReadOptions& options, Notes& notes) {
-    return helper::read("scene-assimp", bytes, path, options, notes);
+    return process::read("scene-assimp", bytes, path, options, notes);
 }
 
 void writeObj(const Scene& scene, const Path& path, const WriteOptions& options, Transaction& files, Notes& notes) {
-    helper::write("scene-obj", scene, path, options, files, notes);
+    process::write("scene-obj", scene, path, options, files, notes);
 }
 
 Scene readObj(const Bytes& bytes, const Path& path, const ReadOptions& options, Notes& notes) {
-    return helper::read("scene-obj", bytes, path, options, notes);
+    return process::read("scene-obj", bytes, path, options, notes);
 }
 
 Scene readIfc(const Bytes& bytes, const Path& path, const ReadOptions& options, Notes& notes) {
-    return helper::read("scene-ifc", bytes, path, options, notes);
+    return process::read("scene-ifc", bytes, path, options, notes);
 }
 
 Scene readFbx(const Bytes& bytes, const Path& path, const ReadOptions& options, Notes& notes) {
-    return helper::read("scene-fbx", bytes, path, options, notes);
+    return process::read("scene-fbx", bytes, path, options, notes);
 }
 
 void writeFbx(const Scene& scene, const Path& path, const WriteOptions& options, Transaction& files, Notes& notes) {
-    helper::write("scene-fbx", scene, path, options, files, notes);
+    process::write("scene-fbx", scene, path, options, files, notes);
 }
 
 Scene read3mf(const Bytes& bytes, const Path& path, const ReadOptions& options, Notes& notes) {
-    return helper::read("scene-3mf", bytes, path, options, notes);
+    return process::read("scene-3mf", bytes, path, options, notes);
 }
 
 void write3mf(const Scene& scene, const Path& path, const WriteOptions& options, Transaction& files, Notes& notes) {
-    helper::write("scene-3mf", scene, path, options, files, notes);
+    process::write("scene-3mf", scene, path, options, files, notes);
 }
 
 Scene readDae(const Bytes& bytes, const Path& path, const ReadOptions& options, Notes& notes) {
-    return helper::read("scene-dae", bytes, path, options, notes);
+    return process::read("scene-dae", bytes, path, options, notes);
 }
 
 void writeDae(const Scene& scene, const Path& path, const WriteOptions& options, Transaction& files, Notes& notes) {
-    helper::write("scene-dae", scene, path, options, files, notes);
+    process::write("scene-dae", scene, path, options, files, notes);
 }
 
 struct Format {

@@ -1,5 +1,5 @@
 #include "formats/assimp/conversion.h"
-#include "formats/common/keys.h"
+#include "formats/conventions/keys.h"
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 #include "formats/assimp/conversion.h"
-#include "formats/common/optics.h"
+#include "formats/conventions/optics.h"
 #include "libscene/query/animation.h"
 
 #include <glm/gtc/quaternion.hpp>

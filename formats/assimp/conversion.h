@@ -1,7 +1,7 @@
 #pragma once
 
-#include "formats/common/frame.h"
-#include "formats/formats.h"
+#include "formats/conventions/frame.h"
+#include "formats/io/options.h"
 
 #include <assimp/scene.h>
 

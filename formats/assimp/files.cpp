@@ -1,6 +1,6 @@
 #include "formats/assimp/files.h"
 
-#include "formats/common/missing_file.h"
+#include "formats/conventions/missing_file.h"
 
 #include <assimp/IOStream.hpp>
 

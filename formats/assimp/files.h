@@ -1,7 +1,7 @@
 #pragma once
 
 #include "formats/io/locator.h"
-#include "libscene/core/error.h"
+#include "libscene/base/error.h"
 
 #include <assimp/IOSystem.hpp>
 

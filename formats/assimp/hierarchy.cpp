@@ -1,5 +1,5 @@
 #include "formats/assimp/conversion.h"
-#include "formats/common/place.h"
+#include "formats/conventions/place.h"
 
 #include <algorithm>
 #include <unordered_set>

@@ -3,9 +3,9 @@
 #include "formats/assimp/conversion.h"
 #include "formats/assimp/files.h"
 #include "formats/assimp/skin.h"
-#include "formats/common/axes.h"
-#include "formats/common/lines.h"
-#include "formats/helper/serve.h"
+#include "formats/conventions/axes.h"
+#include "formats/io/lines.h"
+#include "formats/process/serve.h"
 
 #include <assimp/Importer.hpp>
 #include <assimp/config.h>
@@ -52,7 +52,7 @@ Scene importScene(const Bytes& bytes, const Path& path, const ReadOptions& optio
 
     Assimp::Importer importer;
     // Most importers copy the whole file, after which we hardly look at it.
-    const auto release = [&] { helper::releasePages(asText(bytes)); };
+    const auto release = [&] { process::releasePages(asText(bytes)); };
     importer.SetIOHandler(new Files(name, {bytes, release}, locator, notes));
     importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
     const aiScene& from = checked(importer.ReadFile(name, 0), importer);

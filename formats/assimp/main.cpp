@@ -1,6 +1,6 @@
 #include "formats/assimp/import.h"
-#include "formats/helper/serve.h"
+#include "formats/process/serve.h"
 
 int main(int argc, char** argv) {
-    return scene::helper::serve(argc, argv, scene::assimp::importScene);
+    return scene::process::serve(argc, argv, scene::assimp::importScene);
 }

@@ -1,14 +1,14 @@
 #include "formats/assimp/materials.h"
 
-#include "formats/common/phong.h"
 #include "formats/image/codecs.h"
+#include "formats/phong/exponent.h"
 
 #include <algorithm>
 
 namespace scene::assimp {
 namespace {
 
-using classic::Description;
+using phong::Description;
 
 Picture pictureOf(const aiTexture& texture) {
     Picture picture({texture.mWidth, texture.mHeight});
@@ -20,7 +20,7 @@ Picture pictureOf(const aiTexture& texture) {
     return picture;
 }
 
-std::optional<classic::Embedded> embeddedIn(const aiScene& from, const std::string& reference) {
+std::optional<phong::Embedded> embeddedIn(const aiScene& from, const std::string& reference) {
     const aiTexture* texture = from.GetEmbeddedTexture(reference.c_str());
     if (!texture)
         return {};
@@ -29,7 +29,7 @@ std::optional<classic::Embedded> embeddedIn(const aiScene& from, const std::stri
                    ? encodePng(pictureOf(*texture))
                    : Bytes::owning(std::string(reinterpret_cast<const char*>(texture->pcData), texture->mWidth));
     };
-    return classic::Embedded{texture->mFilename.C_Str(), LazyBytes(encoded)};
+    return phong::Embedded{texture->mFilename.C_Str(), LazyBytes(encoded)};
 }
 
 Wrap wrapOf(int mode) {
@@ -72,14 +72,14 @@ private:
     }
 
     /// The first of these that the material has.
-    classic::Map map(std::initializer_list<aiTextureType> types) const {
+    phong::Map map(std::initializer_list<aiTextureType> types) const {
         for (const aiTextureType type : types)
             if (const auto path = value<aiString>(AI_MATKEY_TEXTURE(type, 0)); path && path->length > 0)
                 return map(path->C_Str(), type);
         return {};
     }
 
-    classic::Map map(const char* reference, aiTextureType type) const {
+    phong::Map map(const char* reference, aiTextureType type) const {
         const auto layout = value<aiUVTransform>(AI_MATKEY_UVTRANSFORM(type, 0)).value_or(aiUVTransform());
         return {reference,
                 {layout.mTranslation.x, layout.mTranslation.y},
@@ -112,8 +112,8 @@ MaterialId Materials::of(const aiMesh& mesh) {
         return {};
     MaterialId& id = converted_[mesh.mMaterialIndex];
     if (!id) {
-        Material material = classic::convert(Describer(*conversion_.from.mMaterials[mesh.mMaterialIndex]).run(),
-                                             images_, conversion_.notes);
+        Material material = phong::convert(Describer(*conversion_.from.mMaterials[mesh.mMaterialIndex]).run(), images_,
+                                           conversion_.notes);
         // Assimp's grey would darken the colours of the vertices.
         if (mesh.HasVertexColors(0) && material.name == AI_DEFAULT_MATERIAL_NAME)
             material.baseColor = Vec4(1);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "formats/assimp/conversion.h"
-#include "formats/classic/material.h"
+#include "formats/phong/material.h"
 
 namespace scene::assimp {
 
@@ -16,7 +16,7 @@ public:
 
 private:
     Conversion& conversion_;
-    classic::Images images_;
+    phong::Images images_;
     std::map<unsigned, MaterialId> converted_;
 };
 

@@ -1,6 +1,6 @@
 #include "formats/assimp/materials.h"
 #include "formats/assimp/primitive.h"
-#include "formats/common/corners.h"
+#include "formats/conventions/corners.h"
 
 #include <algorithm>
 #include <map>

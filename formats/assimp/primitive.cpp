@@ -1,11 +1,11 @@
 #include "formats/assimp/primitive.h"
 
-#include "formats/classic/material.h"
-#include "formats/common/weld.h"
-#include "formats/common/winding.h"
+#include "formats/conventions/weld.h"
+#include "formats/phong/material.h"
 #include "libscene/edit/build.h"
 #include "libscene/mesh/normals.h"
 #include "libscene/mesh/triangulate.h"
+#include "libscene/mesh/winding.h"
 
 #include <algorithm>
 #include <numeric>
@@ -147,7 +147,7 @@ private:
 
     /// glTF asks for every set that the material uses.
     void addTexCoords() {
-        const size_t needed = primitive_.material ? classic::texCoordsNeeded(scene_.materials[primitive_.material]) : 0;
+        const size_t needed = primitive_.material ? phong::texCoordsNeeded(scene_.materials[primitive_.material]) : 0;
         for (size_t set = 0; set < std::max<size_t>(needed, mesh_.GetNumUVChannels()); ++set) {
             const aiVector3D* values = mesh_.mTextureCoords[set] ? mesh_.mTextureCoords[set] : mesh_.mTextureCoords[0];
             add(fmt::format("TEXCOORD_{}", set), gather([&](uint32_t vertex) {

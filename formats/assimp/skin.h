@@ -1,7 +1,7 @@
 #pragma once
 
 #include "formats/assimp/conversion.h"
-#include "formats/common/skin.h"
+#include "formats/conventions/skin.h"
 
 namespace scene::assimp {
 

@@ -2,7 +2,7 @@
 
 #include "formats/audio/muted_stderr.h"
 #include "formats/io/locator.h"
-#include "libscene/core/error.h"
+#include "libscene/base/error.h"
 
 #include <algorithm>
 #include <cmath>

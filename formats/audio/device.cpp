@@ -1,7 +1,7 @@
 #include "formats/audio/device.h"
 
 #include "formats/audio/muted_stderr.h"
-#include "libscene/core/error.h"
+#include "libscene/base/error.h"
 
 #define AL_ALEXT_PROTOTYPES
 #include <AL/alext.h>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "formats/audio/clip.h"
-#include "libscene/core/math.h"
+#include "libscene/base/math.h"
 
 // Mixing and playing, through OpenAL Soft.
 namespace scene::audio {

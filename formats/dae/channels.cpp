@@ -1,6 +1,6 @@
 #include "formats/dae/channels.h"
 
-#include "libscene/core/parallel.h"
+#include "libscene/base/parallel.h"
 
 #include <algorithm>
 #include <charconv>

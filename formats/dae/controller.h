@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/common/skin.h"
+#include "formats/conventions/skin.h"
 #include "formats/dae/document.h"
 
 namespace scene::dae {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/helper/serve.h"
+#include "formats/process/serve.h"
 
 // COLLADA: versions 1.4 and 1.5 are read, and 1.4.1 is written.
 namespace scene::dae {
@@ -12,6 +12,6 @@ inline constexpr const char* ownProfile = "scene-tools";
 Scene read(const Bytes& bytes, const Path& path, const ReadOptions& options, Notes& notes);
 
 /// The hierarchy as it is drawn at rest, with its textures beside it.
-helper::Exported write(const Scene& scene, const Path& path, const WriteOptions& options, Notes& notes);
+process::Exported write(const Scene& scene, const Path& path, const WriteOptions& options, Notes& notes);
 
 } // namespace scene::dae

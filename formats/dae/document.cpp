@@ -1,8 +1,8 @@
 #include "formats/dae/document.h"
 
-#include "formats/common/axes.h"
-#include "formats/common/lines.h"
-#include "formats/gltf/uri.h"
+#include "formats/conventions/axes.h"
+#include "formats/io/lines.h"
+#include "formats/io/uri.h"
 
 #include <algorithm>
 #include <charconv>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/formats.h"
+#include "formats/io/options.h"
 
 #include <pugixml.hpp>
 

@@ -1,5 +1,5 @@
 #include "formats/dae/dae.h"
 
 int main(int argc, char** argv) {
-    return scene::helper::serve(argc, argv, scene::dae::read, scene::dae::write);
+    return scene::process::serve(argc, argv, scene::dae::read, scene::dae::write);
 }

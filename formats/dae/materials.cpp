@@ -1,9 +1,9 @@
 #include "formats/dae/materials.h"
 
-#include "formats/common/lines.h"
-#include "formats/common/phong.h"
 #include "formats/dae/dae.h"
-#include "formats/gltf/uri.h"
+#include "formats/io/lines.h"
+#include "formats/io/uri.h"
+#include "formats/phong/exponent.h"
 
 #include <glm/trigonometric.hpp>
 
@@ -13,7 +13,7 @@
 namespace scene::dae {
 namespace {
 
-using Embedding = std::map<std::string, classic::Embedded>;
+using Embedding = std::map<std::string, phong::Embedded>;
 
 const Vec3 luminance(0.212671, 0.715160, 0.072169);
 
@@ -47,7 +47,7 @@ Wrap wrapOf(std::string_view mode) {
 class Effect {
 public:
     Effect(const Document& document, Element material, const std::map<std::string_view, int>& texCoords,
-           Embedding& embedded, classic::Images& images)
+           Embedding& embedded, phong::Images& images)
         : document_(document), instance_(material.child("instance_effect")),
           effect_(document.find(attributeOf(instance_, "url"), "effect")), profile_(effect_.child("profile_COMMON")),
           technique_(profile_.child("technique")), shader_(technique_.find_child([](Element child) {
@@ -73,7 +73,7 @@ public:
                 to_.references.push_back(mapOf(element.parent()).reference);
             return true;
         });
-        Material material = classic::convert(to_, images_, notes);
+        Material material = phong::convert(to_, images_, notes);
         material.unlit = is(shader_, "constant");
         material.normalTexture.amount = document_.number(own_.child("normal_scale"), 1);
         material.occlusionTexture.amount = document_.number(own_.child("occlusion_strength"), 1);
@@ -143,7 +143,7 @@ private:
     }
 
     /// Maya's profile, which other programs write too.
-    void readPlacement(Element texture, classic::Map& map) const {
+    void readPlacement(Element texture, phong::Map& map) const {
         const auto number = [&](const char* kind, double otherwise) {
             return document_.number(extraOf(texture, kind), otherwise);
         };
@@ -160,7 +160,7 @@ private:
     }
 
     /// A texture names a sampler, which in 1.4 names a surface, which names an image. Many files skip some of these.
-    classic::Map mapOf(Element slot) {
+    phong::Map mapOf(Element slot) {
         const Element texture = slot.child("texture");
         if (!texture)
             return {};
@@ -175,10 +175,10 @@ private:
             name = textOf(surface.child("init_from"));
         const Element image = document_.find(name, "image");
         const auto set = texCoords_.find(attributeOf(texture, "texcoord"));
-        classic::Map map{.reference = image ? referenceTo(image) : std::string(name),
-                         .wrapS = wrapOf(textOf(sampler.child("wrap_s"))),
-                         .wrapT = wrapOf(textOf(sampler.child("wrap_t"))),
-                         .texCoord = set == texCoords_.end() ? 0 : set->second};
+        phong::Map map{.reference = image ? referenceTo(image) : std::string(name),
+                       .wrapS = wrapOf(textOf(sampler.child("wrap_s"))),
+                       .wrapT = wrapOf(textOf(sampler.child("wrap_t"))),
+                       .texCoord = set == texCoords_.end() ? 0 : set->second};
         readPlacement(texture, map);
         return map;
     }
@@ -256,8 +256,8 @@ private:
     Element instance_, effect_, profile_, technique_, shader_, own_;
     const std::map<std::string_view, int>& texCoords_;
     Embedding& embedded_;
-    classic::Images& images_;
-    classic::Description to_;
+    phong::Images& images_;
+    phong::Description to_;
 };
 
 } // namespace

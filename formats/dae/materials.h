@@ -1,7 +1,7 @@
 #pragma once
 
-#include "formats/classic/material.h"
 #include "formats/dae/geometry.h"
+#include "formats/phong/material.h"
 
 namespace scene::dae {
 
@@ -24,8 +24,8 @@ private:
     const Document& document_;
     Scene& scene_;
     Notes& notes_;
-    std::map<std::string, classic::Embedded> embedded_;
-    classic::Images images_;
+    std::map<std::string, phong::Embedded> embedded_;
+    phong::Images images_;
     /// The only material of a file that binds none.
     Element sole_;
     std::map<std::tuple<Element, TexCoords, bool>, MaterialId> converted_;

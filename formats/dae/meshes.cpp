@@ -1,12 +1,12 @@
 #include "formats/dae/meshes.h"
 
-#include "formats/common/axes.h"
-#include "formats/common/corners.h"
-#include "formats/common/winding.h"
-#include "libscene/core/parallel.h"
+#include "formats/conventions/axes.h"
+#include "formats/conventions/corners.h"
+#include "libscene/base/parallel.h"
 #include "libscene/edit/affine.h"
 #include "libscene/edit/build.h"
 #include "libscene/mesh/normals.h"
+#include "libscene/mesh/winding.h"
 
 #include <algorithm>
 
@@ -172,7 +172,7 @@ private:
 /// glTF asks for the texture coordinates that a material uses.
 Primitive painted(Scene& scene, Primitive primitive, MaterialId material) {
     primitive.material = material;
-    if (classic::texCoordsNeeded(scene.materials[material]) > 0 && !findAttribute(primitive.attributes, "TEXCOORD_0")) {
+    if (phong::texCoordsNeeded(scene.materials[material]) > 0 && !findAttribute(primitive.attributes, "TEXCOORD_0")) {
         const size_t count = scene.accessors[findAttribute(primitive.attributes, "POSITION")].count;
         setAttribute(primitive.attributes, "TEXCOORD_0",
                      addAccessor(scene, std::vector(count, Vec2f(0)), Usage::attribute));

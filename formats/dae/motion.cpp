@@ -1,7 +1,7 @@
 #include "formats/dae/motion.h"
 
-#include "formats/common/axes.h"
-#include "formats/common/place.h"
+#include "formats/conventions/axes.h"
+#include "formats/conventions/place.h"
 #include "libscene/edit/affine.h"
 #include "libscene/edit/placer.h"
 

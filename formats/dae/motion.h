@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/common/keys.h"
+#include "formats/conventions/keys.h"
 #include "formats/dae/transform.h"
 
 // Curves of any kind as the straight keys of glTF, as many as it takes to follow them.

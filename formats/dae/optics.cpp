@@ -1,6 +1,6 @@
 #include "formats/dae/optics.h"
 
-#include "formats/common/optics.h"
+#include "formats/conventions/optics.h"
 
 #include <glm/trigonometric.hpp>
 

@@ -1,9 +1,9 @@
-#include "formats/common/place.h"
+#include "formats/conventions/place.h"
 #include "formats/dae/dae.h"
 #include "formats/dae/meshes.h"
 #include "formats/dae/optics.h"
 #include "formats/dae/tree.h"
-#include "libscene/core/parallel.h"
+#include "libscene/base/parallel.h"
 #include "libscene/edit/affine.h"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "formats/dae/tree.h"
 
-#include "formats/common/place.h"
+#include "formats/conventions/place.h"
 
 #include <algorithm>
 #include <utility>

@@ -1,9 +1,9 @@
-#include "formats/common/phong.h"
 #include "formats/dae/dae.h"
-#include "formats/export/encoding.h"
-#include "formats/export/losses.h"
-#include "formats/export/names.h"
-#include "libscene/core/parallel.h"
+#include "formats/io/names.h"
+#include "formats/phong/exponent.h"
+#include "formats/snapshot/encoding.h"
+#include "formats/snapshot/losses.h"
+#include "libscene/base/parallel.h"
 
 #include <glm/trigonometric.hpp>
 
@@ -277,7 +277,7 @@ void addNodes(std::string& text, const Snapshot& snapshot, std::span<const Model
 
 } // namespace
 
-helper::Exported write(const Scene& scene, const Path& path, const WriteOptions& /*options*/, Notes& notes) {
+process::Exported write(const Scene& scene, const Path& path, const WriteOptions& /*options*/, Notes& notes) {
     const Snapshot snapshot(scene);
     const bool textures = canHaveSideFiles(path);
     noteLosses(scene, snapshot, "DAE",

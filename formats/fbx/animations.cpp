@@ -1,4 +1,4 @@
-#include "formats/common/keys.h"
+#include "formats/conventions/keys.h"
 #include "formats/fbx/conversion.h"
 
 #include <algorithm>

@@ -1,8 +1,8 @@
 #include "formats/fbx/attachments.h"
 
-#include "formats/common/lines.h"
-#include "formats/common/optics.h"
-#include "formats/json/writer.h"
+#include "formats/conventions/optics.h"
+#include "formats/io/lines.h"
+#include "libscene/base/json_writer.h"
 
 #include <algorithm>
 #include <array>

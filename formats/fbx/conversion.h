@@ -1,9 +1,9 @@
 #pragma once
 
-#include "formats/common/frame.h"
+#include "formats/conventions/frame.h"
 #include "formats/fbx/deformers.h"
 #include "formats/fbx/visibility.h"
-#include "formats/formats.h"
+#include "formats/io/options.h"
 
 // From a document to a scene, in steps that run in the order of this file.
 namespace scene::fbx {

@@ -1,7 +1,7 @@
 #include "formats/fbx/curve.h"
 
-#include "libscene/core/error.h"
-#include "libscene/core/math.h"
+#include "libscene/base/error.h"
+#include "libscene/base/math.h"
 
 #include <algorithm>
 #include <bit>

@@ -1,6 +1,6 @@
 #include "formats/fbx/document.h"
 
-#include "libscene/core/error.h"
+#include "libscene/base/error.h"
 
 #include <algorithm>
 #include <array>

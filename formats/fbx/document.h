@@ -1,7 +1,7 @@
 #pragma once
 
 #include "formats/fbx/records.h"
-#include "libscene/core/math.h"
+#include "libscene/base/math.h"
 
 #include <string>
 #include <unordered_map>

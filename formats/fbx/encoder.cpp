@@ -1,7 +1,7 @@
 #include "formats/fbx/encoder.h"
 
-#include "formats/export/encoding.h"
-#include "libscene/core/error.h"
+#include "formats/snapshot/encoding.h"
+#include "libscene/base/error.h"
 
 #include <cstring>
 

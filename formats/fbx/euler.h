@@ -1,6 +1,6 @@
 #pragma once
 
-#include "libscene/core/math.h"
+#include "libscene/base/math.h"
 
 #include <string_view>
 

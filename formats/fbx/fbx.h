@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/helper/serve.h"
+#include "formats/process/serve.h"
 
 namespace scene::fbx {
 
@@ -8,6 +8,6 @@ namespace scene::fbx {
 Scene read(const Bytes& bytes, const Path& path, const ReadOptions& options, Notes& notes);
 
 /// Binary FBX 7.5 in metres, with its pictures inside.
-helper::Exported write(const Scene& scene, const Path& path, const WriteOptions& options, Notes& notes);
+process::Exported write(const Scene& scene, const Path& path, const WriteOptions& options, Notes& notes);
 
 } // namespace scene::fbx

@@ -1,9 +1,9 @@
 #include "formats/fbx/geometry.h"
 
-#include "formats/common/axes.h"
-#include "formats/common/winding.h"
+#include "formats/conventions/axes.h"
 #include "formats/fbx/layers.h"
 #include "libscene/mesh/triangulate.h"
+#include "libscene/mesh/winding.h"
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/common/corners.h"
+#include "formats/conventions/corners.h"
 #include "formats/fbx/document.h"
 
 namespace scene::fbx {

@@ -1,5 +1,5 @@
-#include "formats/common/keys.h"
-#include "formats/common/place.h"
+#include "formats/conventions/keys.h"
+#include "formats/conventions/place.h"
 #include "formats/fbx/attachments.h"
 #include "formats/fbx/conversion.h"
 #include "libscene/edit/affine.h"

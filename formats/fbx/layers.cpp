@@ -1,6 +1,6 @@
 #include "formats/fbx/layers.h"
 
-#include "libscene/core/error.h"
+#include "libscene/base/error.h"
 #include "libscene/mesh/normals.h"
 
 #include <algorithm>

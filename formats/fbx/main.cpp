@@ -1,5 +1,5 @@
 #include "formats/fbx/fbx.h"
 
 int main(int argc, char** argv) {
-    return scene::helper::serve(argc, argv, scene::fbx::read, scene::fbx::write);
+    return scene::process::serve(argc, argv, scene::fbx::read, scene::fbx::write);
 }

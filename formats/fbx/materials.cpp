@@ -7,8 +7,8 @@
 namespace scene::fbx {
 namespace {
 
-using classic::Description;
-using classic::Map;
+using phong::Description;
+using phong::Map;
 
 constexpr double defaultGrey = 0.8;
 
@@ -249,11 +249,11 @@ private:
 
     TextureUse use(const Map& map) {
         std::erase(description_.references, map.reference);
-        return classic::textureUse(map, textures_.images().image(map.reference), textures_.images());
+        return phong::textureUse(map, textures_.images().image(map.reference), textures_.images());
     }
 
     Material convert(Material layers = {}) {
-        return classic::convert(description_, textures_.images(), notes_, std::move(layers));
+        return phong::convert(description_, textures_.images(), notes_, std::move(layers));
     }
 
     const Object& from_;

@@ -1,10 +1,10 @@
-#include "formats/common/weld.h"
+#include "formats/conventions/weld.h"
 #include "formats/fbx/conversion.h"
 #include "formats/fbx/geometry.h"
 #include "formats/fbx/layers.h"
 #include "formats/fbx/materials.h"
-#include "libscene/core/limits.h"
-#include "libscene/core/parallel.h"
+#include "libscene/base/limits.h"
+#include "libscene/base/parallel.h"
 
 #include <algorithm>
 #include <numeric>

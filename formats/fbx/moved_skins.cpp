@@ -1,4 +1,4 @@
-#include "formats/common/place.h"
+#include "formats/conventions/place.h"
 #include "formats/fbx/conversion.h"
 #include "libscene/edit/affine.h"
 

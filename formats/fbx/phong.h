@@ -1,8 +1,8 @@
 #pragma once
 
-#include "formats/export/names.h"
-#include "formats/export/snapshot.h"
-#include "libscene/render/picture.h"
+#include "formats/io/names.h"
+#include "formats/snapshot/snapshot.h"
+#include "libscene/picture/picture.h"
 
 namespace scene::fbx {
 

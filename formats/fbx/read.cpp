@@ -1,4 +1,4 @@
-#include "formats/common/skin.h"
+#include "formats/conventions/skin.h"
 #include "formats/fbx/conversion.h"
 #include "formats/fbx/fbx.h"
 

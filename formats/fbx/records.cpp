@@ -1,8 +1,8 @@
 #include "formats/fbx/records.h"
 
-#include "formats/common/lines.h"
-#include "libscene/core/error.h"
-#include "libscene/core/limits.h"
+#include "formats/io/lines.h"
+#include "libscene/base/error.h"
+#include "libscene/base/limits.h"
 
 #include <libdeflate.h>
 

@@ -1,8 +1,8 @@
 #include "formats/fbx/rig.h"
 
-#include "formats/common/place.h"
+#include "formats/conventions/place.h"
 #include "formats/fbx/euler.h"
-#include "libscene/core/error.h"
+#include "libscene/base/error.h"
 
 #include <glm/gtc/quaternion.hpp>
 

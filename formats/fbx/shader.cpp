@@ -34,7 +34,7 @@ Shader::Shader(const Object& material, Textures& textures, std::span<const std::
         if (foreign || number({name + "mapon", "use" + name + "map"}, 1) == 0)
             continue;
         for (const Object* file : Textures::filesOf(*texture)) {
-            classic::Map map = textures.mapOf(*file, texCoordNames);
+            phong::Map map = textures.mapOf(*file, texCoordNames);
             if (has("uvscale")) {
                 map.scale = Vec2(color({"uvscale"}, 1));
                 map.offset = Vec2(color({"uvoffset"}, 0));
@@ -63,7 +63,7 @@ Vec3 Shader::color(Names names, double otherwise) const {
     return {red, number(names, red, 1), number(names, red, 2)};
 }
 
-classic::Map Shader::map(Names names) const {
+phong::Map Shader::map(Names names) const {
     for (const std::string_view name : names)
         if (const auto found = maps_.find(name); found != maps_.end())
             return found->second;

@@ -18,7 +18,7 @@ public:
     double number(Names names, double otherwise, size_t part = 0) const;
     Vec3 color(Names names, double otherwise) const;
     /// None if it is switched off.
-    classic::Map map(Names names) const;
+    phong::Map map(Names names) const;
 
     /// The pictures of all maps that are switched on.
     std::vector<std::string> references;
@@ -27,7 +27,7 @@ private:
     const Record* find(Names names) const;
 
     std::map<std::string, const Record*, std::less<>> parameters_;
-    std::map<std::string, classic::Map, std::less<>> maps_;
+    std::map<std::string, phong::Map, std::less<>> maps_;
 };
 
 } // namespace scene::fbx

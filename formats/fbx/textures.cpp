@@ -1,7 +1,7 @@
 #include "formats/fbx/textures.h"
 
 #include "formats/fbx/euler.h"
-#include "formats/gltf/uri.h"
+#include "formats/io/uri.h"
 
 #include <glm/gtc/quaternion.hpp>
 
@@ -57,7 +57,7 @@ Textures::Textures(const Document& document, Scene& scene, const Locator& locato
     for (const Object* video : document.all("Video"))
         if (const Record* content = &video->record["Content"]; !content->value().data.empty()) {
             const std::string name(fileNameOf(*video));
-            embedded_.try_emplace(name, classic::Embedded{name, LazyBytes([content] { return contentOf(*content); })});
+            embedded_.try_emplace(name, phong::Embedded{name, LazyBytes([content] { return contentOf(*content); })});
         }
 }
 
@@ -81,20 +81,20 @@ int Textures::texCoordOf(const Object& file, std::span<const std::string_view> n
     return named == names.end() || named->empty() ? 0 : static_cast<int>(named - names.begin());
 }
 
-classic::Map Textures::mapOf(const Object& file, std::span<const std::string_view> texCoordNames) const {
+phong::Map Textures::mapOf(const Object& file, std::span<const std::string_view> texCoordNames) const {
     const auto wrap = [&](const std::string& mode) {
         // FBX cannot mirror, so we write that beside the mode.
         return file.number(mode) != 0 ? Wrap::clamp : file.number(mode + "Mirrors") != 0 ? Wrap::mirror : Wrap::repeat;
     };
-    classic::Map map{.reference = referenceOf(file),
-                     .offset = file.states("Translation") ? Vec2(file.vector("Translation"))
-                                                          : pairOf(file.record["ModelUVTranslation"], 0),
-                     .scale = file.states("Scaling") ? Vec2(file.vector("Scaling"))
-                                                     : pairOf(file.record["ModelUVScaling"], 1),
-                     .radians = file.vector("Rotation").z,
-                     .wrapS = wrap("WrapModeU"),
-                     .wrapT = wrap("WrapModeV"),
-                     .texCoord = texCoordOf(file, texCoordNames)};
+    phong::Map map{.reference = referenceOf(file),
+                   .offset = file.states("Translation") ? Vec2(file.vector("Translation"))
+                                                        : pairOf(file.record["ModelUVTranslation"], 0),
+                   .scale =
+                       file.states("Scaling") ? Vec2(file.vector("Scaling")) : pairOf(file.record["ModelUVScaling"], 1),
+                   .radians = file.vector("Rotation").z,
+                   .wrapS = wrap("WrapModeU"),
+                   .wrapT = wrap("WrapModeV"),
+                   .texCoord = texCoordOf(file, texCoordNames)};
     if (!std::isfinite(map.offset.x + map.offset.y + map.scale.x + map.scale.y + map.radians))
         throw Error("the transform of the texture '{}' is not finite", file.name());
     // Blender states where the picture lies among the coordinates, and its angle in radians.

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "formats/classic/material.h"
 #include "formats/fbx/document.h"
+#include "formats/phong/material.h"
 
 namespace scene::fbx {
 
@@ -21,14 +21,14 @@ public:
     static int texCoordOf(const Object& file, std::span<const std::string_view> names);
 
     /// `file` is one of `filesOf`.
-    classic::Map mapOf(const Object& file, std::span<const std::string_view> texCoordNames) const;
+    phong::Map mapOf(const Object& file, std::span<const std::string_view> texCoordNames) const;
 
-    classic::Images& images() { return images_; }
+    phong::Images& images() { return images_; }
 
 private:
     Dialect dialect_;
-    std::map<std::string, classic::Embedded> embedded_;
-    classic::Images images_;
+    std::map<std::string, phong::Embedded> embedded_;
+    phong::Images images_;
 };
 
 } // namespace scene::fbx

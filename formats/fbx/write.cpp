@@ -1,8 +1,8 @@
-#include "formats/export/losses.h"
 #include "formats/fbx/encoder.h"
 #include "formats/fbx/euler.h"
 #include "formats/fbx/fbx.h"
 #include "formats/fbx/phong.h"
+#include "formats/snapshot/losses.h"
 #include "libscene/mesh/normals.h"
 
 #include <algorithm>
@@ -369,7 +369,7 @@ private:
 
 } // namespace
 
-helper::Exported write(const Scene& scene, const Path& /*path*/, const WriteOptions& /*options*/, Notes& notes) {
+process::Exported write(const Scene& scene, const Path& /*path*/, const WriteOptions& /*options*/, Notes& notes) {
     const Snapshot snapshot(scene);
     noteLosses(scene, snapshot, "FBX",
                {.hierarchy = true,

@@ -1,7 +1,7 @@
 #include "formats/gltf/compress.h"
 #include "formats/gltf/compression.h"
 #include "formats/image/image.h"
-#include "libscene/core/parallel.h"
+#include "libscene/base/parallel.h"
 #include "libscene/ops/compile/precision.h"
 #include "libscene/query/bounds.h"
 #include "libscene/query/collect.h"

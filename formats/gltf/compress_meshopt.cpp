@@ -1,6 +1,6 @@
 #include "formats/gltf/compress.h"
 #include "formats/gltf/compression.h"
-#include "libscene/core/parallel.h"
+#include "libscene/base/parallel.h"
 #include "libscene/edit/build.h"
 #include "libscene/query/accessor.h"
 #include "libscene/query/collect.h"

@@ -1,5 +1,5 @@
 #include "formats/gltf/compress.h"
-#include "libscene/core/parallel.h"
+#include "libscene/base/parallel.h"
 #include "libscene/edit/build.h"
 #include "libscene/query/accessor.h"
 

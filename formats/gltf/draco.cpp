@@ -1,6 +1,6 @@
 #include "formats/gltf/compression.h"
-#include "libscene/core/limits.h"
-#include "libscene/core/once.h"
+#include "libscene/base/limits.h"
+#include "libscene/base/once.h"
 
 #include <draco/compression/decode.h>
 #include <draco/compression/point_cloud/point_cloud_decoder.h>

@@ -1,10 +1,10 @@
 #include "formats/gltf/emit.h"
 
-#include "formats/gltf/node_json.h"
 #include "formats/gltf/placeholders.h"
-#include "formats/gltf/references.h"
-#include "formats/json/edit.h"
-#include "libscene/core/parallel.h"
+#include "libscene/base/json_edit.h"
+#include "libscene/base/parallel.h"
+#include "libscene/core/gltf/node_json.h"
+#include "libscene/core/gltf/references.h"
 
 namespace scene::gltf {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/formats.h"
+#include "formats/io/options.h"
 
 // glTF 2.0 and GLB, without loss.
 namespace scene::gltf {

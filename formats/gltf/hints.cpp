@@ -1,8 +1,8 @@
 #include "formats/gltf/hints.h"
 
-#include "formats/gltf/node_json.h"
-#include "formats/gltf/references.h"
-#include "formats/json/edit.h"
+#include "libscene/base/json_edit.h"
+#include "libscene/core/gltf/node_json.h"
+#include "libscene/core/gltf/references.h"
 #include "libscene/query/accessor.h"
 
 #include <algorithm>

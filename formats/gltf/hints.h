@@ -1,7 +1,7 @@
 #pragma once
 
-#include "formats/gltf/header.h"
-#include "formats/gltf/objects.h"
+#include "libscene/core/gltf/header.h"
+#include "libscene/core/gltf/objects.h"
 
 #include <map>
 

@@ -1,6 +1,6 @@
 #include "formats/gltf/layout.h"
 
-#include "libscene/core/limits.h"
+#include "libscene/base/limits.h"
 
 namespace scene::gltf {
 namespace {

@@ -1,7 +1,7 @@
 #include "formats/gltf/link.h"
 
 #include "formats/gltf/layout.h"
-#include "libscene/core/limits.h"
+#include "libscene/base/limits.h"
 #include "libscene/query/collect.h"
 #include "libscene/query/order.h"
 

@@ -1,10 +1,10 @@
 #include "formats/gltf/linked_files.h"
 
 #include "formats/gltf/container.h"
-#include "formats/gltf/kinds.h"
-#include "formats/gltf/uri.h"
 #include "formats/io/locator.h"
-#include "formats/json/json.h"
+#include "formats/io/uri.h"
+#include "libscene/base/json.h"
+#include "libscene/core/gltf/kinds.h"
 
 #include <algorithm>
 

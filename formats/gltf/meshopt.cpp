@@ -1,5 +1,5 @@
 #include "formats/gltf/compression.h"
-#include "libscene/core/limits.h"
+#include "libscene/base/limits.h"
 
 #include <meshoptimizer.h>
 

@@ -1,8 +1,8 @@
 #include "formats/gltf/pack.h"
 
 #include "formats/gltf/ranges.h"
-#include "formats/gltf/uri.h"
 #include "formats/io/locator.h"
+#include "formats/io/uri.h"
 #include "libscene/edit/build.h"
 
 namespace scene::gltf {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/gltf/kinds.h"
+#include "libscene/core/gltf/kinds.h"
 
 namespace scene::gltf {
 

@@ -1,7 +1,7 @@
 #include "formats/gltf/resources.h"
 
-#include "formats/gltf/uri.h"
-#include "formats/json/json.h"
+#include "formats/io/uri.h"
+#include "libscene/base/json.h"
 
 namespace scene::gltf {
 namespace {

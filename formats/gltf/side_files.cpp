@@ -1,7 +1,7 @@
 #include "formats/gltf/side_files.h"
 
-#include "formats/gltf/uri.h"
 #include "formats/io/locator.h"
+#include "formats/io/uri.h"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "formats/gltf/survivors.h"
 
-#include "formats/gltf/references.h"
+#include "libscene/core/gltf/references.h"
 
 #include <map>
 
@@ -224,27 +224,6 @@ NameSet abandonedExtensions(const Scene& scene, const Survivors& survivors) {
             abandon(path[1]);
     }
     return abandoned;
-}
-
-Animation withChannels(const Animation& animation, std::span<const uint32_t> channels) {
-    Animation part{animation.name, animation.source};
-    std::map<uint32_t, uint32_t> curves;
-    for (const uint32_t channel : channels)
-        curves.emplace(animation.channels[channel].curve, 0);
-    for (auto& [old, place] : curves) {
-        place = static_cast<uint32_t>(part.curves.size());
-        part.curves.push_back(animation.curves[old]);
-    }
-    for (const uint32_t channel : channels)
-        part.channels.emplace_back(animation.channels[channel]).curve = curves[animation.channels[channel].curve];
-    return part;
-}
-
-std::optional<Address> targetOf(const Channel& channel) {
-    if (channel.node)
-        return Address{Kind::node, channel.node.index};
-    const auto pointer = splitPointer(channel.pointer);
-    return pointer ? std::optional(pointer->first) : std::nullopt;
 }
 
 } // namespace scene::gltf

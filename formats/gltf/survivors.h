@@ -34,10 +34,4 @@ Survivors findSurvivors(const Scene& scene, const Context& context, Notes& notes
 /// The declared extensions whose last use has gone, or that no longer hold.
 NameSet abandonedExtensions(const Scene& scene, const Survivors& survivors);
 
-/// An animation with only some of its channels, and the curves that they use.
-Animation withChannels(const Animation& animation, std::span<const uint32_t> channels);
-
-/// The object that a channel animates, if it names one.
-std::optional<Address> targetOf(const Channel& channel);
-
 } // namespace scene::gltf

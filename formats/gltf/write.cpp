@@ -1,10 +1,10 @@
-#include "formats/export/names.h"
 #include "formats/gltf/container.h"
 #include "formats/gltf/emit.h"
 #include "formats/gltf/gltf.h"
 #include "formats/gltf/pack.h"
 #include "formats/gltf/side_files.h"
-#include "formats/gltf/uri.h"
+#include "formats/io/names.h"
+#include "formats/io/uri.h"
 
 #include <optional>
 

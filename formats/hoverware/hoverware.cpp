@@ -1,10 +1,10 @@
 #include "formats/hoverware/hoverware.h"
 
-#include "formats/common/axes.h"
-#include "formats/common/place.h"
-#include "formats/gltf/graft.h"
+#include "formats/conventions/axes.h"
+#include "formats/conventions/place.h"
 #include "formats/hoverware/meshes.h"
 #include "formats/hoverware/parser.h"
+#include "libscene/edit/graft.h"
 #include "libscene/query/collect.h"
 
 #include <glm/gtc/quaternion.hpp>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/formats.h"
+#include "formats/io/options.h"
 
 // HoverWare object files in their text form.
 namespace scene::hoverware {

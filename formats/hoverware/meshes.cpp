@@ -1,8 +1,8 @@
 #include "formats/hoverware/meshes.h"
 
-#include "formats/common/phong.h"
-#include "formats/common/winding.h"
 #include "formats/hoverware/shapes.h"
+#include "formats/phong/exponent.h"
+#include "libscene/mesh/winding.h"
 
 #include <algorithm>
 #include <set>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "formats/formats.h"
 #include "formats/hoverware/objects.h"
+#include "formats/io/options.h"
 
 #include <deque>
 

@@ -1,8 +1,8 @@
 #include "formats/ifc/bodies.h"
 
-#include "formats/common/axes.h"
-#include "formats/common/place.h"
-#include "formats/common/weld.h"
+#include "formats/conventions/axes.h"
+#include "formats/conventions/place.h"
+#include "formats/conventions/weld.h"
 #include "libscene/mesh/normals.h"
 #include "libscene/mesh/triangulate.h"
 

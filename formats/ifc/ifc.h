@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/formats.h"
+#include "formats/io/options.h"
 
 // Industry Foundation Classes in STEP form: IFC2X3, IFC4 and IFC4X3.
 namespace scene::ifc {

@@ -1,6 +1,6 @@
-#include "formats/helper/serve.h"
 #include "formats/ifc/ifc.h"
+#include "formats/process/serve.h"
 
 int main(int argc, char** argv) {
-    return scene::helper::serve(argc, argv, scene::ifc::read);
+    return scene::process::serve(argc, argv, scene::ifc::read);
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "formats/ifc/step.h"
-#include "libscene/core/math.h"
+#include "libscene/base/math.h"
 
 namespace scene::ifc {
 

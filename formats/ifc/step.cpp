@@ -1,7 +1,7 @@
 #include "formats/ifc/step.h"
 
-#include "formats/common/lines.h"
 #include "formats/ifc/strings.h"
+#include "formats/io/lines.h"
 
 #include <algorithm>
 #include <charconv>

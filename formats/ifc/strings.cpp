@@ -1,7 +1,7 @@
 #include "formats/ifc/strings.h"
 
-#include "formats/common/lines.h"
 #include "formats/io/file.h"
+#include "formats/io/lines.h"
 
 #include <iconv.h>
 

@@ -1,7 +1,7 @@
 #include "formats/ifc/styles.h"
 
-#include "formats/common/phong.h"
 #include "formats/ifc/placement.h"
+#include "formats/phong/exponent.h"
 
 #include <algorithm>
 

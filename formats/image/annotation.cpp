@@ -3,7 +3,7 @@
 #include "formats/image/codecs.h"
 #include "formats/image/header.h"
 #include "formats/io/locator.h"
-#include "libscene/core/error.h"
+#include "libscene/base/error.h"
 
 #include <webp/mux.h>
 

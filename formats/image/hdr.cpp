@@ -1,7 +1,7 @@
 #include "formats/image/hdr.h"
 
-#include "libscene/core/bytes.h"
-#include "libscene/core/error.h"
+#include "libscene/base/bytes.h"
+#include "libscene/base/error.h"
 
 #include <cmath>
 #include <sstream>

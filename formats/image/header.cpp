@@ -2,8 +2,8 @@
 
 #include "formats/image/image.h"
 #include "formats/io/locator.h"
-#include "libscene/core/error.h"
-#include "libscene/core/limits.h"
+#include "libscene/base/error.h"
+#include "libscene/base/limits.h"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "libscene/render/picture.h"
+#include "libscene/picture/picture.h"
 
 #include <string_view>
 

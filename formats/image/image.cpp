@@ -2,7 +2,7 @@
 
 #include "formats/image/codecs.h"
 #include "formats/io/locator.h"
-#include "libscene/core/error.h"
+#include "libscene/base/error.h"
 
 namespace scene {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "libscene/core/bytes.h"
-#include "libscene/render/picture.h"
+#include "libscene/base/bytes.h"
+#include "libscene/picture/picture.h"
 
 #include <optional>
 

@@ -1,6 +1,6 @@
 #include "formats/image/codecs.h"
 #include "formats/image/header.h"
-#include "libscene/core/error.h"
+#include "libscene/base/error.h"
 
 #include <glm/vec3.hpp>
 #include <turbojpeg.h>

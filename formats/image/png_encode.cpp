@@ -1,5 +1,5 @@
 #include "formats/image/codecs.h"
-#include "libscene/core/parallel.h"
+#include "libscene/base/parallel.h"
 
 #include <libdeflate.h>
 #include <zlib.h>

@@ -1,5 +1,5 @@
 #include "formats/image/image.h"
-#include "libscene/core/error.h"
+#include "libscene/base/error.h"
 
 #include <webp/mux.h>
 

@@ -117,18 +117,6 @@ bool liesUnder(const Path& path, const Path& folder) {
     return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first == folder.end();
 }
 
-std::string_view withoutBom(std::string_view text) {
-    return text.starts_with("\xef\xbb\xbf") ? text.substr(3) : text;
-}
-
-std::string toLower(std::string_view text) {
-    std::string lower(text);
-    for (char& c : lower)
-        if (c >= 'A' && c <= 'Z')
-            c = static_cast<char>(c - 'A' + 'a');
-    return lower;
-}
-
 std::string lowerExtension(const Path& path) {
     return toLower(path.extension().native());
 }

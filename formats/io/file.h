@@ -1,7 +1,8 @@
 #pragma once
 
-#include "libscene/core/bytes.h"
-#include "libscene/core/error.h"
+#include "libscene/base/bytes.h"
+#include "libscene/base/error.h"
+#include "libscene/base/text.h"
 
 #include <filesystem>
 #include <functional>
@@ -39,12 +40,8 @@ std::string shownPath(const Path& real);
 /// Whether `path` is `folder` or lies below it, going by their spelling.
 bool liesUnder(const Path& path, const Path& folder);
 
-/// Text without its byte order mark.
-std::string_view withoutBom(std::string_view text);
-
 /// ".glb" for "MODEL.GLB".
 std::string lowerExtension(const Path& path);
-std::string toLower(std::string_view text);
 
 /// What to write, in order. It is never joined in memory.
 using Pieces = std::vector<Bytes>;

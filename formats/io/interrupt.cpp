@@ -1,6 +1,6 @@
 #include "formats/io/interrupt.h"
 
-#include "libscene/core/error.h"
+#include "libscene/base/error.h"
 
 #include <atomic>
 #include <csignal>

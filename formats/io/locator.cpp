@@ -1,7 +1,7 @@
 #include "formats/io/locator.h"
 
 #include "formats/io/private_folders.h"
-#include "libscene/core/error.h"
+#include "libscene/base/error.h"
 
 #include <algorithm>
 #include <array>

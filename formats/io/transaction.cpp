@@ -2,7 +2,7 @@
 #include "formats/io/file.h"
 #include "formats/io/interrupt.h"
 #include "formats/io/users.h"
-#include "libscene/core/hash.h"
+#include "libscene/base/hash.h"
 
 #include <algorithm>
 #include <array>

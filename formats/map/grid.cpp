@@ -1,7 +1,7 @@
 #include "formats/map/grid.h"
 
-#include "formats/helper/call.h"
 #include "formats/map/protocol.h"
+#include "formats/process/call.h"
 
 namespace scene::map {
 
@@ -10,7 +10,7 @@ bool isGridFormat(std::string_view format) {
 }
 
 HeightGrid readGrid(const Bytes& bytes, const Path& path, const ReadOptions& options, Notes& notes) {
-    const auto [result, samples] = helper::ask(helperProgram, bytes, path, options, notes);
+    const auto [result, samples] = process::ask(helperProgram, bytes, path, options, notes);
     const GridHeader header = result.as<GridHeader>()[0];
     HeightGrid grid{{header.columns, header.rows, samples.as<float>(), header.scale, header.offset, header.noData},
                     header.corner,

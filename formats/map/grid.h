@@ -1,7 +1,7 @@
 #pragma once
 
-#include "formats/formats.h"
-#include "libscene/terrain/height_grid.h"
+#include "formats/io/options.h"
+#include "libscene/ops/terrain/height_grid.h"
 
 // Elevation grids: GeoTIFF, ESRI ASCII and grey PNG. GDAL reads them in a helper, which hands the samples over in a
 // mapped file. All throw Error with the place and the cause, but not the path.

@@ -1,10 +1,10 @@
 #include "formats/map/place.h"
 
-#include "formats/gltf/header.h"
-#include "formats/helper/call.h"
-#include "formats/json/edit.h"
-#include "formats/json/writer.h"
 #include "formats/map/protocol.h"
+#include "formats/process/call.h"
+#include "libscene/base/json_edit.h"
+#include "libscene/base/json_writer.h"
+#include "libscene/core/gltf/header.h"
 
 #include <algorithm>
 #include <array>
@@ -16,7 +16,7 @@ namespace {
 constexpr std::string_view rtc = "CESIUM_RTC";
 
 Array<double> ask(std::string_view question, std::string json, Notes& notes) {
-    return helper::ask(helperProgram, Bytes::owning(std::move(json)), "-", {.format = std::string(question)}, notes)
+    return process::ask(helperProgram, Bytes::owning(std::move(json)), "-", {.format = std::string(question)}, notes)
         .result.as<double>();
 }
 

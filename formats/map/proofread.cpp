@@ -1,8 +1,8 @@
 #include "formats/map/proofread.h"
 
 #include "formats/io/file.h"
-#include "libscene/core/error.h"
-#include "libscene/core/limits.h"
+#include "libscene/base/error.h"
+#include "libscene/base/limits.h"
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "libscene/core/bytes.h"
+#include "libscene/base/bytes.h"
 
 #include <cstdint>
 #include <optional>

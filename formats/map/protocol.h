@@ -1,6 +1,6 @@
 #pragma once
 
-#include "libscene/terrain/map_frame.h"
+#include "libscene/ops/terrain/map_frame.h"
 
 // What the tools and the helper that holds GDAL say to each other. The format in a request is a grid's, or one of the
 // questions below, which come as JSON and are answered with an array of doubles.

@@ -1,6 +1,6 @@
 #include "formats/obj/geometry.h"
 
-#include "formats/common/weld.h"
+#include "formats/conventions/weld.h"
 #include "libscene/mesh/normals.h"
 #include "libscene/mesh/triangulate.h"
 

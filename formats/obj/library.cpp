@@ -1,7 +1,7 @@
 #include "formats/obj/library.h"
 
-#include "formats/common/lines.h"
-#include "formats/common/missing_file.h"
+#include "formats/conventions/missing_file.h"
+#include "formats/io/lines.h"
 #include "formats/obj/statements.h"
 
 #include <fmt/ranges.h>
@@ -35,7 +35,7 @@ bool takesOneWord(std::string_view option) {
 }
 
 /// Takes the options off the start of `rest`.
-void takeOptions(std::string_view& rest, classic::Map& map) {
+void takeOptions(std::string_view& rest, phong::Map& map) {
     for (std::string_view after = rest, option; (option = takeWord(after)).starts_with('-') && !after.empty();
          rest = after) {
         if (takesOneWord(option)) {
@@ -70,8 +70,8 @@ std::string takeFileName(std::string_view& rest, const EndsAt& endsAt) {
 }
 
 /// Options belong before the file, but some exporters write them after it.
-classic::Map readMap(std::string_view rest) {
-    classic::Map map;
+phong::Map readMap(std::string_view rest) {
+    phong::Map map;
     takeOptions(rest, map);
     map.reference = takeFileName(rest, [](std::string_view last, std::string_view next) {
         return last.find('.') != std::string_view::npos &&
@@ -135,7 +135,7 @@ void Library::readMaterials(std::string_view file, std::string_view text) {
             into = &entries_[last_].statements;
             into->isBlenders = isBlenders;
         } else if (keyword.starts_with("map_") || isAmong(keyword, {"bump", "norm", "disp", "decal", "refl"})) {
-            if (const classic::Map map = readMap(rest)) {
+            if (const phong::Map map = readMap(rest)) {
                 into->maps[keyword] = map;
                 into->references.push_back(map.reference);
             }

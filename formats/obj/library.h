@@ -1,7 +1,7 @@
 #pragma once
 
 #include "formats/obj/meaning.h"
-#include "libscene/core/error.h"
+#include "libscene/base/error.h"
 
 #include <set>
 
@@ -38,7 +38,7 @@ private:
     Locator locator_;
     std::string stem_;
     Notes& notes_;
-    classic::Images images_;
+    phong::Images images_;
     std::map<std::string, Entry> entries_;
     std::set<std::string> opened_;
     std::string last_;

@@ -1,6 +1,6 @@
 #include "formats/obj/meaning.h"
 
-#include "formats/common/phong.h"
+#include "formats/phong/exponent.h"
 
 #include <algorithm>
 #include <cmath>
@@ -13,22 +13,22 @@ class Interpreter {
 public:
     explicit Interpreter(const Statements& from) : from_(from) {}
 
-    classic::Description description(const std::string& name) const {
-        classic::Description into{.name = name,
-                                  .diffuse = color("kd").value_or(Vec3(from_.isBlenders ? 0.8 : 0.6)),
-                                  .opacity = opacity(),
-                                  .roughness = roughness(),
-                                  .metallic = number("pm").value_or(isBlendersMetal() ? number("ka").value_or(1) : 0),
-                                  .emissive = color("ke").value_or(Vec3(0)),
-                                  .colorMap = map({"map_kd"}),
-                                  .opacityMap = map({"map_d"}),
-                                  .roughnessMap = roughnessMap(),
-                                  .metalMap = from_.isBlenders ? map({"map_pm", "map_refl", "refl"}) : map({"map_pm"}),
-                                  .normalMap = map({"norm", "map_kn"}),
-                                  .bumpMap = map({"map_bump", "bump"}),
-                                  .emissionMap = map({"map_ke", "map_emissive"}),
-                                  .specularMap = map({"map_ks"}),
-                                  .references = from_.references};
+    phong::Description description(const std::string& name) const {
+        phong::Description into{.name = name,
+                                .diffuse = color("kd").value_or(Vec3(from_.isBlenders ? 0.8 : 0.6)),
+                                .opacity = opacity(),
+                                .roughness = roughness(),
+                                .metallic = number("pm").value_or(isBlendersMetal() ? number("ka").value_or(1) : 0),
+                                .emissive = color("ke").value_or(Vec3(0)),
+                                .colorMap = map({"map_kd"}),
+                                .opacityMap = map({"map_d"}),
+                                .roughnessMap = roughnessMap(),
+                                .metalMap = from_.isBlenders ? map({"map_pm", "map_refl", "refl"}) : map({"map_pm"}),
+                                .normalMap = map({"norm", "map_kn"}),
+                                .bumpMap = map({"map_bump", "bump"}),
+                                .emissionMap = map({"map_ke", "map_emissive"}),
+                                .specularMap = map({"map_ks"}),
+                                .references = from_.references};
         // A grey beside a texture is only an exporter's default, and in Blender a texture replaces any value.
         into.tints = !from_.isBlenders && into.diffuse != Vec3(into.diffuse.r);
         if (from_.isBlenders && into.opacityMap)
@@ -90,7 +90,7 @@ private:
     double share(const std::string& keyword) const { return std::clamp(number(keyword).value_or(0), 0.0, 1.0); }
 
     /// The first that is there.
-    classic::Map map(std::initializer_list<std::string> keywords) const {
+    phong::Map map(std::initializer_list<std::string> keywords) const {
         for (const std::string& keyword : keywords)
             if (const auto found = from_.maps.find(keyword); found != from_.maps.end())
                 return found->second;
@@ -119,11 +119,11 @@ private:
     }
 
     /// Outside Blender, map_Ns multiplies the exponent.
-    classic::Map roughnessMap() const {
+    phong::Map roughnessMap() const {
         const double exponent = number("ns").value_or(0);
         if (from_.isBlenders || map({"map_pr"}) || exponent <= 0)
             return from_.isBlenders ? map({"map_pr", "map_ns"}) : map({"map_pr"});
-        classic::Map exponents = map({"map_ns"});
+        phong::Map exponents = map({"map_ns"});
         if (exponents) {
             exponents.base *= exponent;
             exponents.gain *= exponent;
@@ -137,9 +137,9 @@ private:
 
 } // namespace
 
-Material materialOf(const std::string& name, const Statements& statements, classic::Images& images, Notes& notes) {
+Material materialOf(const std::string& name, const Statements& statements, phong::Images& images, Notes& notes) {
     const Interpreter interpreter(statements);
-    return classic::convert(interpreter.description(name), images, notes, interpreter.layers());
+    return phong::convert(interpreter.description(name), images, notes, interpreter.layers());
 }
 
 } // namespace scene::obj

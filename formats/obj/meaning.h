@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/classic/material.h"
+#include "formats/phong/material.h"
 
 namespace scene::obj {
 
@@ -8,13 +8,13 @@ namespace scene::obj {
 struct Statements {
     /// A single number is there three times.
     std::map<std::string, Vec3> values;
-    std::map<std::string, classic::Map> maps;
+    std::map<std::string, phong::Map> maps;
     /// The pictures, in the file's order.
     std::vector<std::string> references;
     /// Blender puts the inputs of its Principled shader under the old keywords.
     bool isBlenders = false;
 };
 
-Material materialOf(const std::string& name, const Statements& statements, classic::Images& images, Notes& notes);
+Material materialOf(const std::string& name, const Statements& statements, phong::Images& images, Notes& notes);
 
 } // namespace scene::obj

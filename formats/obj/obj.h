@@ -1,7 +1,7 @@
 #pragma once
 
-#include "formats/helper/serve.h"
 #include "formats/obj/statements.h"
+#include "formats/process/serve.h"
 
 // Wavefront OBJ files and their MTL libraries.
 namespace scene::obj {
@@ -10,6 +10,6 @@ namespace scene::obj {
 Scene sceneOf(Contents contents, const Path& path, const ReadOptions& options, Notes& notes);
 
 /// What the current stage draws at rest, in world space. With an MTL file and textures beside it, unless `path` is "-".
-helper::Exported write(const Scene& scene, const Path& path, const WriteOptions& options, Notes& notes);
+process::Exported write(const Scene& scene, const Path& path, const WriteOptions& options, Notes& notes);
 
 } // namespace scene::obj

@@ -1,9 +1,9 @@
-#include "formats/common/axes.h"
+#include "formats/conventions/axes.h"
 #include "formats/obj/geometry.h"
 #include "formats/obj/library.h"
 #include "formats/obj/obj.h"
 #include "formats/obj/smoothing.h"
-#include "libscene/core/parallel.h"
+#include "libscene/base/parallel.h"
 #include "libscene/edit/tangents.h"
 
 #include <algorithm>
@@ -102,7 +102,7 @@ void addPrimitives(Scene& scene, Run& run, MaterialId material, Mesh& mesh) {
     for (size_t index = 0; index < run.vertices.size(); ++index) {
         Vertices& vertices = run.vertices[index];
         const bool isAnisotropic = scene.materials[material].anisotropy > 0 && !scene.materials[material].normalTexture;
-        if (isAnisotropic || classic::texCoordsNeeded(scene.materials[material]) > 0)
+        if (isAnisotropic || phong::texCoordsNeeded(scene.materials[material]) > 0)
             vertices.texCoords.resize(vertices.positions.size(), Vec2f(0));
         mesh.primitives.push_back(addPrimitive(scene, std::move(vertices), material));
         mesh.primitives.back().mode = run.part.primitives[index].mode;

@@ -1,9 +1,9 @@
 #include "formats/obj/statements.h"
 
 #include "formats/io/file.h"
-#include "libscene/core/concatenated.h"
-#include "libscene/core/error.h"
-#include "libscene/core/parallel.h"
+#include "libscene/base/concatenated.h"
+#include "libscene/base/error.h"
+#include "libscene/base/parallel.h"
 
 #include <algorithm>
 #include <array>

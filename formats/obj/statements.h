@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/common/lines.h"
+#include "formats/io/lines.h"
 
 #include <cstdint>
 #include <optional>

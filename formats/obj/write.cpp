@@ -1,8 +1,8 @@
-#include "formats/export/encoding.h"
-#include "formats/export/losses.h"
-#include "formats/export/names.h"
+#include "formats/io/names.h"
 #include "formats/obj/obj.h"
 #include "formats/obj/write_library.h"
+#include "formats/snapshot/encoding.h"
+#include "formats/snapshot/losses.h"
 
 #include <algorithm>
 
@@ -86,7 +86,7 @@ private:
 
 } // namespace
 
-helper::Exported write(const Scene& original, const Path& path, const WriteOptions& /*options*/, Notes& notes) {
+process::Exported write(const Scene& original, const Path& path, const WriteOptions& /*options*/, Notes& notes) {
     Scene scene = original;
     leadWithFirstMap(scene);
     const Snapshot snapshot(scene);
@@ -101,7 +101,7 @@ helper::Exported write(const Scene& original, const Path& path, const WriteOptio
                 .metalAndRoughnessTextures = dressed},
                notes);
 
-    helper::Exported files;
+    process::Exported files;
     std::string text = "# Metres, Y up\n";
     std::vector<std::string> materials;
     if (dressed) {

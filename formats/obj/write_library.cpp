@@ -1,10 +1,10 @@
 #include "formats/obj/write_library.h"
 
-#include "formats/classic/images.h"
-#include "formats/common/phong.h"
-#include "formats/export/encoding.h"
-#include "formats/export/names.h"
 #include "formats/image/codecs.h"
+#include "formats/io/names.h"
+#include "formats/phong/exponent.h"
+#include "formats/phong/images.h"
+#include "formats/snapshot/encoding.h"
 
 #include <array>
 #include <cmath>
@@ -71,7 +71,7 @@ std::optional<std::string> layoutOptions(const TextureUse& use, const TextureUse
 
 class LibraryWriter {
 public:
-    LibraryWriter(const Scene& scene, const Path& main, helper::Exported& files, Notes& notes)
+    LibraryWriter(const Scene& scene, const Path& main, process::Exported& files, Notes& notes)
         : scene_(scene), main_(main), files_(files), notes_(notes) {}
 
     std::string text;
@@ -160,7 +160,7 @@ private:
             return entry->second;
         Bytes content = bytesOf(scene_, baking.image);
         if (baking != Baking{baking.image}) {
-            const std::optional<Picture> picture = classic::decodePicture(content);
+            const std::optional<Picture> picture = phong::decodePicture(content);
             if (!picture)
                 return entry->second;
             content = encodePng(baked(*picture, baking));
@@ -173,7 +173,7 @@ private:
 
     const Scene& scene_;
     const Path& main_;
-    helper::Exported& files_;
+    process::Exported& files_;
     Notes& notes_;
     const Material* material_ = nullptr;
     FileNames names_;
@@ -195,7 +195,7 @@ void leadWithFirstMap(Scene& scene) {
 }
 
 std::string addLibrary(const Scene& scene, const Snapshot& snapshot, std::span<const std::string> names,
-                       const Path& main, helper::Exported& files, Notes& notes) {
+                       const Path& main, process::Exported& files, Notes& notes) {
     LibraryWriter writer(scene, main, files, notes);
     for (size_t index = 0; index < names.size(); ++index) {
         const MaterialId id = snapshot.materials[index];

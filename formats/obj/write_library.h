@@ -1,7 +1,7 @@
 #pragma once
 
-#include "formats/export/snapshot.h"
-#include "formats/helper/serve.h"
+#include "formats/process/serve.h"
+#include "formats/snapshot/snapshot.h"
 
 namespace scene::obj {
 
@@ -11,6 +11,6 @@ void leadWithFirstMap(Scene& scene);
 
 /// Adds the MTL file and its pictures to `files`, and returns its name. `names` go with the snapshot's materials.
 std::string addLibrary(const Scene& scene, const Snapshot& snapshot, std::span<const std::string> names,
-                       const Path& main, helper::Exported& files, Notes& notes);
+                       const Path& main, process::Exported& files, Notes& notes);
 
 } // namespace scene::obj

@@ -1,8 +1,8 @@
 #include "formats/ply/ply.h"
 
-#include "formats/common/axes.h"
-#include "formats/common/external_image.h"
-#include "formats/common/weld.h"
+#include "formats/conventions/axes.h"
+#include "formats/conventions/weld.h"
+#include "formats/io/external_image.h"
 #include "formats/ply/rows.h"
 #include "libscene/mesh/normals.h"
 #include "libscene/mesh/triangulate.h"

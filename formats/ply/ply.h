@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/formats.h"
+#include "formats/io/options.h"
 
 // PLY meshes and point clouds. Assimp drops the colours of their faces, the seams of their textures and the centimetres
 // of their map coordinates.

@@ -1,7 +1,7 @@
 #include "formats/ply/rows.h"
 
 #include "formats/io/file.h"
-#include "libscene/core/error.h"
+#include "libscene/base/error.h"
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
-#include "formats/export/encoding.h"
-#include "formats/export/losses.h"
 #include "formats/ply/ply.h"
+#include "formats/snapshot/encoding.h"
+#include "formats/snapshot/losses.h"
 #include "libscene/mesh/normals.h"
 
 #include <numeric>

@@ -1,6 +1,6 @@
-#include "formats/common/axes.h"
-#include "formats/common/lines.h"
-#include "formats/common/weld.h"
+#include "formats/conventions/axes.h"
+#include "formats/conventions/weld.h"
+#include "formats/io/lines.h"
 #include "formats/stl/stl.h"
 
 #include <array>

@@ -1,5 +1,5 @@
-#include "formats/export/encoding.h"
-#include "formats/export/losses.h"
+#include "formats/snapshot/encoding.h"
+#include "formats/snapshot/losses.h"
 #include "formats/stl/stl.h"
 
 namespace scene::stl {

@@ -1,6 +1,6 @@
 #include "formats/threemf/layers.h"
 
-#include "formats/export/snapshot.h"
+#include "formats/snapshot/snapshot.h"
 
 #include <algorithm>
 #include <array>

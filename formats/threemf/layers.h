@@ -1,7 +1,7 @@
 #pragma once
 
-#include "libscene/core/math.h"
-#include "libscene/render/picture.h"
+#include "libscene/base/math.h"
+#include "libscene/picture/picture.h"
 
 #include <span>
 #include <vector>

@@ -1,5 +1,5 @@
 #include "formats/threemf/threemf.h"
 
 int main(int argc, char** argv) {
-    return scene::helper::serve(argc, argv, scene::threemf::read, scene::threemf::write);
+    return scene::process::serve(argc, argv, scene::threemf::read, scene::threemf::write);
 }

@@ -1,7 +1,7 @@
 #include "formats/threemf/meshes.h"
 
-#include "formats/common/axes.h"
-#include "formats/common/weld.h"
+#include "formats/conventions/axes.h"
+#include "formats/conventions/weld.h"
 #include "formats/threemf/xml.h"
 
 namespace scene::threemf {

@@ -1,8 +1,8 @@
 #include "formats/threemf/package.h"
 
-#include "formats/gltf/uri.h"
-#include "formats/helper/process.h"
-#include "libscene/core/limits.h"
+#include "formats/io/uri.h"
+#include "formats/process/process.h"
+#include "libscene/base/limits.h"
 
 #include <unzip.h>
 #include <zip.h>
@@ -23,8 +23,8 @@ std::string keyOf(std::string_view name) {
 } // namespace
 
 Package::Package(const Bytes& bytes)
-    : size_(bytes.size()), file_(helper::memoryFile({bytes})),
-      archive_(unzOpen64(helper::pathOf(file_).c_str()), unzClose) {
+    : size_(bytes.size()), file_(process::memoryFile({bytes})),
+      archive_(unzOpen64(process::pathOf(file_).c_str()), unzClose) {
     if (!archive_)
         throw Error("not a 3MF file, or cut short: it is no whole ZIP archive");
     std::string name(UINT16_MAX, '\0');
@@ -72,8 +72,8 @@ Document::Document(const Package& package, std::string_view name) : text_(packag
 }
 
 Bytes pack(const std::map<std::string, Bytes>& parts) {
-    const Descriptor file(helper::memoryFile({}));
-    zipFile archive = zipOpen64(helper::pathOf(file).c_str(), APPEND_STATUS_CREATE);
+    const Descriptor file(process::memoryFile({}));
+    zipFile archive = zipOpen64(process::pathOf(file).c_str(), APPEND_STATUS_CREATE);
     zip_fileinfo info{};
     info.tmz_date.tm_mday = 1;
     info.tmz_date.tm_year = 1980;
@@ -89,7 +89,7 @@ Bytes pack(const std::map<std::string, Bytes>& parts) {
     }
     if (zipClose(archive, nullptr) != ZIP_OK || !whole)
         throw Error("cannot put the 3MF package together");
-    return readFile(helper::pathOf(file));
+    return readFile(process::pathOf(file));
 }
 
 } // namespace scene::threemf

@@ -1,8 +1,8 @@
 #include "formats/threemf/properties.h"
 
-#include "formats/common/lines.h"
 #include "formats/image/codecs.h"
 #include "formats/image/image.h"
+#include "formats/io/lines.h"
 #include "formats/io/locator.h"
 #include "formats/threemf/xml.h"
 

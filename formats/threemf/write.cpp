@@ -1,8 +1,8 @@
-#include "formats/common/weld.h"
-#include "formats/export/encoding.h"
-#include "formats/export/losses.h"
-#include "formats/export/names.h"
+#include "formats/conventions/weld.h"
 #include "formats/io/locator.h"
+#include "formats/io/names.h"
+#include "formats/snapshot/encoding.h"
+#include "formats/snapshot/losses.h"
 #include "formats/threemf/package.h"
 #include "formats/threemf/threemf.h"
 
@@ -290,7 +290,7 @@ private:
 
 } // namespace
 
-helper::Exported write(const Scene& scene, const Path& /*path*/, const WriteOptions& /*options*/, Notes& notes) {
+process::Exported write(const Scene& scene, const Path& /*path*/, const WriteOptions& /*options*/, Notes& notes) {
     const Snapshot snapshot(scene);
     noteLosses(
         scene, snapshot, "3MF",

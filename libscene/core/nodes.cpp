@@ -1,6 +1,6 @@
 #include "libscene/core/nodes.h"
 
-#include "libscene/core/error.h"
+#include "libscene/base/error.h"
 
 #include <algorithm>
 

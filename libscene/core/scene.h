@@ -1,8 +1,8 @@
 #pragma once
 
+#include "libscene/base/error.h"
 #include "libscene/core/animation.h"
 #include "libscene/core/components.h"
-#include "libscene/core/error.h"
 #include "libscene/core/material.h"
 #include "libscene/core/nodes.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "libscene/ops/box_mesh.h"
-#include "libscene/render/picture.h"
+#include "libscene/picture/picture.h"
 
 // Ladders of detail levels made of boxes. Level 0 is the original. Then come any simplified copies, one box for each
 // mesh node, boxes for larger and larger subtrees, and one box for all.

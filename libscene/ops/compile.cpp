@@ -1,6 +1,6 @@
 #include "libscene/ops/compile.h"
 
-#include "libscene/core/parallel.h"
+#include "libscene/base/parallel.h"
 #include "libscene/edit/placer.h"
 #include "libscene/edit/unshare.h"
 #include "libscene/ops/compile/instances.h"

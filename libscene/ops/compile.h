@@ -1,7 +1,7 @@
 #pragma once
 
 #include "libscene/core/scene.h"
-#include "libscene/render/picture.h"
+#include "libscene/picture/picture.h"
 
 // The compile action: the same picture in fewer draw calls.
 //

@@ -1,6 +1,6 @@
 #include "libscene/query/accessor.h"
 
-#include "libscene/core/limits.h"
+#include "libscene/base/limits.h"
 #include "libscene/query/stored_value.h"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "libscene/core/error.h"
+#include "libscene/base/error.h"
 #include "libscene/core/nodes.h"
 
 namespace scene {

@@ -1,7 +1,7 @@
 #include "libscene/query/geometry.h"
 
-#include "libscene/core/once.h"
-#include "libscene/core/parallel.h"
+#include "libscene/base/once.h"
+#include "libscene/base/parallel.h"
 #include "libscene/query/accessor.h"
 #include "libscene/query/bounds.h"
 #include "libscene/query/deform.h"

@@ -1,6 +1,6 @@
 #include "libscene/query/pairing.h"
 
-#include "libscene/core/hash.h"
+#include "libscene/base/hash.h"
 #include "libscene/query/collect.h"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "libscene/query/traverse.h"
 
-#include "libscene/core/limits.h"
+#include "libscene/base/limits.h"
 #include "libscene/query/finite.h"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "libscene/ray/bvh.h"
 
-#include "libscene/core/error.h"
+#include "libscene/base/error.h"
 #include "libscene/ray/piercer.h"
 
 #if SCENE_EMBREE_VERSION >= 4

@@ -1,6 +1,6 @@
 #include "libscene/ray/ray.h"
 
-#include "libscene/core/error.h"
+#include "libscene/base/error.h"
 
 #include <cmath>
 

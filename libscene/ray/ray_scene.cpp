@@ -1,6 +1,6 @@
 #include "libscene/ray/ray_scene.h"
 
-#include "libscene/core/parallel.h"
+#include "libscene/base/parallel.h"
 
 #include <algorithm>
 #include <tuple>

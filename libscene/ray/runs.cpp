@@ -1,7 +1,7 @@
 #include "libscene/ray/runs.h"
 
-#include "libscene/core/concatenated.h"
-#include "libscene/core/parallel.h"
+#include "libscene/base/concatenated.h"
+#include "libscene/base/parallel.h"
 #include "libscene/ray/curve.h"
 
 #include <algorithm>

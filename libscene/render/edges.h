@@ -1,6 +1,6 @@
 #pragma once
 
-#include "libscene/render/lanes.h"
+#include "libscene/base/lanes.h"
 
 namespace scene::render {
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "libscene/picture/picture.h"
 #include "libscene/query/collect.h"
-#include "libscene/render/picture.h"
 
 // Estimates of what a scene takes of a GPU's memory.
 namespace scene {

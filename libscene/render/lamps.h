@@ -1,6 +1,6 @@
 #pragma once
 
-#include "libscene/render/lanes.h"
+#include "libscene/base/lanes.h"
 #include "libscene/render/renderer.h"
 
 // The scene's own lights, as KHR_lights_punctual defines them.

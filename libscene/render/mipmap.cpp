@@ -1,6 +1,6 @@
 #include "libscene/render/mipmap.h"
 
-#include "libscene/core/parallel.h"
+#include "libscene/base/parallel.h"
 
 #include <algorithm>
 #include <cstring>

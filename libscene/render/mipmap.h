@@ -1,7 +1,7 @@
 #pragma once
 
 #include "libscene/core/material.h"
-#include "libscene/render/color.h"
+#include "libscene/picture/color.h"
 
 namespace scene::render {
 

@@ -1,6 +1,6 @@
 #include "libscene/render/occlusion.h"
 
-#include "libscene/core/parallel.h"
+#include "libscene/base/parallel.h"
 #include "libscene/render/finish.h"
 #include "libscene/render/front.h"
 #include "libscene/render/samples.h"

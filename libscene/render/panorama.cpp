@@ -1,4 +1,4 @@
-#include "libscene/core/parallel.h"
+#include "libscene/base/parallel.h"
 #include "libscene/render/surroundings.h"
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "libscene/core/math.h"
-#include "libscene/render/lanes.h"
+#include "libscene/base/lanes.h"
+#include "libscene/base/math.h"
 
 #include <vector>
 

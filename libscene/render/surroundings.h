@@ -1,7 +1,7 @@
 #pragma once
 
+#include "libscene/base/lanes.h"
 #include "libscene/render/environment.h"
-#include "libscene/render/lanes.h"
 
 #include <glm/ext/matrix_float3x3.hpp>
 

@@ -1,6 +1,6 @@
 #include "libscene/sound/gain.h"
 
-#include "libscene/core/error.h"
+#include "libscene/base/error.h"
 
 #include <algorithm>
 #include <cmath>

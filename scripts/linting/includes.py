@@ -10,7 +10,7 @@ from typing import Iterator
 # For each folder, the project's folders that it may include.
 LAYERS = {
     "libscene/core/": ("libscene/core/",),
-    "libscene/mesh/": ("libscene/core/math.h", "libscene/core/parallel.h", "libscene/mesh/"),
+    "libscene/mesh/": ("libscene/base/math.h", "libscene/base/parallel.h", "libscene/mesh/"),
     "libscene/query/": ("libscene/core/", "libscene/query/"),
     "libscene/": ("libscene/",),
     "formats/": ("libscene/", "formats/"),

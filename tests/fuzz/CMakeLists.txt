@@ -4,7 +4,7 @@ target_precompile_headers(scene PUBLIC
     <variant> <vector> <fmt/core.h> <glm/glm.hpp> <glm/gtc/quaternion.hpp>)
 
 # Only the parsers guide the fuzzers: coverage would make the tests of rays and pictures several times slower.
-foreach(target scene-formats scene-common scene-classic scene-ifc scene-assimp scene-dae scene-fbx scene-obj scene-3mf)
+foreach(target scene-formats scene-common scene-phong scene-ifc scene-assimp scene-dae scene-fbx scene-obj scene-3mf)
     target_compile_options(${target} PRIVATE -fsanitize=fuzzer-no-link)
 endforeach()
 
@@ -28,7 +28,7 @@ list(FILTER parts EXCLUDE REGEX "/(main|write[a-z_]*)\\.cpp$")
 target_sources(fuzz-imports PRIVATE ${parts})
 find_package(pugixml REQUIRED)
 pkg_check_modules(minizip REQUIRED IMPORTED_TARGET minizip)
-target_link_libraries(fuzz-imports PRIVATE scene-classic pugixml::pugixml PkgConfig::images PkgConfig::minizip)
+target_link_libraries(fuzz-imports PRIVATE scene-phong pugixml::pugixml PkgConfig::images PkgConfig::minizip)
 
 target_sources(fuzz-data PRIVATE ../../tools/scene-pick/ray_list.cpp ../../tools/scene-align-terrain/point_list.cpp)
 target_link_libraries(fuzz-data PRIVATE scene-common)

@@ -1,11 +1,11 @@
 // What the tools read beside scenes: elevation grids, tables of points and rays, pictures and selectors.
 
-#include "formats/helper/process.h"
 #include "formats/image/hdr.h"
 #include "formats/image/image.h"
 #include "formats/map/proofread.h"
+#include "formats/process/process.h"
+#include "libscene/query/select.h"
 #include "tests/fuzz/fuzzer.h"
-#include "tools/common/selector.h"
 #include "tools/scene-align-terrain/point_list.h"
 #include "tools/scene-pick/ray_list.h"
 
@@ -30,7 +30,7 @@ void select(const std::string& selector) {
         Notes notes;
         return readScene("part.glb", confined(), notes);
     }();
-    cli::matchNodes(parts, std::array{selector}, {});
+    matchNodes(parts, std::array{selector}, {});
 }
 
 } // namespace
@@ -46,7 +46,7 @@ void parse(std::string_view format, const Bytes& file) {
     else if (format == "points")
         readPoints(file, notes);
     else if (format == "rays")
-        cli::readRays(helper::pathOf(Descriptor(helper::memoryFile({file}))), notes);
+        cli::readRays(process::pathOf(Descriptor(process::memoryFile({file}))), notes);
     else if (format == "selector")
         select(std::string(asText(file)));
     else if (format == "hdr")

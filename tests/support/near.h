@@ -1,7 +1,7 @@
 #pragma once
 
+#include "libscene/base/math.h"
 #include "libscene/core/id.h"
-#include "libscene/core/math.h"
 
 #include <doctest/doctest.h>
 

@@ -1,7 +1,7 @@
 #include "tools/common/batch.h"
 
 #include "formats/gltf/linked_files.h"
-#include "libscene/core/parallel.h"
+#include "libscene/base/parallel.h"
 #include "tools/common/depfile.h"
 #include "tools/common/log.h"
 #include "tools/common/text.h"

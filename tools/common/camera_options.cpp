@@ -1,6 +1,6 @@
 #include "tools/common/camera_options.h"
 
-#include "tools/common/selector.h"
+#include "libscene/query/select.h"
 
 #include <algorithm>
 #include <cmath>

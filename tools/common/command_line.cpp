@@ -1,9 +1,9 @@
 #include "formats/io/interrupt.h"
-#include "libscene/core/parallel.h"
+#include "libscene/base/parallel.h"
+#include "libscene/query/select.h"
 #include "tools/common/batch.h"
 #include "tools/common/depfile.h"
 #include "tools/common/manual.h"
-#include "tools/common/selector.h"
 #include "tools/common/shared_options.h"
 
 #include <CLI/App.hpp>

@@ -1,6 +1,6 @@
 #include "tools/common/depfile.h"
 
-#include "libscene/core/error.h"
+#include "libscene/base/error.h"
 
 namespace scene::cli {
 namespace {

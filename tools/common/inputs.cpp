@@ -1,6 +1,6 @@
 #include "tools/common/inputs.h"
 
-#include "formats/common/lines.h"
+#include "formats/io/lines.h"
 #include "formats/io/walk.h"
 
 #include <algorithm>

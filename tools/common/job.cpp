@@ -1,8 +1,8 @@
 #include "tools/common/job.h"
 
 #include "libscene/query/order.h"
+#include "libscene/query/select.h"
 #include "tools/common/depfile.h"
-#include "tools/common/selector.h"
 
 #include <unistd.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "formats/formats.h"
-#include "formats/json/writer.h"
+#include "libscene/base/json_writer.h"
 #include "tools/common/sources.h"
 
 namespace scene::cli {

@@ -1,7 +1,7 @@
 #include "tools/common/shown_branches.h"
 
 #include "libscene/query/order.h"
-#include "tools/common/selector.h"
+#include "libscene/query/select.h"
 
 namespace scene::cli {
 namespace {

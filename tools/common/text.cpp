@@ -23,15 +23,6 @@ size_t widthOf(std::string_view text) {
                          [](char c) { return (static_cast<unsigned char>(c) & 0xc0U) != 0x80; });
 }
 
-std::string numberText(double number) {
-    std::string text = std::abs(number) >= 100 ? fmt::format("{:.4f}", number) : fmt::format("{:.6g}", number + 0.0);
-    if (std::abs(number) >= 100 && std::isfinite(number)) {
-        text.erase(text.find_last_not_of('0') + 1);
-        text.erase(text.find_last_not_of('.') + 1);
-    }
-    return text;
-}
-
 } // namespace
 
 std::string printable(std::string_view text) {
@@ -49,23 +40,6 @@ std::string printable(std::string_view text) {
             safe += text[i];
     }
     return safe;
-}
-
-std::string grouped(uint64_t count) {
-    std::string digits = std::to_string(count);
-    for (size_t end = digits.size(); end > 3; end -= 3)
-        digits.insert(end - 3, 1, ',');
-    return digits;
-}
-
-std::string counted(uint64_t count, std::string_view noun, std::string_view plural) {
-    if (count == 1)
-        return fmt::format("1 {}", noun);
-    return plural.empty() ? fmt::format("{} {}s", grouped(count), noun) : fmt::format("{} {}", grouped(count), plural);
-}
-
-std::string vectorText(const Vec3& vector) {
-    return fmt::format("{},{},{}", numberText(vector.x), numberText(vector.y), numberText(vector.z));
 }
 
 std::string csvCell(std::string_view text) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "libscene/core/math.h"
+#include "libscene/base/text.h"
 
 #include <span>
 #include <string>
@@ -12,12 +12,6 @@ namespace scene::cli {
 
 /// With control characters written as escapes.
 std::string printable(std::string_view text);
-/// `1,234,567`.
-std::string grouped(uint64_t count);
-/// `1 node`, `2,000 nodes`. `plural` defaults to the noun and an s.
-std::string counted(uint64_t count, std::string_view noun, std::string_view plural = {});
-/// `1.5,0,-2`, as options take it, to a tenth of a millimetre or six digits, whichever is finer.
-std::string vectorText(const Vec3& vector);
 
 /// Quoted as needed. Text that a spreadsheet would run as a formula gets an apostrophe.
 std::string csvCell(std::string_view text);

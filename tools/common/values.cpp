@@ -1,4 +1,4 @@
-#include "formats/common/lines.h"
+#include "formats/io/lines.h"
 #include "tools/common/tool.h"
 
 #include <charconv>

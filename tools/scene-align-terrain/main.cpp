@@ -1,7 +1,7 @@
-#include "libscene/ops/drape.h"
-#include "libscene/ops/place.h"
-#include "libscene/ops/project.h"
-#include "libscene/ops/shadow.h"
+#include "libscene/ops/terrain/drape.h"
+#include "libscene/ops/terrain/place.h"
+#include "libscene/ops/terrain/project.h"
+#include "libscene/ops/terrain/shadow.h"
 #include "tools/common/text.h"
 #include "tools/scene-align-terrain/points.h"
 

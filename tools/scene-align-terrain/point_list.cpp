@@ -1,9 +1,9 @@
 #include "tools/scene-align-terrain/point_list.h"
 
-#include "formats/json/writer.h"
-#include "libscene/core/concatenated.h"
-#include "libscene/core/parallel.h"
-#include "libscene/terrain/terrain.h"
+#include "libscene/base/concatenated.h"
+#include "libscene/base/json_writer.h"
+#include "libscene/base/parallel.h"
+#include "libscene/ops/terrain/terrain.h"
 #include "tools/common/text.h"
 
 #include <fmt/format.h>

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "formats/records/records.h"
-#include "libscene/ops/scatter.h"
-#include "libscene/terrain/map_frame.h"
+#include "formats/table/records.h"
+#include "libscene/ops/terrain/map_frame.h"
+#include "libscene/ops/terrain/scatter.h"
 
 namespace scene::cli {
 

@@ -1,7 +1,7 @@
 #include "tools/scene-align-terrain/points.h"
 
-#include "libscene/core/parallel.h"
-#include "libscene/ops/place.h"
+#include "libscene/base/parallel.h"
+#include "libscene/ops/terrain/place.h"
 #include "libscene/ray/curve.h"
 #include "tools/common/text.h"
 #include "tools/scene-align-terrain/point_list.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "libscene/terrain/align.h"
+#include "libscene/ops/terrain/align.h"
 #include "tools/scene-align-terrain/terrain_source.h"
 
 namespace scene::cli {

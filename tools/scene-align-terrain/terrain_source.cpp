@@ -1,11 +1,11 @@
 #include "tools/scene-align-terrain/terrain_source.h"
 
-#include "formats/gltf/graft.h"
 #include "formats/map/grid.h"
+#include "libscene/edit/graft.h"
 #include "libscene/edit/move.h"
 #include "libscene/edit/remove.h"
-#include "libscene/terrain/grid_terrain.h"
-#include "libscene/terrain/mesh_terrain.h"
+#include "libscene/ops/terrain/grid_terrain.h"
+#include "libscene/ops/terrain/mesh_terrain.h"
 #include "tools/common/depfile.h"
 
 namespace scene::cli {

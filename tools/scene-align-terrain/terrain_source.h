@@ -1,7 +1,7 @@
 #pragma once
 
 #include "formats/map/place.h"
-#include "libscene/terrain/objects.h"
+#include "libscene/ops/terrain/objects.h"
 #include "tools/common/tool.h"
 
 #include <mutex>

@@ -1,6 +1,6 @@
-#include "formats/gltf/graft.h"
-#include "formats/json/json.h"
 #include "formats/map/place.h"
+#include "libscene/base/json.h"
+#include "libscene/edit/graft.h"
 #include "libscene/edit/inherit.h"
 #include "libscene/edit/move.h"
 #include "libscene/edit/reparent.h"

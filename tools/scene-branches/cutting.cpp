@@ -4,7 +4,7 @@
 #include "libscene/edit/affine.h"
 #include "libscene/edit/remove.h"
 #include "libscene/query/order.h"
-#include "tools/common/selector.h"
+#include "libscene/query/select.h"
 
 namespace scene::cli {
 

@@ -1,4 +1,4 @@
-#include "formats/gltf/diff.h"
+#include "libscene/ops/check/diff.h"
 
 #include "tools/common/text.h"
 #include "tools/scene-branches/commands.h"

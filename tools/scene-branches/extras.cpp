@@ -1,8 +1,8 @@
 #include "tools/scene-branches/extras.h"
 
-#include "formats/gltf/kinds.h"
-#include "formats/json/edit.h"
-#include "formats/json/writer.h"
+#include "libscene/base/json_edit.h"
+#include "libscene/base/json_writer.h"
+#include "libscene/core/gltf/kinds.h"
 #include "libscene/edit/unshare.h"
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 #include "libscene/query/collect.h"
+#include "libscene/query/select.h"
 #include "libscene/query/stats.h"
 #include "tools/common/camera_options.h"
-#include "tools/common/selector.h"
 #include "tools/common/text.h"
 #include "tools/scene-branches/commands.h"
 #include "tools/scene-branches/report.h"

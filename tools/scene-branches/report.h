@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/json/writer.h"
+#include "libscene/base/json_writer.h"
 #include "libscene/query/order.h"
 
 // How reports name nodes and write their places.

@@ -1,6 +1,6 @@
 #include "libscene/edit/behaviour.h"
 #include "libscene/edit/placer.h"
-#include "tools/common/selector.h"
+#include "libscene/query/select.h"
 #include "tools/common/text.h"
 #include "tools/scene-branches/commands.h"
 #include "tools/scene-branches/extras.h"

@@ -1,7 +1,7 @@
 #include "tools/scene-branches/values.h"
 
 #include "formats/io/file.h"
-#include "libscene/core/error.h"
+#include "libscene/base/error.h"
 #include "libscene/edit/affine.h"
 
 #include <fmt/ranges.h>

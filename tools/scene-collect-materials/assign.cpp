@@ -1,7 +1,7 @@
-#include "formats/gltf/fingerprint.h"
-#include "formats/gltf/graft.h"
+#include "libscene/edit/graft.h"
 #include "libscene/edit/inherit.h"
-#include "tools/common/selector.h"
+#include "libscene/query/fingerprint.h"
+#include "libscene/query/select.h"
 #include "tools/scene-collect-materials/commands.h"
 
 #include <algorithm>
@@ -28,7 +28,7 @@ MaterialId findMaterial(const Scene& scene, const std::string& wanted) {
         found = found ? found : id;
     }
     if (!found)
-        throw Error("no material is named '{}'{}", wanted, cli::suggestion(wanted, names));
+        throw Error("no material is named '{}'{}", wanted, suggestion(wanted, names));
     return found;
 }
 
@@ -50,11 +50,11 @@ std::set<MaterialId> findUsed(const Scene& scene, std::span<const NodeId> branch
     std::vector<std::string_view> names;
     for (const MaterialUse& use : collectMaterials(scene, branches)) {
         names.emplace_back(scene.materials[use.id].name);
-        if (cli::matchesName(pattern, scene.materials[use.id].name) || pattern == fmt::format("#{}", use.id.index))
+        if (matchesName(pattern, scene.materials[use.id].name) || pattern == fmt::format("#{}", use.id.index))
             found.insert(use.id);
     }
     if (found.empty())
-        throw Error("--replace: the selection uses no material like '{}'{}", pattern, cli::suggestion(pattern, names));
+        throw Error("--replace: the selection uses no material like '{}'{}", pattern, suggestion(pattern, names));
     return found;
 }
 

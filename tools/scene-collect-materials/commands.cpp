@@ -1,6 +1,6 @@
 #include "tools/scene-collect-materials/commands.h"
 
-#include "formats/gltf/uri.h"
+#include "formats/io/uri.h"
 
 #include <fmt/ranges.h>
 

@@ -1,4 +1,4 @@
-#include "formats/gltf/dedupe.h"
+#include "libscene/ops/materials/dedupe.h"
 
 #include "tools/common/text.h"
 #include "tools/scene-collect-materials/commands.h"
@@ -48,9 +48,9 @@ std::string summary(const Scene& scene, const gltf::DedupeReport& report) {
     for (const auto& entry : nouns) {
         const auto ofKind = [&](const auto& item) { return item.kind == entry.first; };
         if (const auto merged = std::count_if(report.merges.begin(), report.merges.end(), ofKind); merged > 0)
-            totals.push_back("merged " + cli::counted(merged, entry.second));
+            totals.push_back("merged " + counted(merged, entry.second));
         if (const auto pruned = std::count_if(report.pruned.begin(), report.pruned.end(), ofKind); pruned > 0)
-            totals.push_back("pruned " + cli::counted(pruned, entry.second));
+            totals.push_back("pruned " + counted(pruned, entry.second));
     }
     std::string text = (totals.empty() ? "no duplicates" : joinedWithCommas(totals)) + '\n';
     std::map<uint32_t, std::vector<std::string>> became;

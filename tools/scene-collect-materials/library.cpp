@@ -1,6 +1,6 @@
-#include "formats/gltf/dedupe.h"
-#include "formats/gltf/graft.h"
-#include "libscene/ops/swatches.h"
+#include "libscene/edit/graft.h"
+#include "libscene/ops/materials/dedupe.h"
+#include "libscene/ops/materials/swatches.h"
 #include "tools/common/batch.h"
 #include "tools/common/log.h"
 #include "tools/common/text.h"
@@ -87,7 +87,7 @@ int makeLibrary(cli::Run& run) {
     if (run.json)
         writeFile("-", {Bytes::owning(std::move(report))});
     else
-        cli::logSummary(cli::counted(library.materials.size(), "distinct material"));
+        cli::logSummary(counted(library.materials.size(), "distinct material"));
     return cli::done;
 }
 

@@ -64,9 +64,9 @@ public:
                 notes.push_back("duplicate of " + labelOf(scene_.materials, entry.duplicateOf));
             if (const size_t count = use.inheritedFrom.size(); count > 0)
                 notes.push_back("inherited from " +
-                                (count <= 3 ? joinedWithCommas(givers(entry)) : cli::counted(count, "node")));
-            rows.push_back({std::to_string(use.id.index), scene_.materials[use.id].name, cli::grouped(use.uses),
-                            cli::grouped(use.triangles), textures(entry), joinedWithCommas(notes)});
+                                (count <= 3 ? joinedWithCommas(givers(entry)) : counted(count, "node")));
+            rows.push_back({std::to_string(use.id.index), scene_.materials[use.id].name, grouped(use.uses),
+                            grouped(use.triangles), textures(entry), joinedWithCommas(notes)});
         }
         return entries_.empty() ? "No materials.\n" : cli::alignedTable(rows);
     }

@@ -1,6 +1,6 @@
 #include "tools/scene-collect-materials/sharing.h"
 
-#include "libscene/core/parallel.h"
+#include "libscene/base/parallel.h"
 #include "tools/common/batch.h"
 #include "tools/common/text.h"
 #include "tools/scene-collect-materials/commands.h"
@@ -81,7 +81,7 @@ std::string Sharing::summary() const {
             for (size_t i = 0; i < std::min<size_t>(3, item.inputs.size()); ++i)
                 names.push_back(files_[item.inputs[i]]);
             rows.push_back({kind == gltf::Kind::material ? "material" : "texture", item.name,
-                            cli::grouped(item.inputs.size()), joinedWithCommas(names)});
+                            grouped(item.inputs.size()), joinedWithCommas(names)});
         }
     }
     return rows.size() == 1 ? "\nThe files share no materials or textures.\n" : '\n' + cli::alignedTable(rows);

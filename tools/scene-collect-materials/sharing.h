@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/gltf/fingerprint.h"
+#include "libscene/query/fingerprint.h"
 #include "tools/common/job.h"
 
 namespace scene::materials {

@@ -1,5 +1,5 @@
-#include "formats/export/names.h"
 #include "formats/image/image.h"
+#include "formats/io/names.h"
 #include "tools/common/text.h"
 #include "tools/scene-collect-materials/commands.h"
 
@@ -73,7 +73,7 @@ std::string table(const Scene& scene, const std::map<ImageId, Found>& images) {
                         found.written.empty() ? imageLabel(scene, image) : found.written.native(),
                         found.bytes ? found.format : "missing",
                         found.size ? fmt::format("{}x{}", found.size->width, found.size->height) : "",
-                        found.bytes ? cli::grouped(found.bytes->size()) : "", joinedWithCommas(found.users)});
+                        found.bytes ? grouped(found.bytes->size()) : "", joinedWithCommas(found.users)});
     return images.empty() ? "No textures.\n" : cli::alignedTable(rows);
 }
 

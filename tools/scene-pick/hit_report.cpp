@@ -1,6 +1,6 @@
 #include "tools/scene-pick/hit_report.h"
 
-#include "formats/json/writer.h"
+#include "libscene/base/json_writer.h"
 #include "tools/common/text.h"
 
 #include <charconv>

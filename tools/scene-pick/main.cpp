@@ -1,4 +1,4 @@
-#include "libscene/core/parallel.h"
+#include "libscene/base/parallel.h"
 #include "libscene/query/playback.h"
 #include "libscene/ray/curve.h"
 #include "tools/common/camera_options.h"

@@ -1,8 +1,8 @@
 #include "tools/scene-pick/ray_list.h"
 
-#include "formats/records/records.h"
-#include "libscene/core/error.h"
-#include "libscene/core/parallel.h"
+#include "formats/table/records.h"
+#include "libscene/base/error.h"
+#include "libscene/base/parallel.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "formats/io/file.h"
-#include "libscene/core/error.h"
+#include "libscene/base/error.h"
 #include "libscene/ray/ray.h"
 
 namespace scene::cli {

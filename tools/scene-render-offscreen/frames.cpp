@@ -1,7 +1,7 @@
 #include "tools/scene-render-offscreen/frames.h"
 
 #include "formats/image/image.h"
-#include "formats/json/json.h"
+#include "libscene/base/json.h"
 #include "libscene/query/animation.h"
 #include "tools/common/shown_branches.h"
 #include "tools/common/text.h"

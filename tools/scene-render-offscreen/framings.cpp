@@ -1,7 +1,7 @@
 #include "tools/scene-render-offscreen/framings.h"
 
-#include "formats/json/json.h"
-#include "formats/json/writer.h"
+#include "libscene/base/json.h"
+#include "libscene/base/json_writer.h"
 
 namespace scene::cli {
 namespace {

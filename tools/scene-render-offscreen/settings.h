@@ -1,6 +1,6 @@
 #pragma once
 
-#include "libscene/render/compare.h"
+#include "libscene/picture/compare.h"
 #include "libscene/render/renderer.h"
 #include "tools/common/camera_options.h"
 

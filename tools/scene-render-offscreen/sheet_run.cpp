@@ -1,7 +1,7 @@
 #include "tools/scene-render-offscreen/sheet_run.h"
 
-#include "libscene/core/parallel.h"
-#include "libscene/render/sheet.h"
+#include "libscene/base/parallel.h"
+#include "libscene/picture/sheet.h"
 #include "tools/common/batch.h"
 #include "tools/common/log.h"
 #include "tools/scene-render-offscreen/output.h"

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "libscene/picture/picture.h"
 #include "libscene/query/collect.h"
 #include "libscene/query/stats.h"
-#include "libscene/render/picture.h"
 #include "tools/common/job.h"
 
 namespace scene::validate {

@@ -1,6 +1,6 @@
 #include "tools/scene-validate/baseline.h"
 
-#include "formats/json/place.h"
+#include "libscene/base/json_place.h"
 #include "tools/scene-validate/rules.h"
 
 #include <algorithm>

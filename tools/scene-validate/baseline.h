@@ -1,7 +1,7 @@
 #pragma once
 
-#include "formats/gltf/validate/issue.h"
 #include "formats/io/file.h"
+#include "libscene/ops/check/issue.h"
 
 #include <map>
 

@@ -55,7 +55,7 @@ void parseOrigin(const std::string& text, Limit& limit) {
 void atMost(const Check& check, uint64_t measured, std::string_view what) {
     const auto limit = static_cast<uint64_t>(std::min(check.limit.numbers[0], 0x1p63));
     if (measured > limit)
-        check.report("", fmt::format("{} {}, and the budget is {}", cli::grouped(measured), what, cli::grouped(limit)),
+        check.report("", fmt::format("{} {}, and the budget is {}", grouped(measured), what, grouped(limit)),
                      static_cast<double>(measured - limit));
 }
 

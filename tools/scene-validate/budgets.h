@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/gltf/validate/issue.h"
+#include "libscene/ops/check/issue.h"
 #include "tools/scene-validate/asset.h"
 
 // The one table of budgets, which gives both the options and the rule file's keys.

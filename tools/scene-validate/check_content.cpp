@@ -1,8 +1,8 @@
-#include "formats/common/missing_file.h"
-#include "formats/gltf/diff.h"
-#include "formats/gltf/fingerprint.h"
-#include "formats/gltf/header.h"
-#include "tools/common/selector.h"
+#include "formats/conventions/missing_file.h"
+#include "libscene/core/gltf/header.h"
+#include "libscene/ops/check/diff.h"
+#include "libscene/query/fingerprint.h"
+#include "libscene/query/select.h"
 #include "tools/scene-validate/checks.h"
 
 #include <regex.h>
@@ -132,7 +132,7 @@ void checkMaterialNames(const Check& check) {
 }
 
 void checkRequiredNodes(const Check& check) {
-    for (const std::string& selector : cli::matchNodes(check.asset.scene, check.limit.texts).unmatched)
+    for (const std::string& selector : matchNodes(check.asset.scene, check.limit.texts).unmatched)
         check.report("", fmt::format("no node matches '{}'", selector), 0);
 }
 
@@ -140,8 +140,7 @@ void checkExtensions(const Check& check) {
     JsonParser parser;
     const std::vector<std::string> used = gltf::stringsOf(parser.parse(check.asset.scene.source)["extensionsUsed"]);
     for (size_t index = 0; index < used.size(); ++index)
-        if (std::ranges::none_of(check.limit.texts,
-                                 [&](const auto& glob) { return cli::matchesName(glob, used[index]); }))
+        if (std::ranges::none_of(check.limit.texts, [&](const auto& glob) { return matchesName(glob, used[index]); }))
             check.report(fmt::format("/extensionsUsed/{}", index), fmt::format("{} is not allowed", used[index]), 0);
 }
 

@@ -1,4 +1,4 @@
-#include "libscene/core/parallel.h"
+#include "libscene/base/parallel.h"
 #include "libscene/query/accessor.h"
 #include "libscene/query/surface.h"
 #include "tools/common/text.h"
@@ -24,8 +24,8 @@ void checkDimensions(const Check& check, double sign) {
     // Vertices are floats, so a size that was modelled to the limit may miss it by a rounding error.
     if (const double excess = greatest(sign * (size - limit)); excess > 1e-6 * greatest(size))
         check.report("",
-                     fmt::format("it measures {} m, and the {} allowed is {}", cli::vectorText(size),
-                                 sign > 0 ? "most" : "least", cli::vectorText(limit)),
+                     fmt::format("it measures {} m, and the {} allowed is {}", vectorText(size),
+                                 sign > 0 ? "most" : "least", vectorText(limit)),
                      excess);
 }
 
@@ -51,10 +51,9 @@ void checkSurfaces(const Check& check, size_t SurfaceFaults::* fault, std::strin
     for (const auto& [mesh, drawn] : meshes)
         for (const Part& part : drawn.parts)
             if (const size_t count = counts[std::ranges::lower_bound(shapes, part.shape) - shapes.begin()]; count > 0)
-                check.report(
-                    primitivePointer(mesh, part.primitiveIndex),
-                    fmt::format("mesh '{}' has {} {}", scene.meshes[mesh].name, cli::counted(count, noun), what),
-                    static_cast<double>(count));
+                check.report(primitivePointer(mesh, part.primitiveIndex),
+                             fmt::format("mesh '{}' has {} {}", scene.meshes[mesh].name, counted(count, noun), what),
+                             static_cast<double>(count));
 }
 
 Vec2 rangeOf(const Array<float>& values) {
@@ -84,7 +83,7 @@ void checkOrigin(const Check& check) {
     if (glm::length(wanted) > shareOfSize * greatest(bounds.size()))
         check.report("",
                      fmt::format("the {} of its box is at {}, not at the origin",
-                                 place == "inside" ? "nearest point" : place, cli::vectorText(wanted)),
+                                 place == "inside" ? "nearest point" : place, vectorText(wanted)),
                      glm::length(wanted));
 }
 

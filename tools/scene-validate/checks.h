@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/gltf/kinds.h"
+#include "libscene/core/gltf/kinds.h"
 #include "tools/scene-validate/budgets.h"
 
 // The checks behind budgets, apart from those that only compare a number.

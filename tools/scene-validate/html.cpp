@@ -1,4 +1,4 @@
-#include "formats/gltf/uri.h"
+#include "formats/io/uri.h"
 #include "tools/common/text.h"
 #include "tools/scene-validate/reports.h"
 #include "tools/scene-validate/rules.h"
@@ -47,7 +47,7 @@ std::string wrapping(std::string_view text, char joint) {
 std::string issueTable(const Verdict& verdict) {
     if (verdict.issues.empty())
         return {};
-    std::string html = "<table><tr><th>Severity<th>Code<th>Place<th>Message\n";
+    std::string html = "<table><tr><th>Severity<th>IssueCode<th>Place<th>Message\n";
     size_t rows = 0;
     for (size_t level = 0; level < severityNames.size(); ++level)
         for (const Issue& issue : verdict.issues)
@@ -56,7 +56,7 @@ std::string issueTable(const Verdict& verdict) {
                                     severityNames.at(level), wrapping(issue.code, '_'), wrapping(issue.pointer, '/'),
                                     markupText(issue.message));
     html += "</table>";
-    return rows > mostRows ? html + fmt::format("<p>--json lists {} more.</p>", cli::grouped(rows - mostRows)) : html;
+    return rows > mostRows ? html + fmt::format("<p>--json lists {} more.</p>", grouped(rows - mostRows)) : html;
 }
 
 std::string article(const Verdict& verdict) {

@@ -1,7 +1,7 @@
 #include "tools/scene-validate/reports.h"
 
-#include "formats/gltf/uri.h"
-#include "formats/json/json.h"
+#include "formats/io/uri.h"
+#include "libscene/base/json.h"
 #include "tools/common/text.h"
 #include "tools/scene-validate/rules.h"
 
@@ -79,15 +79,15 @@ std::string Verdict::summary() const {
     std::string text;
     for (const Severity severity : {Severity::error, Severity::warning, Severity::info})
         if (const size_t found = count(severity); found > 0)
-            text += (text.empty() ? "" : ", ") + cli::counted(found, nameOf(severity));
+            text += (text.empty() ? "" : ", ") + counted(found, nameOf(severity));
     if (accepted > 0)
-        text += fmt::format("{}{} in the baseline", text.empty() ? "" : ", ", cli::grouped(accepted));
+        text += fmt::format("{}{} in the baseline", text.empty() ? "" : ", ", grouped(accepted));
     return text.empty() ? "no issues" : text;
 }
 
 std::string tally(std::span<const Verdict> verdicts) {
-    return fmt::format("{} of {} valid", cli::grouped(std::ranges::count(verdicts, true, &Verdict::valid)),
-                       cli::counted(verdicts.size(), "file"));
+    return fmt::format("{} of {} valid", grouped(std::ranges::count(verdicts, true, &Verdict::valid)),
+                       counted(verdicts.size(), "file"));
 }
 
 std::string textReport(const Verdict& verdict, bool listsInfos) {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "formats/gltf/validate/issue.h"
-#include "formats/json/writer.h"
-#include "libscene/core/bytes.h"
+#include "libscene/base/bytes.h"
+#include "libscene/base/json_writer.h"
+#include "libscene/ops/check/issue.h"
 
 // What was found, in each form that people and programs read. Names from scenes are escaped in each.
 namespace scene::validate {

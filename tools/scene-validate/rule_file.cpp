@@ -1,4 +1,4 @@
-#include "tools/common/selector.h"
+#include "libscene/query/select.h"
 #include "tools/scene-validate/rules.h"
 
 #include <toml++/toml.h>
@@ -70,7 +70,7 @@ size_t findBudget(std::string_view key, std::string_view ownKey) {
     if (const auto found = std::ranges::find(keys, key); found != keys.end())
         return found - keys.begin();
     keys.insert(keys.end(), {"severity", ownKey});
-    throw Error("there is no such key{}", cli::suggestion(key, keys));
+    throw Error("there is no such key{}", suggestion(key, keys));
 }
 
 /// `ownKey` is one that the caller reads.
@@ -105,7 +105,7 @@ bool matchesPath(const std::string& glob, const Path& path) {
         std::vector<bool> next(reached.size());
         for (size_t count = 0; count < next.size(); ++count)
             next[count] = step == "**" ? reached[count] || (count > 0 && next[count - 1])
-                                       : count > 0 && reached[count - 1] && cli::matchesName(step, parts[count - 1]);
+                                       : count > 0 && reached[count - 1] && matchesName(step, parts[count - 1]);
         reached = std::move(next);
     }
     return std::find(reached.begin(), reached.end(), true) != reached.end();

@@ -1,7 +1,7 @@
 #include "tools/scene-validate/rules.h"
 
 #include "formats/gltf/validate/validate.h"
-#include "tools/common/selector.h"
+#include "libscene/query/select.h"
 
 #include <algorithm>
 
@@ -18,7 +18,7 @@ std::string codeOf(std::string_view rule) {
             return budget.code();
         names.push_back(budget.key);
     }
-    throw Error("'{}' is no rule and no issue code{}", rule, cli::suggestion(rule, names));
+    throw Error("'{}' is no rule and no issue code{}", rule, suggestion(rule, names));
 }
 
 } // namespace

@@ -25,7 +25,7 @@ bool isJsonPointer(std::string_view text) {
 }
 
 /// An accessor that is read by the processor, and so is packed tightly.
-AccessorId usePacked(Storage& storage, const Cursor& reference, Usage usage, Code strided) {
+AccessorId usePacked(Storage& storage, const Cursor& reference, Usage usage, IssueCode strided) {
     const AccessorId id = storage.accessor(*reference);
     if (id)
         storage.use(reference, id, usage);

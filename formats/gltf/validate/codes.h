@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/gltf/validate/issue.h"
+#include "libscene/ops/check/issue.h"
 
 #include <algorithm>
 #include <array>
@@ -196,8 +196,8 @@ inline constexpr std::array codes = std::to_array<CodeRow>({
 });
 
 /// A row of `codes`, written as its name. A name that is not there does not compile.
-struct Code {
-    consteval Code(const char* name) // NOLINT(google-explicit-constructor)
+struct IssueCode {
+    consteval IssueCode(const char* name) // NOLINT(google-explicit-constructor)
         : row(&codes.at(std::ranges::find(codes, std::string_view(name), &CodeRow::name) - codes.begin())) {}
     const CodeRow* row;
 };

@@ -4,7 +4,7 @@
 
 namespace scene::gltf::rules {
 
-void Reporter::add(Code code, fmt::format_args args) const {
+void Reporter::add(IssueCode code, fmt::format_args args) const {
     issues_.push_back(
         {std::string(code.row->name), code.row->severity, pointer_, fmt::vformat(code.row->message, args)});
 }

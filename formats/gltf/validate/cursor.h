@@ -1,8 +1,8 @@
 #pragma once
 
-#include "formats/gltf/kinds.h"
 #include "formats/gltf/validate/codes.h"
-#include "formats/json/json.h"
+#include "libscene/base/json.h"
+#include "libscene/core/gltf/kinds.h"
 
 namespace scene::gltf::rules {
 
@@ -12,12 +12,12 @@ public:
     Reporter(Issues& issues, std::string pointer) : issues_(issues), pointer_(std::move(pointer)) {}
 
     template <class... Args>
-    void report(Code code, const Args&... args) const {
+    void report(IssueCode code, const Args&... args) const {
         add(code, fmt::make_format_args(args...));
     }
 
 private:
-    void add(Code code, fmt::format_args args) const;
+    void add(IssueCode code, fmt::format_args args) const;
 
     Issues& issues_;
     std::string pointer_;
@@ -56,7 +56,7 @@ public:
     std::string excerpt() const;
 
     template <class... Args>
-    void report(Code code, const Args&... args) const {
+    void report(IssueCode code, const Args&... args) const {
         Reporter(issues_, pointer()).report(code, args...);
     }
 

@@ -1,8 +1,8 @@
 #include "formats/gltf/validate/document.h"
 
-#include "formats/json/elements.h"
-#include "formats/json/writer.h"
-#include "libscene/core/parallel.h"
+#include "libscene/base/json_elements.h"
+#include "libscene/base/json_writer.h"
+#include "libscene/base/parallel.h"
 
 #include <iterator>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "formats/gltf/header.h"
 #include "formats/gltf/validate/cursor.h"
+#include "libscene/core/gltf/header.h"
 
 #include <atomic>
 #include <deque>

@@ -1,8 +1,8 @@
 #include "formats/gltf/validate/files.h"
 
 #include "formats/gltf/gltf.h"
-#include "formats/gltf/uri.h"
 #include "formats/image/header.h"
+#include "formats/io/uri.h"
 
 namespace scene::gltf::rules {
 namespace {
@@ -149,7 +149,7 @@ std::optional<Content> Files::open(const Cursor& uri) const {
             return Content{exactFile(percentDecoded(text), path, access)};
         uri.report("NON_RELATIVE_URI", uri.excerpt());
     } catch (const Error& failure) {
-        uri.report(scheme ? Code("INVALID_URI") : Code("IO_ERROR"), failure.what());
+        uri.report(scheme ? IssueCode("INVALID_URI") : IssueCode("IO_ERROR"), failure.what());
     }
     return std::nullopt;
 }

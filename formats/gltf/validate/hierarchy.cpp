@@ -135,7 +135,9 @@ void checkHierarchy(const Document& document, const NodeTable& nodes) {
 
     Strays strays;
     for (uint32_t node = 0; node < nodes.facts.size(); ++node) {
-        const auto report = [&](Code code) { Reporter(document.issues(), pointerOf({Kind::node, node})).report(code); };
+        const auto report = [&](IssueCode code) {
+            Reporter(document.issues(), pointerOf({Kind::node, node})).report(code);
+        };
         const NodeFacts& facts = nodes.facts[node];
         if (facts.empty && !isJoint[node])
             report("NODE_EMPTY");

@@ -11,7 +11,7 @@ size_t texCoordOf(const Document& document, const Json& use) {
                                                                   : wholeNumber(use["texCoord"]).value_or(0);
 }
 
-void checkSameUvs(const Document& document, const Cursor& use, const Json& material, Code code) {
+void checkSameUvs(const Document& document, const Cursor& use, const Json& material, IssueCode code) {
     if (use && material["normalTexture"] &&
         texCoordOf(document, *use) != texCoordOf(document, material["normalTexture"]))
         use.report(code);
@@ -77,8 +77,8 @@ void checkProjection(const Cursor& at) {
         at.report("CAMERA_YFOV_GEQUAL_PI");
     for (const std::string_view size : {"xmag", "ymag"})
         if (at.key() == "orthographic" && numberOr(*at[size], 1) <= 0)
-            at[size].report(at[size]->number() == 0 ? Code("CAMERA_XMAG_YMAG_ZERO")
-                                                    : Code("CAMERA_XMAG_YMAG_NEGATIVE"));
+            at[size].report(at[size]->number() == 0 ? IssueCode("CAMERA_XMAG_YMAG_ZERO")
+                                                    : IssueCode("CAMERA_XMAG_YMAG_NEGATIVE"));
 }
 
 void checkCamera(const Cursor& camera) {

@@ -259,8 +259,8 @@ private:
             if (set >= texCoords)
                 material.report("MESH_PRIMITIVE_TOO_FEW_TEXCOORDS", texture, set);
         if (needs.tangents && !(attributes["NORMAL"] && attributes["TANGENT"]))
-            material.report(needs.hasNormalTexture ? Code("MESH_PRIMITIVE_GENERATED_TANGENT_SPACE")
-                                                   : Code("MESH_PRIMITIVE_NO_TANGENT_SPACE"));
+            material.report(needs.hasNormalTexture ? IssueCode("MESH_PRIMITIVE_GENERATED_TANGENT_SPACE")
+                                                   : IssueCode("MESH_PRIMITIVE_NO_TANGENT_SPACE"));
         return needs.tangents;
     }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/gltf/kinds.h"
+#include "libscene/core/gltf/kinds.h"
 
 // The JSON schema of glTF and of the extensions that are checked, as a table.
 namespace scene::gltf::rules {

@@ -39,7 +39,7 @@ size_t sizeOr0(const Json& value) {
 
 /// Whether `extent` bytes from the object's byteOffset fit in `room`. `whole` is blamed unless the offset alone is
 /// past.
-bool checkInside(const Cursor& object, const Cursor& whole, size_t extent, size_t room, Code code) {
+bool checkInside(const Cursor& object, const Cursor& whole, size_t extent, size_t room, IssueCode code) {
     const size_t offset = sizeOr0(*object["byteOffset"]);
     if (offset + extent > room)
         (offset >= room ? object["byteOffset"] : whole).report(code, offset + extent, room);
@@ -66,7 +66,7 @@ std::vector<double> checkBound(const Cursor& bound, const Accessor& accessor, co
     return values;
 }
 
-void claim(const Cursor& at, Usage& held, Usage wanted, Code code) {
+void claim(const Cursor& at, Usage& held, Usage wanted, IssueCode code) {
     if (held == Usage::none)
         held = wanted;
     else if (held != wanted)
@@ -221,7 +221,7 @@ std::optional<Bytes> Storage::bytesOf(ViewId view) const {
     return buffer && scene_.buffers[buffer].data.bytes ? std::optional(scene::bytesOf(scene_, view)) : std::nullopt;
 }
 
-bool Storage::checkFormat(const Cursor& at, AccessorId id, const Formats& formats, Code code) const {
+bool Storage::checkFormat(const Cursor& at, AccessorId id, const Formats& formats, IssueCode code) const {
     const Json& json = *document_.at(Kind::accessor, id.index);
     const Encoding* known = encodingOf(json["componentType"]);
     const std::string encoding =

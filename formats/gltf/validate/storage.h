@@ -37,7 +37,7 @@ public:
     std::optional<Bytes> bytesOf(ViewId view) const;
 
     /// Whether the accessor has one of the formats. If not, `at` reports `code`.
-    bool checkFormat(const Cursor& at, AccessorId id, const Formats& formats, Code code) const;
+    bool checkFormat(const Cursor& at, AccessorId id, const Formats& formats, IssueCode code) const;
     /// `at` reports a use that conflicts with an earlier one.
     void use(const Cursor& at, AccessorId id, Usage usage);
     void use(const Cursor& at, ViewId view, Usage usage);

@@ -1,7 +1,7 @@
 #include "formats/gltf/validate/validate.h"
 
 #include "formats/gltf/validate/checks.h"
-#include "formats/json/place.h"
+#include "libscene/base/json_place.h"
 
 namespace scene::gltf {
 namespace {

@@ -17,7 +17,7 @@ public:
             value_ = value;
         }
     }
-    void report(const Reporter& at, Code code) const {
+    void report(const Reporter& at, IssueCode code) const {
         if (count_ > 0)
             at.report(code, fmt::format("{:.9g} at element {}{}", value_, first_,
                                         count_ > 1 ? fmt::format(", and {} more", count_ - 1) : ""));
@@ -89,7 +89,7 @@ void checkBounds(const Bytes& elements, const Accessor& accessor, const std::str
 
 /// Reports each component for which `breaks(value, place)`.
 template <class Breaks>
-void checkEach(const Scene& scene, AccessorId id, const Reporter& at, Code code, const Breaks& breaks) {
+void checkEach(const Scene& scene, AccessorId id, const Reporter& at, IssueCode code, const Breaks& breaks) {
     const Array<float> values = readFloats(scene, id);
     // Counting first needs no branch, so sound data is passed over with vector instructions.
     size_t faults = 0;

@@ -1,6 +1,6 @@
 #include "libscene/ops/boxlod/leaves.h"
 
-#include "libscene/core/parallel.h"
+#include "libscene/base/parallel.h"
 #include "libscene/query/bounds.h"
 
 #include <unordered_set>

@@ -1,6 +1,6 @@
 #include "libscene/ops/boxlod/motion.h"
 
-#include "libscene/core/parallel.h"
+#include "libscene/base/parallel.h"
 #include "libscene/query/accessor.h"
 #include "libscene/query/animation.h"
 #include "libscene/query/bounds.h"

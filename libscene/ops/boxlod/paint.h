@@ -1,6 +1,6 @@
 #pragma once
 
-#include "libscene/core/once.h"
+#include "libscene/base/once.h"
 #include "libscene/ops/boxlod/surfaces.h"
 
 namespace scene::boxlod {

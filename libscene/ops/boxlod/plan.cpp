@@ -1,6 +1,6 @@
 #include "libscene/ops/boxlod/plan.h"
 
-#include "libscene/core/parallel.h"
+#include "libscene/base/parallel.h"
 #include "libscene/edit/affine.h"
 #include "libscene/ops/boxlod/gaps.h"
 

@@ -1,6 +1,6 @@
 #include "libscene/ops/boxlod/simplify.h"
 
-#include "libscene/core/parallel.h"
+#include "libscene/base/parallel.h"
 #include "libscene/edit/copies.h"
 #include "libscene/ops/boxlod/deviation.h"
 #include "libscene/ray/ray.h"

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "libscene/edit/channels.h"
+#include "libscene/edit/vertex_data.h"
 #include "libscene/ops/boxlod.h"
 #include "libscene/ops/boxlod/leaves.h"
-#include "libscene/ops/vertex_data.h"
 
 namespace scene::boxlod {
 

@@ -1,6 +1,6 @@
 #include "libscene/ops/boxlod/surfaces.h"
 
-#include "libscene/core/parallel.h"
+#include "libscene/base/parallel.h"
 #include "libscene/ops/boxlod/paint.h"
 
 #include <algorithm>

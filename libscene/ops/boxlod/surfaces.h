@@ -1,7 +1,7 @@
 #pragma once
 
+#include "libscene/picture/picture.h"
 #include "libscene/query/geometry.h"
-#include "libscene/render/picture.h"
 
 namespace scene::boxlod {
 

@@ -1,7 +1,7 @@
 #include "libscene/ops/compile/catalog.h"
 
-#include "libscene/core/hash.h"
-#include "libscene/core/parallel.h"
+#include "libscene/base/hash.h"
+#include "libscene/base/parallel.h"
 #include "libscene/query/bounds.h"
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 #include "libscene/ops/compile/merge.h"
 
-#include "libscene/core/limits.h"
-#include "libscene/core/parallel.h"
+#include "libscene/base/limits.h"
+#include "libscene/base/parallel.h"
 #include "libscene/ops/compile/catalog.h"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "libscene/ops/vertex_data.h"
+#include "libscene/edit/vertex_data.h"
 
 namespace scene::compile {
 

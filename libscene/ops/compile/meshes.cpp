@@ -1,7 +1,7 @@
 #include "libscene/ops/compile/meshes.h"
 
-#include "libscene/core/hash.h"
-#include "libscene/core/parallel.h"
+#include "libscene/base/hash.h"
+#include "libscene/base/parallel.h"
 #include "libscene/ops/compile/quantize.h"
 
 #include <algorithm>

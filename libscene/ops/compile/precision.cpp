@@ -1,12 +1,12 @@
 #include "libscene/ops/compile/precision.h"
 
-#include "libscene/core/parallel.h"
+#include "libscene/base/parallel.h"
 #include "libscene/mesh/disjoint_sets.h"
 #include "libscene/mesh/features.h"
+#include "libscene/ops/terrain/box_tree.h"
 #include "libscene/query/accessor.h"
 #include "libscene/query/bounds.h"
 #include "libscene/query/collect.h"
-#include "libscene/terrain/box_tree.h"
 
 #include <algorithm>
 #include <deque>

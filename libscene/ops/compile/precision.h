@@ -1,7 +1,7 @@
 #pragma once
 
-#include "libscene/ops/vertex_data.h"
-#include "libscene/render/picture.h"
+#include "libscene/edit/vertex_data.h"
+#include "libscene/picture/picture.h"
 
 #include <functional>
 

@@ -1,6 +1,6 @@
 #include "libscene/ops/compile/quantize.h"
 
-#include "libscene/core/parallel.h"
+#include "libscene/base/parallel.h"
 #include "libscene/ops/compile/instances.h"
 
 #include <algorithm>

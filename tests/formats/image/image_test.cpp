@@ -1,6 +1,6 @@
 #include "formats/image/hdr.h"
 #include "formats/image/image.h"
-#include "libscene/core/error.h"
+#include "libscene/base/error.h"
 
 #include <doctest/doctest.h>
 

@@ -1,0 +1,77 @@
+#include "formats/conventions/skin.h"
+
+#include "libscene/edit/build.h"
+#include "libscene/query/order.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace scene {
+
+std::vector<Influences> influencesOf(std::vector<Share> shares, size_t vertexCount,
+                                     const std::function<uint16_t()>& unmoved) {
+    std::erase_if(shares, [](const Share& share) { return !(share.weight > 0) || !std::isfinite(share.weight); });
+    if (!std::ranges::is_sorted(shares, {}, &Share::vertex))
+        std::ranges::stable_sort(shares, {}, &Share::vertex);
+    std::vector<Influences> sets;
+    std::vector<Share> own;
+    auto next = shares.begin();
+    for (uint32_t vertex = 0; vertex < vertexCount; ++vertex) {
+        own.clear();
+        double sum = 0;
+        for (; next != shares.end() && next->vertex == vertex; ++next) {
+            sum += next->weight;
+            if (const auto same = std::ranges::find(own, next->joint, &Share::joint); same != own.end())
+                same->weight += next->weight;
+            else
+                own.push_back(*next);
+        }
+        if (own.empty())
+            own.push_back({vertex, unmoved(), static_cast<float>(sum = 1)});
+        std::ranges::sort(own, {}, [](const Share& share) { return std::pair(-share.weight, share.joint); });
+        for (size_t rank = 0; rank < own.size(); ++rank) {
+            if (rank / 4 == sets.size())
+                sets.push_back({std::vector(vertexCount, glm::u16vec4(0)), std::vector(vertexCount, Vec4f(0))});
+            const auto slot = static_cast<int>(rank % 4);
+            sets[rank / 4].joints[vertex][slot] = own[rank].joint;
+            sets[rank / 4].weights[vertex][slot] = static_cast<float>(own[rank].weight / sum);
+        }
+    }
+    return sets;
+}
+
+uint16_t Joints::add(NodeId node, const Mat4& inverseBind) {
+    const auto [entry, isNew] = places_.try_emplace(node, static_cast<uint16_t>(skin_.joints.size()));
+    if (isNew) {
+        if (skin_.joints.size() > UINT16_MAX)
+            throw Error("a skin has more joints than glTF can index");
+        skin_.joints.push_back(node);
+        for (int column = 0; column < 4; ++column)
+            inverseBindColumns_.emplace_back(inverseBind[column]);
+    }
+    return entry->second;
+}
+
+SkinId Joints::finish(Scene& scene) {
+    skin_.inverseBindMatrices =
+        addAccessor(scene, Bytes::owning(std::move(inverseBindColumns_)), {ElementType::mat4}, Usage::other);
+    return scene.skins.add(std::move(skin_));
+}
+
+void joinSkeletons(Scene& scene, const std::string& name) {
+    if (scene.skins.empty())
+        return;
+    const Order order(scene.nodes);
+    bool apart = false;
+    for (const SkinId skin : scene.skins.ids())
+        for (const NodeId joint : scene.skins[skin].joints)
+            apart = apart || order.root(joint) != order.root(scene.skins[skin].joints.front());
+    if (!apart)
+        return;
+    const NodeId top = scene.nodes.add(name);
+    for (const NodeId root : scene.nodes.roots().toVector())
+        scene.nodes.link(root, top);
+    scene.nodes.link(top, {});
+}
+
+} // namespace scene
