@@ -7,20 +7,28 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
-find_program(CMAKE_CXX_COMPILER_LAUNCHER ccache)
-if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
-    unset(CMAKE_CXX_COMPILER_LAUNCHER CACHE)
+find_program(CCACHE ccache)
+if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+    # Without this setting it caches nothing that uses a precompiled header.
+    set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_SLOPPINESS=pch_defines,time_macros ${CCACHE})
 endif()
 
 # Without contraction, results do not depend on whether the processor can fuse a multiply and an add.
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off -fno-math-errno)
 # libstdc++ 12's own std::stable_sort uses a deprecated function, which Clang reports.
 add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
+# So that the libraries can go into a plug-in.
+add_compile_options(-fPIC -fno-semantic-interposition)
 # The libraries are static, so each executable takes only the objects it calls, and loads only what those need.
 add_link_options(LINKER:--as-needed)
 
 include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
+
+# Parsing the headers that every source needs would be half of the build's time.
+function(reuse_precompiled_headers target)
+    target_precompile_headers(${target} REUSE_FROM scene)
+endfunction()
 
 add_subdirectory(libscene)
 add_subdirectory(formats)

@@ -2,10 +2,26 @@
 include(CMakePackageConfigHelpers)
 
 set(destination ${CMAKE_INSTALL_LIBDIR}/cmake/scene-tools)
-install(TARGETS scene scene-formats EXPORT targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/scene-tools
+install(TARGETS scene scene-formats scene-formats-with-helpers EXPORT targets
+        INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/scene-tools
         ARCHIVE COMPONENT dev)
-install(DIRECTORY libscene formats DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/scene-tools COMPONENT dev
-        FILES_MATCHING PATTERN *.h)
+
+# The public headers are those that the umbrella header leads to.
+set(pending scene_tools.h)
+set(public)
+while(pending)
+    list(POP_FRONT pending header)
+    if(NOT header IN_LIST public)
+        list(APPEND public ${header})
+        cmake_path(GET header PARENT_PATH folder)
+        install(FILES ${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/scene-tools/${folder} COMPONENT dev)
+        set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
+        file(STRINGS ${header} includes REGEX "^#include \"")
+        list(TRANSFORM includes REPLACE "#include \"(.*)\"" "\\1")
+        list(APPEND pending ${includes})
+    endif()
+endwhile()
+
 install(EXPORT targets NAMESPACE scene-tools:: DESTINATION ${destination} COMPONENT dev)
 write_basic_package_version_file(scene-tools-config-version.cmake COMPATIBILITY SameMinorVersion)
 install(FILES cmake/scene-tools-config.cmake cmake/dependencies.cmake ${PROJECT_BINARY_DIR}/scene-tools-config-version.cmake

@@ -2,6 +2,11 @@
 
 #include "formats/io/options.h"
 
+#ifdef SCENE_TOOLS_HELPERS
+/// The CMake target defines where the helper programs are, and this hands it on to the library.
+extern "C" [[gnu::weak]] const char sceneToolsHelpers[] = SCENE_TOOLS_HELPERS;
+#endif
+
 // Scenes from and to files, in any format.
 namespace scene {
 

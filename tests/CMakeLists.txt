@@ -8,6 +8,8 @@ target_link_libraries(unit-tests PRIVATE scene-common doctest::doctest rapidchec
 target_compile_definitions(unit-tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 # Tests only call the optimised libraries, and compile several times faster this way.
 target_compile_options(unit-tests PRIVATE -O0)
+target_precompile_headers(unit-tests PRIVATE <doctest/doctest.h> ../libscene/core/scene.h)
+set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 set_target_properties(unit-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 file(GLOB_RECURSE tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)

@@ -17,8 +17,8 @@ int main(int argc, char** argv) try {
     scene::Transaction files;
     scene::writeScene(model, argv[2], {}, files, notes);
     files.commit();
-    for (const std::string& note : notes)
-        fmt::print(stderr, "{}\n", note);
+    for (const scene::Diagnostic& note : notes)
+        fmt::print(stderr, "{}\n", note.line());
 } catch (const scene::Error& error) {
     fmt::print(stderr, "{}\n", error.what());
     return 2;

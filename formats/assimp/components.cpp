@@ -88,8 +88,7 @@ void convertCamerasAndLights(Conversion& conversion) {
         const std::string name = conversion.displayName(from->mName);
         std::optional<Light> light = lightOf(*from);
         if (!light) {
-            conversion.notes.push_back(
-                fmt::format("left out the light '{}': glTF has no ambient or area lights", name));
+            conversion.notes.add(Code::leftOut, "left out the light '{}': glTF has no ambient or area lights", name);
             continue;
         }
         light->name = name;

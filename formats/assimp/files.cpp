@@ -1,7 +1,5 @@
 #include "formats/assimp/files.h"
 
-#include "formats/conventions/missing_file.h"
-
 #include <assimp/IOStream.hpp>
 
 #include <algorithm>
@@ -59,7 +57,7 @@ Assimp::IOStream* Files::Open(const char* name, const char* /*mode*/) {
         return new Stream(std::move(input));
     } catch (const Error& error) {
         if (!std::exchange(searching_, true))
-            notes_.push_back(missingFileNote(error));
+            notes_.add(Code::missingLibrary, "{}", error.what());
         return nullptr;
     }
 }

@@ -17,7 +17,7 @@ namespace {
 
 Frame frameOf(bool isZUp, const ReadOptions& options, Notes& notes) {
     if (isZUp && options.up)
-        notes.emplace_back("the file states its up axis, so --input-up is ignored");
+        notes.add(Code::noEffect, "the file states its up axis, so --input-up is ignored");
     const double units = options.units.value_or(1);
     if (!(units > 0) || !std::isfinite(units))
         throw Error("its unit of {} m is not a positive length", units);

@@ -16,7 +16,7 @@ std::vector<Influences> SkinBuilder::influences(const aiMesh& mesh) {
     for (const aiBone* bone : std::span(mesh.mBones, mesh.mNumBones)) {
         const std::optional<uint16_t> index = joint(*bone);
         if (!index) {
-            conversion_.notes.push_back(fmt::format("left out the bone '{}', which is no node", textOf(bone->mName)));
+            conversion_.notes.add(Code::leftOut, "left out the bone '{}', which is no node", textOf(bone->mName));
             continue;
         }
         for (const aiVertexWeight& weight : std::span(bone->mWeights, bone->mNumWeights))

@@ -54,7 +54,7 @@ SndfileHandle openToRead(MemoryFile& file) {
     if (handle.error() != 0 || handle.frames() <= 0 || handle.frames() == SF_COUNT_MAX)
         throw Error("the audio is damaged, empty or in an encoding that cannot be read");
     if (static_cast<size_t>(handle.frames()) > sampleLimit / handle.channels())
-        throw Error("the audio has more than {} samples", sampleLimit);
+        throw Error(Code::pastLimit, "the audio has more than {} samples", sampleLimit);
     return handle;
 }
 

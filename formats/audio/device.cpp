@@ -97,7 +97,7 @@ Mixer::Buffer Mixer::load(const Clip& clip) {
 
 Mixer::Voice Mixer::start(Buffer buffer, double offset, double speed, bool loop) {
     if (context_->sourceCount() == voiceLimit)
-        throw Error("more than {} sounds are heard; choose some with --select", voiceLimit);
+        throw Error(Code::pastLimit, "more than {} sounds are heard; choose some with --select", voiceLimit);
     const ALuint source = context_->addSource(static_cast<ALuint>(buffer));
     alSourcef(source, AL_GAIN, 0);
     alSourcef(source, AL_MAX_GAIN, alGetFloat(AL_GAIN_LIMIT_SOFT));

@@ -115,10 +115,10 @@ void fitToFullScale(Clip& mix, Notes& notes) {
     for (const float sample : mix.samples)
         peak = std::max(peak, std::abs(sample));
     if (peak == 0)
-        notes.emplace_back("nothing is heard, so the result is silence");
+        notes.add(Code::noEffect, "nothing is heard, so the result is silence");
     if (peak <= 1)
         return;
-    notes.push_back(fmt::format("the mix would distort, so it is turned down by {:.1f} dB", 20 * std::log10(peak)));
+    notes.add(Code::approximated, "the mix would distort, so it is turned down by {:.1f} dB", 20 * std::log10(peak));
     for (float& sample : mix.samples)
         sample /= peak;
 }
@@ -143,7 +143,8 @@ Clip renderSoundtrack(const Scene& scene, Moment start, std::optional<double> se
     if (!(length > 0))
         throw Error("no sound or animation is left to play; give --duration");
     if (length > durationLimit)
-        throw Error("{} seconds are more than the limit of {}; give a shorter --duration", length, durationLimit);
+        throw Error(Code::pastLimit, "{} seconds are more than the limit of {}; give a shorter --duration", length,
+                    durationLimit);
 
     Mixer mixer;
     Voices voices(scene, timeline, mixer);

@@ -139,8 +139,8 @@ std::map<Element, std::pair<Element, Track>> tracksOf(const Document& document, 
             lost.push_back(attributeOf(element, "target"));
     }
     if (!lost.empty())
-        notes.push_back(fmt::format("left out the animation of '{}'{}: it is no transform, morph weight or visibility",
-                                    lost.front(), lost.size() > 1 ? fmt::format(" and {} more", lost.size() - 1) : ""));
+        notes.add(Code::leftOut, "left out the animation of '{}'{}: it is no transform, morph weight or visibility",
+                  lost.front(), lost.size() > 1 ? fmt::format(" and {} more", lost.size() - 1) : "");
     return tracks;
 }
 

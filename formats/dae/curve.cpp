@@ -149,7 +149,7 @@ void Curve::addCorners(double start, double end, bool jumps, std::vector<double>
     const double earlier = before_ >= Beyond::cycle ? std::max(0.0, std::ceil((times_.front() - start) / length)) : 0;
     const double later = after_ >= Beyond::cycle ? std::max(0.0, std::ceil((end - times_.back()) / length)) : 0;
     if ((earlier + later) * static_cast<double>(times_.size()) > mostRepeatedKeys)
-        throw Error("an animation repeats past the limit of {} keys", mostRepeatedKeys);
+        throw Error(Code::pastLimit, "an animation repeats past the limit of {} keys", mostRepeatedKeys);
     for (auto round = -static_cast<int>(earlier); round <= static_cast<int>(later); ++round) {
         const bool backwards = round % 2 != 0 && (round < 0 ? before_ : after_) == Beyond::oscillate;
         for (size_t key = 0; key < times_.size(); ++key) {

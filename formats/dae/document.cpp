@@ -140,7 +140,7 @@ Mat4 matrixOf(const double* rows) {
 
 Document::Document(Bytes bytes, const ReadOptions& options, Notes& notes) : bytes_(std::move(bytes)) {
     if (const pugi::xml_parse_result parsed = xml_.load_buffer(bytes_.data(), bytes_.size()); !parsed)
-        throw Error("line {}: broken XML: {}", lineAt(parsed.offset), parsed.description());
+        throw Error(At("line {}", lineAt(parsed.offset)), "broken XML: {}", parsed.description());
     if (!is(root(), "COLLADA"))
         throw Error("not a COLLADA file: its root is <{}>", root().name());
     walk(root(), [&](Element element) {
@@ -156,9 +156,9 @@ Document::Document(Bytes bytes, const ReadOptions& options, Notes& notes) : byte
     for (const Element contributor : asset.children("contributor"))
         tool_ += contributor.child_value("authoring_tool");
     if (options.units && asset.child("unit").attribute("meter"))
-        notes.emplace_back("the file states its units, so --input-units is ignored");
+        notes.add(Code::noEffect, "the file states its units, so --input-units is ignored");
     if (options.up && !textOf(asset.child("up_axis")).empty())
-        notes.emplace_back("the file states its up axis, so --input-up is ignored");
+        notes.add(Code::noEffect, "the file states its up axis, so --input-up is ignored");
     space_ = spaceOf(root(), {yUpFrom(options.up.value_or('y')), options.units.value_or(1)});
 }
 

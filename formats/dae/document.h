@@ -100,7 +100,8 @@ public:
     /// An Error that starts with the element's line.
     template <class... Args>
     Error error(Element place, fmt::format_string<Args...> format, Args&&... args) const {
-        return Error("line {}: {}", lineAt(place.offset_debug()), fmt::format(format, std::forward<Args>(args)...));
+        return Error(At("line {}", lineAt(place.offset_debug())), "{}",
+                     fmt::format(format, std::forward<Args>(args)...));
     }
 
 private:

@@ -61,8 +61,7 @@ public:
 
     Material convert(const std::string& name, Notes& notes) {
         if (!shader_)
-            notes.push_back(
-                fmt::format("the material '{}' is grey, since it has no effect in the common profile", name));
+            notes.add(Code::assumed, "the material '{}' is grey, since it has no effect in the common profile", name);
         to_.name = name;
         to_.doubleSided = isOn(extra("double_sided"));
         readColors();
@@ -303,8 +302,8 @@ std::vector<MaterialId> Materials::of(Element instance, Element geometry, std::s
         MaterialId& id = converted_[{element, texCoords, doubleSided}];
         if (!id) {
             if (binding && !element)
-                notes_.push_back(fmt::format("the material '{}' is white, since it is not in this file",
-                                             attributeOf(binding, "target")));
+                notes_.add(Code::assumed, "the material '{}' is white, since it is not in this file",
+                           attributeOf(binding, "target"));
             Material material = convert(element, texCoords);
             material.doubleSided = material.doubleSided || doubleSided;
             id = scene_.materials.add(std::move(material));

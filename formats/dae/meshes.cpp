@@ -200,7 +200,7 @@ Meshes::Meshes(const Document& document, Scene& scene, const Locator& locator, N
             continue;
         chains.push_back(chain);
         if (!chain.geometry.child("mesh"))
-            notes.push_back(fmt::format("left out the geometry '{}', which is no mesh", nameOf(chain.geometry)));
+            notes.add(Code::leftOut, "left out the geometry '{}', which is no mesh", nameOf(chain.geometry));
     }
     // Loose corners take several times the memory of what is stored.
     const size_t batch = 8 * threadCount();

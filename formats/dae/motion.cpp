@@ -58,7 +58,8 @@ auto follow(std::vector<double>& times, bool straight, const At& at, const Fits&
             values.push_back(std::move(ahead.back().second));
             ahead.pop_back();
             if (times.size() > 8 * corners.size() + mostAddedKeys)
-                throw Error("following an animation's curves takes more than the limit of {} keys", mostAddedKeys);
+                throw Error(Code::pastLimit, "following an animation's curves takes more than the limit of {} keys",
+                            mostAddedKeys);
         }
     }
     return values;

@@ -26,7 +26,7 @@ Element visualSceneOf(const Document& document, Notes& notes) {
     const Element shown = named || all.empty() ? named : all.front();
     for (const Element other : all)
         if (other != shown && other.child("node"))
-            notes.push_back(fmt::format("left out the scene '{}', which the file does not show", nameOf(other)));
+            notes.add(Code::leftOut, "left out the scene '{}', which the file does not show", nameOf(other));
     return shown;
 }
 
@@ -96,8 +96,8 @@ private:
         std::optional<size_t> plain;
         for (const Element child : entry.element) {
             if (document_.dangles(child)) {
-                notes_.push_back(
-                    fmt::format("left out the instance of '{}', which is not in the file", attributeOf(child, "url")));
+                notes_.add(Code::leftOut, "left out the instance of '{}', which is not in the file",
+                           attributeOf(child, "url"));
                 continue;
             }
             if (is(child, "instance_camera") || is(child, "instance_light"))
@@ -172,8 +172,7 @@ private:
         if (const std::optional<Light> light = isNew ? readLight(document_, element) : std::nullopt)
             entry->second = scene_.lights.add(*light);
         else if (isNew)
-            notes_.push_back(
-                fmt::format("left out the light '{}': glTF has no ambient or area lights", nameOf(element)));
+            notes_.add(Code::leftOut, "left out the light '{}': glTF has no ambient or area lights", nameOf(element));
         return entry->second;
     }
 
@@ -208,7 +207,7 @@ private:
         for (size_t index = 0; index < places.size(); ++index) {
             const bool found = places[index] != Tree::none;
             if (!found && index < shape.binding->joints.size())
-                notes_.push_back(fmt::format("left out the bone '{}', which is no node", shape.binding->joints[index]));
+                notes_.add(Code::leftOut, "left out the bone '{}', which is no node", shape.binding->joints[index]);
             NodeId joint = found ? nodes_[places[index]] : skinned.node;
             const Mat4 inverseBind = found ? shape.binding->inverseBinds[index] : inverseOf(world).value_or(Mat4(1));
             // Instances share their vertices' joint numbers, and glTF lists a node only once.

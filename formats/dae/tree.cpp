@@ -38,7 +38,7 @@ size_t countNodes(const Document& document, Element scene) {
                 open.push_back({node, node.first_child()});
         }
         if (open.back().count > limits::copiedNodes)
-            throw Error("its instances expand past the limit of {} nodes", limits::copiedNodes);
+            throw Error(Code::pastLimit, "its instances expand past the limit of {} nodes", limits::copiedNodes);
     }
     return open.back().count - 1;
 }

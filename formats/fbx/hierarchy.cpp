@@ -92,8 +92,8 @@ void convertDetailLevels(Conversion& conversion) {
         traits.levelCoverage.push_back(0);
         if ((*group)->number("ThresholdsUsedAsPercentage") == 0) {
             traits.levelCoverage.clear();
-            conversion.notes.push_back(fmt::format("left out the distances at which {} changes its detail level",
-                                                   nodes.describe(conversion.placed[index].node)));
+            conversion.notes.add(Code::leftOut, "left out the distances at which {} changes its detail level",
+                                 nodes.describe(conversion.placed[index].node));
         }
     }
 }

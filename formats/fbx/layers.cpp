@@ -21,7 +21,7 @@ std::vector<const Record*> elementsOf(const Object& geometry, std::string_view k
         if (record.name == kind)
             elements.push_back(&record);
     if (elements.size() > mostSets)
-        throw Error("the mesh '{}' has more than {} layers of one kind", geometry.name(), mostSets);
+        throw Error(Code::pastLimit, "the mesh '{}' has more than {} layers of one kind", geometry.name(), mostSets);
     std::ranges::stable_sort(elements, {}, [](const Record* element) { return element->value().integer(); });
     return elements;
 }

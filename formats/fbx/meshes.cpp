@@ -138,8 +138,8 @@ private:
     void store(const Body& body, Source& source) {
         Geometry& geometry = *source.geometry;
         if (body.shapes.size() * geometry.pointCount * sizeof(Vec3f) > limits::decodedBytes)
-            throw Error("the blend shapes of '{}' expand past the limit of {} bytes", body.geometry->name(),
-                        limits::decodedBytes);
+            throw Error(Code::pastLimit, "the blend shapes of '{}' expand past the limit of {} bytes",
+                        body.geometry->name(), limits::decodedBytes);
         Deformation deformation;
         if (source.skinned)
             deformation.influences = addSkin(body, geometry.pointCount);
@@ -169,8 +169,7 @@ private:
         for (const Binding& binding : bindingsOf(*body.geometry)) {
             const std::optional<size_t> bone = rig_.nodeOf(binding.bone);
             if (!bone) {
-                conversion_.notes.push_back(
-                    fmt::format("left out the bone '{}', which is no node", binding.bone->name()));
+                conversion_.notes.add(Code::leftOut, "left out the bone '{}', which is no node", binding.bone->name());
                 continue;
             }
             const uint16_t joint =

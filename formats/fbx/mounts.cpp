@@ -95,8 +95,8 @@ void convertCamerasAndLights(Conversion& conversion) {
             light->name = model.name();
             scene.nodes.editTraits(mount(conversion, node)).light = scene.lights.add(std::move(*light));
         } else {
-            conversion.notes.push_back(
-                fmt::format("left out the light '{}': glTF has no area or volume lights", model.name()));
+            conversion.notes.add(Code::leftOut, "left out the light '{}': glTF has no area or volume lights",
+                                 model.name());
         }
     }
 }

@@ -116,10 +116,10 @@ void carryMovedSkins(Conversion& conversion) {
     }
     carrier.animateCopies();
     if (!left.empty())
-        conversion.notes.push_back(fmt::format("skinned meshes that were moved after binding follow only their bones, "
-                                               "so may stand elsewhere than in their program: '{}'{}",
-                                               left.front(),
-                                               left.size() > 1 ? fmt::format(" and {} more", left.size() - 1) : ""));
+        conversion.notes.add(Code::approximated,
+                             "skinned meshes that were moved after binding follow only their bones, "
+                             "so may stand elsewhere than in their program: '{}'{}",
+                             left.front(), left.size() > 1 ? fmt::format(" and {} more", left.size() - 1) : "");
 }
 
 } // namespace scene::fbx

@@ -29,7 +29,7 @@ Frame frameOf(const Object& settings, const Rig& rig) {
 void noteLosses(const Document& document, const std::vector<Take>& takes, Notes& notes) {
     const auto note = [&](std::string_view kind, const auto& applies, std::string_view text) {
         if (std::ranges::any_of(document.all(kind), applies))
-            notes.emplace_back(text);
+            notes.add(Code::leftOut, "{}", text);
     };
     const auto always = [](const Object* /*object*/) { return true; };
     note(
@@ -84,9 +84,9 @@ Scene read(const Bytes& bytes, const Path& path, const ReadOptions& options, Not
         takes.emplace_back(document, *stack);
     noteLosses(document, takes, notes);
     if (options.units)
-        notes.emplace_back("the file states its units, so --input-units is ignored");
+        notes.add(Code::noEffect, "the file states its units, so --input-units is ignored");
     if (options.up)
-        notes.emplace_back("the file states its up axis, so --input-up is ignored");
+        notes.add(Code::noEffect, "the file states its up axis, so --input-up is ignored");
 
     const Locator locator(path, options.access);
     const std::string stem = path == "-" ? "" : path.stem().string();

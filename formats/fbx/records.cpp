@@ -165,7 +165,7 @@ public:
 
 private:
     [[noreturn]] void fail(std::string_view cause) const {
-        throw Error("line {}: {}", 1 + std::count(file_.begin(), rest_.begin(), '\n'), cause);
+        throw Error(At("line {}", 1 + std::count(file_.begin(), rest_.begin(), '\n')), "{}", cause);
     }
 
     static bool isGap(char letter) { return static_cast<unsigned char>(letter) <= ' ' || letter == ','; }

@@ -68,7 +68,7 @@ Rig::Rig(const Document& document) {
         if (depth >= models)
             throw Error("node '{}' is its own ancestor", model->name());
         if (nodes_.size() + pending.size() > limits::copiedNodes)
-            throw Error("its models expand past the limit of {} nodes", limits::copiedNodes);
+            throw Error(Code::pastLimit, "its models expand past the limit of {} nodes", limits::copiedNodes);
         firstUses_.emplace(model, nodes_.size());
         Node& node = nodes_.emplace_back(*model, parent);
         if (parent && node.inherit != Inherit::whole)

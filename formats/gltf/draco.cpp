@@ -41,7 +41,7 @@ public:
     Bytes indices(const Accessor& accessor) {
         const auto* mesh = dynamic_cast<const draco::Mesh*>(&decoded());
         if (mesh == nullptr)
-            throw Error("/bufferViews/{}: its Draco data has no triangles", view_.index);
+            throw Error(At("/bufferViews/{}", view_.index), "its Draco data has no triangles");
         const size_t size = componentSize(accessor.component);
         std::vector<std::byte> bytes(size_t{mesh->num_faces()} * 3 * size);
         for (size_t corner = 0; corner < bytes.size() / size; ++corner) {
@@ -54,7 +54,7 @@ public:
     Bytes attribute(uint32_t id, const Accessor& accessor) {
         const draco::PointAttribute* values = decoded().GetAttributeByUniqueId(id);
         if (values == nullptr)
-            throw Error("/bufferViews/{}: its Draco data has no attribute {}", view_.index, id);
+            throw Error(At("/bufferViews/{}", view_.index), "its Draco data has no attribute {}", id);
         switch (accessor.component) {
             case Component::i8: return convert<int8_t>(*values, accessor);
             case Component::u8: return convert<uint8_t>(*values, accessor);
@@ -70,11 +70,11 @@ private:
         constexpr size_t bytesWhileDecoding = 64;
         const std::optional<size_t> elements = claimedElements(buffer);
         if (!elements)
-            throw Error("/bufferViews/{}: its Draco data is corrupt, or older than version 2.2", view_.index);
+            throw Error(At("/bufferViews/{}", view_.index), "its Draco data is corrupt, or older than version 2.2");
         if (*elements * bytesWhileDecoding > limits::expansionOf(buffer.remaining_size()))
-            throw Error(
-                "/bufferViews/{}: its Draco data claims {} points or faces, which is past the limit for {} bytes",
-                view_.index, *elements, buffer.remaining_size());
+            throw Error(Code::pastLimit, At("/bufferViews/{}", view_.index),
+                        "its Draco data claims {} points or faces, which is past the limit for {} bytes", *elements,
+                        buffer.remaining_size());
     }
 
     const draco::PointCloud& decoded() {
@@ -85,7 +85,8 @@ private:
             checkHeader(buffer);
             auto result = draco::Decoder().DecodePointCloudFromBuffer(&buffer);
             if (!result.ok())
-                throw Error("/bufferViews/{}: its Draco data is corrupt: {}", view_.index, result.status().error_msg());
+                throw Error(At("/bufferViews/{}", view_.index), "its Draco data is corrupt: {}",
+                            result.status().error_msg());
             return std::move(result).value();
         });
     }
@@ -97,7 +98,7 @@ private:
         for (size_t point = 0; point < elements.size() / width; ++point)
             if (!values.ConvertValue(values.mapped_index(draco::PointIndex(point)), static_cast<int8_t>(width),
                                      &elements[point * width]))
-                throw Error("/bufferViews/{}: its Draco data does not fit its accessor's type", view_.index);
+                throw Error(At("/bufferViews/{}", view_.index), "its Draco data does not fit its accessor's type");
         return Bytes::owning(std::move(elements));
     }
 

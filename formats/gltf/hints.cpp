@@ -136,7 +136,7 @@ StaleHints findStaleHints(const Scene& scene, const Context& context, Notes& not
     if (scene.stage)
         search.checkStage();
     for (const std::string& name : search.names)
-        notes.push_back(fmt::format("removed {} where this edit made it untrue", name));
+        notes.add(Code::leftOut, "removed {} where this edit made it untrue", name);
     return std::move(search.found);
 }
 

@@ -14,16 +14,16 @@ void checkView(const Scene& scene, ViewId id) {
     const BufferView& view = scene.views[id];
     const auto checkRange = [&](BufferId buffer, size_t offset, size_t size) {
         if (offset + size > scene.buffers[buffer].size)
-            throw Error("/bufferViews/{}: ends at byte {} of a buffer of {}", id.index, offset + size,
+            throw Error(At("/bufferViews/{}", id.index), "ends at byte {} of a buffer of {}", offset + size,
                         scene.buffers[buffer].size);
     };
     checkRange(view.buffer, view.offset, view.size);
     if (view.stride > UINT16_MAX)
-        throw Error("/bufferViews/{}/byteStride: {} is too large", id.index, view.stride);
+        throw Error(Code::pastLimit, At("/bufferViews/{}/byteStride", id.index), "{} is too large", view.stride);
     const BufferId holder = view.meshopt ? view.meshopt->buffer : view.buffer;
     if (!scene.buffers[holder].data.bytes)
-        throw Error("/buffers/{}: has no URI and no binary chunk, but /bufferViews/{} needs its bytes", holder.index,
-                    id.index);
+        throw Error(At("/buffers/{}", holder.index),
+                    "has no URI and no binary chunk, but /bufferViews/{} needs its bytes", id.index);
     if (view.meshopt)
         checkRange(view.meshopt->buffer, view.meshopt->offset, view.meshopt->size);
 }
@@ -31,18 +31,18 @@ void checkView(const Scene& scene, ViewId id) {
 void checkAccessor(const Scene& scene, AccessorId id) {
     const Accessor& accessor = scene.accessors[id];
     if (!isComponent(accessor.component) || (accessor.sparse && !isComponent(accessor.sparse->indexComponent)))
-        throw Error("/accessors/{}: its componentType is none of glTF's", id.index);
+        throw Error(At("/accessors/{}", id.index), "its componentType is none of glTF's");
     const auto checkRange = [&](ViewId view, size_t offset, size_t size) {
         if (!view)
-            throw Error("/accessors/{}/sparse: needs both indices and values", id.index);
+            throw Error(At("/accessors/{}/sparse", id.index), "needs both indices and values");
         if (offset + size > scene.views[view].size)
-            throw Error("/accessors/{}: ends at byte {} of a view of {}", id.index, offset + size,
+            throw Error(At("/accessors/{}", id.index), "ends at byte {} of a view of {}", offset + size,
                         scene.views[view].size);
     };
     if (accessor.view) {
         const size_t stride = scene.views[accessor.view].stride;
         if (stride != 0 && stride < elementSize(accessor))
-            throw Error("/accessors/{}: its elements are larger than its view's stride", id.index);
+            throw Error(At("/accessors/{}", id.index), "its elements are larger than its view's stride");
         checkRange(accessor.view, accessor.offset, extentInView(accessor, stride));
     }
     if (const auto& sparse = accessor.sparse) {
@@ -58,7 +58,8 @@ void checkClaims(const Scene& scene) {
     for (const AccessorId id : scene.accessors.ids())
         if (const Accessor& accessor = scene.accessors[id];
             !accessor.view && (claimed += accessor.count * elementSize(accessor)) > allowed)
-            throw Error("/accessors/{}: expands past the limit of {} bytes for a file of this size", id.index, allowed);
+            throw Error(Code::pastLimit, At("/accessors/{}", id.index),
+                        "expands past the limit of {} bytes for a file of this size", allowed);
 }
 
 } // namespace
@@ -79,11 +80,12 @@ void checkLayout(const Scene& scene) {
     for (const MeshId mesh : scene.meshes.ids())
         for (const Primitive& primitive : scene.meshes[mesh].primitives)
             if (primitive.mode > PrimitiveMode::triangleFan)
-                throw Error("/meshes/{}: a primitive's mode must be 0 to 6", mesh.index);
+                throw Error(At("/meshes/{}", mesh.index), "a primitive's mode must be 0 to 6");
     for (const AnimationId id : scene.animations.ids())
         for (const Channel& channel : scene.animations[id].channels)
             if (channel.curve >= scene.animations[id].curves.size())
-                throw Error("/animations/{}: a channel uses sampler {}, which does not exist", id.index, channel.curve);
+                throw Error(At("/animations/{}", id.index), "a channel uses sampler {}, which does not exist",
+                            channel.curve);
 }
 
 } // namespace scene::gltf

@@ -56,12 +56,13 @@ void refuseExplosions(const Scene& scene, std::span<const uint32_t> uses) {
     for (const NodeId node : nodes.ids()) {
         const size_t copies = copyCount(scene, node);
         if (!nodes.traits(node).instances.empty() && (instances += copies) > mostInstances)
-            throw Error("node {}: its instances pass the limit of {} for a file of this size", nodes.describe(node),
-                        mostInstances);
+            throw Error(Code::pastLimit, "node {}: its instances pass the limit of {} for a file of this size",
+                        nodes.describe(node), mostInstances);
         const size_t parts = nodes.mesh(node) ? scene.meshes[nodes.mesh(node)].primitives.size() : 0;
         expanded += uses[node.index] * std::max(1.0, static_cast<double>(copies) * static_cast<double>(parts));
         if (expanded > limits::expandedNodes)
-            throw Error("node {}: shared detail levels, instances and meshes expand past the limit of {} nodes",
+            throw Error(Code::pastLimit,
+                        "node {}: shared detail levels, instances and meshes expand past the limit of {} nodes",
                         nodes.describe(node), limits::expandedNodes);
     }
 }
@@ -70,7 +71,7 @@ void checkRoots(const Scene& scene) {
     for (const StageId stage : scene.stages.ids())
         for (const NodeId root : scene.stages[stage].roots)
             if (const NodeId parent = scene.nodes.parent(root))
-                throw Error("/scenes/{}: node {} is listed as a root, but is a child of {}", stage.index,
+                throw Error(At("/scenes/{}", stage.index), "node {} is listed as a root, but is a child of {}",
                             scene.nodes.describe(root), scene.nodes.describe(parent));
 }
 

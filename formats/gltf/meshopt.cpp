@@ -57,7 +57,7 @@ Bytes decodeMeshopt(const Bytes& compressed, const MeshoptStream& stream, bool f
         throw Error("{}", *reason);
     // No codec gets near this ratio, so a short stream cannot make us allocate much.
     if (stream.count * stream.stride > std::min(limits::decodedBytes, 4096 * compressed.size()))
-        throw Error("its meshopt data claims to expand to {} bytes, which is past the limit",
+        throw Error(Code::pastLimit, "its meshopt data claims to expand to {} bytes, which is past the limit",
                     stream.count * stream.stride);
     std::vector<unsigned char> data(stream.count * stream.stride);
     const std::array<int (*)(void*, size_t, size_t, const unsigned char*, size_t), 3> decoders{
@@ -105,7 +105,7 @@ void attachMeshopt(std::span<BufferView> views, std::span<const Buffer> buffers)
                 try {
                     return decodeMeshopt(compressed, stream);
                 } catch (const Error& error) {
-                    throw Error("/bufferViews/{}: {}", index, error.what());
+                    throw error.within(fmt::format("/bufferViews/{}", index));
                 }
             });
     }

@@ -65,7 +65,7 @@ private:
             if (kind == allKinds.end())
                 writer.key(member.key).raw(value.text());
             else if (stated(value) && !value.isArray())
-                throw Error("/{}: must be an array", member.key);
+                throw Error(At("/{}", member.key), "must be an array");
         }
         writer.endObject();
         for (const Kind kind : allKinds) {
@@ -100,7 +100,7 @@ private:
                     try {
                         work(index, object, scratch);
                     } catch (const Error& error) {
-                        throw Error("{}{}", pointerOf({kind, static_cast<uint32_t>(index)}), error.what());
+                        throw Error(error.diagnostic().under(pointerOf({kind, static_cast<uint32_t>(index)})));
                     }
                     ++index;
                 }
@@ -121,7 +121,8 @@ private:
         const Mentions mentions = findMentions(owner.kind, object);
         for (const Reference& reference : mentions.references) {
             if (!exists(reference.target.kind, reference.target.index))
-                throw Error("{}: {} does not exist", pointerTo(object, *reference.value), pointerOf(reference.target));
+                throw Error(At("{}", pointerTo(object, *reference.value)), "{} does not exist",
+                            pointerOf(reference.target));
             if (!reference.isPointer() && !reference.weak)
                 noteUse(reference.target);
         }
@@ -232,7 +233,7 @@ Scene read(const Bytes& bytes, const Path& path, const ReadOptions& options, Not
         const Resources resources(Locator(path, options.access), scene.storage.back(), chunks.binary);
         Reader(scene, resources, notes).read(chunks.json);
     } catch (const JsonError& error) {
-        throw Error("{}{}", placeOf(error, chunks.json), error.what());
+        throw located(error, chunks.json);
     }
     for (const Bytes& chunk : chunks.others)
         scene.carried.at(chunkSlot).add({asText(chunk)});

@@ -16,7 +16,7 @@ Bytes at(const std::string& place, const Work& work) {
     try {
         return work();
     } catch (const Error& error) {
-        throw Error("{}: {}", place, error.what());
+        throw error.within(place);
     }
 }
 
@@ -51,8 +51,8 @@ void Resources::attach(Resource& media, std::string_view source, const std::stri
             media.path = find(media);
             read = [path = media.path] { return readMedia(path); };
         } catch (const Error& error) {
-            notes.push_back(fmt::format("{}: {}", place, error.what()));
-            read = [cause = std::string(error.what())]() -> Bytes { throw Error("{}", cause); };
+            notes.push_back(error.diagnostic().within(place));
+            read = [error]() -> Bytes { throw Error(error); };
         }
     }
     media.bytes = LazyBytes([place, read] { return at(place, read); });

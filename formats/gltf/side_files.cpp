@@ -164,7 +164,7 @@ void SideFiles::finish(const Pieces& content, const Pieces& meanwhile, Notes& no
                 });
         }
         if (reason)
-            notes.push_back(fmt::format("{} is no longer used here, but stays: {}", shownPath(file), *reason));
+            notes.add(Code::kept, "{} is no longer used here, but stays: {}", shownPath(file), *reason);
     }
 }
 

@@ -63,7 +63,7 @@ public:
         follow(Kind::root, found_.header);
         settle();
         for (const auto& [extension, objects] : spared_)
-            notes_.push_back(sparingNote(scene_, extension, objects));
+            notes_.add(Code::kept, "{}", sparingNote(scene_, extension, objects));
         return std::move(found_);
     }
 

@@ -134,8 +134,7 @@ void trimViews(Scene& stored, const Survivors& survivors, Notes& notes) {
         try {
             trimView(stored, view, sharers);
         } catch (const Error& error) {
-            notes.push_back(
-                fmt::format("/bufferViews/{} still holds data of what was removed: {}", view.index, error.what()));
+            notes.add(Code::kept, "/bufferViews/{} still holds data of what was removed: {}", view.index, error.what());
         }
     }
 }

@@ -113,7 +113,7 @@ void writeGltf(const Scene& scene, const Path& path, Transaction& files, Notes& 
             standIns.emplace_back(id, std::move(standIn));
     }
     if (!otherChunks(scene).empty())
-        notes.emplace_back("the GLB's chunks of unknown types are left out, since a .gltf has no place for them");
+        notes.add(Code::leftOut, "the GLB's chunks of unknown types are left out, since a .gltf has no place for them");
     const Pieces json = output.json(true);
     for (const auto& [id, uri] : standIns)
         buffers.edit(id).data.uri = uri;

@@ -28,7 +28,8 @@ void checkExpansion(const Object& top) {
     while (!path.empty()) {
         Step& step = path.back();
         if (step.count > scene::limits::copiedNodes)
-            throw Error("{}: expands past the limit of {} nodes", step.object->place, scene::limits::copiedNodes);
+            throw Error(Code::pastLimit, At("{}", step.object->place), "expands past the limit of {} nodes",
+                        scene::limits::copiedNodes);
         if (step.nextChild == step.object->children.size()) {
             counts[step.object] = step.count;
             path.pop_back();
@@ -38,7 +39,7 @@ void checkExpansion(const Object& top) {
         if (const auto [known, isNew] = counts.try_emplace(child); isNew) {
             path.push_back({child, 0, 1 + (child->foreign ? child->foreign->nodes.size() : 0)});
         } else if (known->second == 0) {
-            throw Error("{}: '{}' contains itself", child->place, child->name);
+            throw Error(At("{}", child->place), "'{}' contains itself", child->name);
         } else {
             step.count += known->second;
             ++step.nextChild;
@@ -169,7 +170,7 @@ private:
         try {
             roots = gltf::Grafter(from).copyBranches(scene_, from.nodes.roots().toVector());
         } catch (const Error& error) {
-            throw Error("{}: {}", file.place, error.what());
+            throw error.within(file.place);
         }
         for (const NodeId root : roots)
             scene_.nodes.link(root, parent);

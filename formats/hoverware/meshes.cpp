@@ -72,8 +72,8 @@ MaterialId Meshes::materialOf(const Look& look, bool hasColors, bool hasAlpha) {
 MeshId Meshes::make(const Object& shape, bool mirrored) {
     std::optional<Vertices> vertices = tessellate(shape.kind, shape.form, limits::vertices - vertexCount_);
     if (!vertices) {
-        notes_.push_back(fmt::format(
-            "{}: the shape draws nothing, as its Data does not hold the vertices that it needs", shape.place));
+        notes_.add(Code::leftOut, At("{}", shape.place),
+                   "the shape draws nothing, as its Data does not hold the vertices that it needs");
         return {};
     }
     vertexCount_ += vertices->positions.size();
@@ -90,7 +90,7 @@ MeshId Meshes::of(const Object& shape, bool mirrored) {
     try {
         return isNew ? entry->second = make(shape, mirrored) : entry->second;
     } catch (const Error& error) {
-        throw Error("{}: {}", shape.place, error.what());
+        throw error.within(shape.place);
     }
 }
 

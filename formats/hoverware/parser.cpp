@@ -62,7 +62,7 @@ private:
     /// Each text once, at its first place.
     void note(const Token& at, const std::string& text) {
         if (shared_.noted.insert(text).second)
-            shared_.notes.push_back(fmt::format("{}: {}", tokens_.placeOf(at), text));
+            shared_.notes.add(Code::leftOut, At("{}", tokens_.placeOf(at)), "{}", text);
     }
 
     Token takeName(std::string_view wanted) {
@@ -176,8 +176,7 @@ private:
             options.units.reset();
             options.up.reset();
             scene = std::make_shared<const Scene>(readScene(file, options, notes));
-            for (const std::string& text : notes)
-                shared_.notes.push_back(fmt::format("{}: {}", reference, text));
+            shared_.notes.append(notes, reference);
         }
         return scene;
     }

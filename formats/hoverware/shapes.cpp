@@ -226,7 +226,7 @@ private:
 
     size_t checkCount(double vertices) const {
         if (vertices > static_cast<double>(mostVertices_))
-            throw Error("the shapes pass the limit of {} vertices", limits::vertices);
+            throw Error(Code::pastLimit, "the shapes pass the limit of {} vertices", limits::vertices);
         return static_cast<size_t>(vertices);
     }
 

@@ -48,7 +48,7 @@ std::string Tokens::placeOf(const Token& token) const {
 }
 
 void Tokens::fail(const Token& token, std::string_view cause) const {
-    throw Error("{}: {}", placeOf(token), cause);
+    throw Error(At("{}", placeOf(token)), "{}", cause);
 }
 
 void Tokens::failExpecting(const Token& token, std::string_view wanted) const {

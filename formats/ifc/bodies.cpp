@@ -33,7 +33,8 @@ int meritOf(const Value& representation) {
 void addParts(std::vector<Part>& parts, const Value& representation, const Mat4& productFromPart, const Paint& paint,
               const Styles& styles) {
     if (parts.size() > limits::copiedNodes)
-        throw Error("#{} expands past the limit of {} nodes", representation.id(), limits::copiedNodes);
+        throw Error(Code::pastLimit, "#{} expands past the limit of {} nodes", representation.id(),
+                    limits::copiedNodes);
     Part part{{}, productFromPart, paint};
     for (const Value item : representation[3])
         if (item.is("IfcMappedItem")) {

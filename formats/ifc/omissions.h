@@ -29,7 +29,7 @@ public:
 
     void report(Notes& notes) const {
         for (const auto& [what, entry] : entries_)
-            notes.push_back(fmt::format("left out {} {}: {}", entry.first, what, entry.second));
+            notes.add(Code::leftOut, "left out {} {}: {}", entry.first, what, entry.second);
     }
 
 private:

@@ -69,7 +69,7 @@ public:
             throw Error("cannot read the project's units and origin: {}", error.what());
         }
         if (options.units && options.units != modeller_.units.metres)
-            notes_.emplace_back("the file states its units, so --input-units is ignored");
+            notes_.add(Code::noEffect, "the file states its units, so --input-units is ignored");
         scene_.geoOrigin = map.origin;
         orderProducts();
         for (Product& product : products_)
@@ -152,7 +152,8 @@ private:
                     shapes_.push_back({part, product.world * part.productFromPart, product.openings});
                 product.uses.emplace_back(known->second, part.productFromPart);
                 if (++useCount_ > limits::copiedNodes)
-                    throw Error("its mapped items expand past the limit of {} nodes", limits::copiedNodes);
+                    throw Error(Code::pastLimit, "its mapped items expand past the limit of {} nodes",
+                                limits::copiedNodes);
             }
             if (product.uses.empty())
                 record.fail("has no body, only such things as curves, text or an outline");
@@ -249,7 +250,7 @@ private:
 
 Scene read(const Bytes& bytes, const Path& /*path*/, const ReadOptions& options, Notes& notes) {
     if (options.up)
-        notes.emplace_back("IFC is always Z-up, so --input-up is ignored");
+        notes.add(Code::noEffect, "IFC is always Z-up, so --input-up is ignored");
     return Reader(bytes, notes).read(options);
 }
 

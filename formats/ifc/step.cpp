@@ -82,7 +82,8 @@ Value Value::member(std::string_view token) const {
     if (token.empty() || token == "$" || token == "*")
         return {};
     if (depth_ >= referenceDepth)
-        throw Error("#{} refers to itself, or lies past the limit of {} references in a row", id_, referenceDepth);
+        throw Error(Code::pastLimit, "#{} refers to itself, or lies past the limit of {} references in a row", id_,
+                    referenceDepth);
     Value value;
     if (token.starts_with('#')) {
         value = file_->record(idOf(token));

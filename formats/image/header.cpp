@@ -91,8 +91,8 @@ PixelSize checkedImageSize(std::span<const std::byte> encoded) {
         throw Error("the image's header is corrupt");
     checkPictureSize(*size);
     if (size->area() * sizeof(Pixel) > limits::expansionOf(encoded.size()))
-        throw Error("the image claims {}x{} pixels, which is past the limit for {} bytes", size->width, size->height,
-                    encoded.size());
+        throw Error(Code::pastLimit, "the image claims {}x{} pixels, which is past the limit for {} bytes", size->width,
+                    size->height, encoded.size());
     return *size;
 }
 

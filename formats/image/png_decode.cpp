@@ -143,7 +143,7 @@ Picture decodePng(std::span<const std::byte> encoded) {
     if (status == 0)
         status = spng_decode_chunks(context.get());
     if (status != 0)
-        throw Error("corrupt PNG: {}", spng_strerror(status));
+        throw Error(Code::systemFailure, "corrupt PNG: {}", spng_strerror(status));
     return picture;
 }
 

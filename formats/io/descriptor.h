@@ -14,7 +14,7 @@ namespace scene {
 template <class Result>
 Result checked(Result result) {
     if (result < 0)
-        throw Error("{}", std::generic_category().message(errno));
+        throw Error(Code::systemFailure, "{}", std::generic_category().message(errno));
     return result;
 }
 

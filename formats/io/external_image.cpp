@@ -12,7 +12,7 @@ Resource externalImage(std::string reference, const Locator& locator, Notes& not
         resource.path = locator.find(reference);
         resource.bytes = LazyBytes([file = resource.path] { return readMedia(file); });
     } catch (const Error& error) {
-        notes.emplace_back(error.what());
+        notes.push_back(error.diagnostic());
         resource.bytes = LazyBytes([error]() -> Bytes { throw Error(error); });
     }
     std::ranges::replace(reference, '\\', '/');

@@ -72,8 +72,8 @@ int openToRead(const Path& path) {
     if (number >= 0 || errno != ENOENT)
         return number;
     if (const Path target = followLinks(path); target != path)
-        throw Error("it is a link to {}, which is missing", target.native());
-    throw Error("{}", std::generic_category().message(ENOENT));
+        throw Error(Code::missingFile, "it is a link to {}, which is missing", target.native());
+    throw Error(Code::missingFile, "{}", std::generic_category().message(ENOENT));
 }
 
 } // namespace

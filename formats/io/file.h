@@ -22,7 +22,7 @@ public:
     static constexpr size_t sizeLimit = 1024;
 
     explicit LfsPointer(std::string_view subject)
-        : Error("{} is a Git LFS pointer, not the file itself; run git lfs pull", subject) {}
+        : Error(Code::missingFile, "{} is a Git LFS pointer, not the file itself; run git lfs pull", subject) {}
 };
 
 /// A file's bytes, mapped where it is a regular file, and followed by at least 64 readable zeros. "-" is stdin.

@@ -73,9 +73,9 @@ double Lines::number(std::string_view word) const {
     double value = 0;
     const auto parsed = std::from_chars(digits.begin(), digits.end(), value);
     if (word.empty())
-        throw Error("line {}: a number is missing", line_);
+        throw Error(At("line {}", line_), "a number is missing");
     if (parsed.ec != std::errc() || parsed.ptr != digits.end() || !std::isfinite(value))
-        throw Error("line {}: '{}' is not a finite number with a decimal point", line_, word.substr(0, 40));
+        throw Error(At("line {}", line_), "'{}' is not a finite number with a decimal point", word.substr(0, 40));
     return value;
 }
 

@@ -222,7 +222,7 @@ Path Locator::find(std::string_view reference) const {
     }
     if (refusal)
         throw Error("'{}' is not read: {}", reference, *refusal);
-    throw Error("'{}' is missing; name its folder with --search-path", reference);
+    throw Error(Code::missingFile, "'{}' is missing; name its folder with --search-path", reference);
 }
 
 std::string_view mediaTypeOf(std::span<const std::byte> bytes) {

@@ -81,7 +81,7 @@ auto writing(const Path& path, const Work& work) {
     try {
         return work();
     } catch (const fs::filesystem_error& error) {
-        throw Error("cannot write {}: {}", name, error.code().message());
+        throw Error(Code::systemFailure, "cannot write {}: {}", name, error.code().message());
     } catch (const Error& error) {
         throw Error("cannot write {}: {}", name, error.what());
     }

@@ -65,12 +65,14 @@ Mat4 changeOfSystem(const GeoOrigin& from, const GeoOrigin& into, const Box& ext
     for (size_t point = 0; point < points.size(); ++point)
         error = std::max(error, glm::distance(plan * points[point] + shift, arrival(point)));
     if (!(error <= 1) || !(glm::determinant(plan) > 0))
-        throw Error("it is too large to move in one piece, which would leave its edges {:.3g} m off; reproject its "
+        throw Error(Code::pastLimit,
+                    "it is too large to move in one piece, which would leave its edges {:.3g} m off; reproject its "
                     "source, as gdalwarp does",
                     error);
     if (error > 0.01)
-        notes.push_back(fmt::format("it is moved from {} to {} in one piece, which leaves its edges up to {:.2f} m off",
-                                    systemName(from), systemName(into), error));
+        notes.add(Code::approximated,
+                  "it is moved from {} to {} in one piece, which leaves its edges up to {:.2f} m off", systemName(from),
+                  systemName(into), error);
     return fromPlan(plan, {shift.x, from.height + answer[4].z - into.height, shift.y});
 }
 
@@ -102,7 +104,7 @@ Place placeOf(const Scene& scene) {
         if (number.isNumber())
             numbers.push_back(number.number());
     if (numbers.size() != 3)
-        throw Error("/extensions/{}/center: expected three numbers", rtc);
+        throw Error(At("/extensions/{}/center", rtc), "expected three numbers");
     return {scene.geoOrigin, Vec3(numbers[0], numbers[1], numbers[2])};
 }
 
@@ -158,7 +160,8 @@ void followMove(Scene& scene, const std::optional<Mat4>& change, Notes& notes) {
         return;
     scene.geoOrigin = change ? originAfter(withAxes(*scene.geoOrigin), *change) : std::nullopt;
     if (!scene.geoOrigin)
-        notes.emplace_back("removed the map origin, since the scene no longer lies on its map as one level piece");
+        notes.add(Code::leftOut,
+                  "removed the map origin, since the scene no longer lies on its map as one level piece");
 }
 
 } // namespace scene::map

@@ -126,7 +126,7 @@ private:
     }
 
     [[noreturn]] void throwUnexpected(std::string_view expected) const {
-        throw Error("line {}: expected {}, not '{}'", 1 + std::count(text_.data(), word_.data(), '\n'), expected,
+        throw Error(At("line {}", 1 + std::count(text_.data(), word_.data(), '\n')), "expected {}, not '{}'", expected,
                     word_.substr(0, 30));
     }
 
@@ -152,7 +152,8 @@ void checkSize(double columns, double rows, size_t fileSize) {
     if (!(columns >= 2 && rows >= 2) || columns != std::floor(columns) || rows != std::floor(rows))
         throw Error("a grid needs a whole number of columns and rows, at least 2 by 2, not {} by {}", columns, rows);
     if (columns * rows > static_cast<double>(mostSamples))
-        throw Error("the grid has {} by {} samples, and the limit is {} in all for a file of this size", columns, rows,
+        throw Error(Code::pastLimit,
+                    "the grid has {} by {} samples, and the limit is {} in all for a file of this size", columns, rows,
                     mostSamples);
 }
 

@@ -1,6 +1,5 @@
 #include "formats/obj/library.h"
 
-#include "formats/conventions/missing_file.h"
 #include "formats/io/lines.h"
 #include "formats/obj/statements.h"
 
@@ -103,7 +102,7 @@ void Library::read(std::string_view names) {
     };
     for (bool more = !names.empty(); more; more = !names.empty() && !trimmed(names).starts_with('#'))
         if (const std::optional<Error> failure = readOnce(takeFileName(names, endsName))) {
-            notes_.push_back(missingFileNote(*failure));
+            notes_.add(Code::missingLibrary, "{}", failure->what());
             // A pair of files is often renamed without a look inside.
             if (readOnce(stem_ + ".mtl"))
                 opened_.erase(stem_ + ".mtl");
@@ -145,8 +144,8 @@ void Library::readMaterials(std::string_view file, std::string_view text) {
             if (const std::optional<double> first = looseNumber(word == "-halo" ? takeWord(rest) : word))
                 into->values[keyword] = readColor(*first, rest);
             else
-                notes_.push_back(fmt::format("'{}', line {}: left out a statement that does not start with a number",
-                                             file, lines.line()));
+                notes_.add(Code::leftOut, "'{}', line {}: left out a statement that does not start with a number", file,
+                           lines.line());
         }
     }
 }
@@ -169,8 +168,8 @@ void Library::noteUndefined() {
     const std::span named(undefined_.data(), std::min(undefined_.size(), mostNamed));
     const size_t others = undefined_.size() - named.size();
     if (!named.empty())
-        notes_.push_back(fmt::format("materials that no MTL file defines are plain grey: '{}'{}",
-                                     fmt::join(named, "', '"), others > 0 ? fmt::format(" and {} more", others) : ""));
+        notes_.add(Code::assumed, "materials that no MTL file defines are plain grey: '{}'{}", fmt::join(named, "', '"),
+                   others > 0 ? fmt::format(" and {} more", others) : "");
 }
 
 } // namespace scene::obj

@@ -55,7 +55,7 @@ struct Outline {
 Outline outlineOf(std::vector<Statement> statements, Library& library, Notes& notes) {
     using enum Statement::Kind;
     if (std::ranges::count(statements, freeForm, &Statement::kind) > 0)
-        notes.emplace_back("left out free-form curves and surfaces; export them as polygons");
+        notes.add(Code::leftOut, "left out free-form curves and surfaces; export them as polygons");
     Outline outline;
     std::string groupName;
     std::optional<std::string> materialName;
@@ -150,7 +150,8 @@ Scene sceneOf(Contents contents, const Path& path, const ReadOptions& options, N
 
     library.noteUndefined();
     if (std::ranges::any_of(outline.runs, [](const Run& run) { return run.part.overreaches; }))
-        notes.emplace_back("left out the normals or texture coordinates of parts that use more than the file has");
+        notes.add(Code::leftOut,
+                  "left out the normals or texture coordinates of parts that use more than the file has");
     return scene;
 }
 

@@ -165,7 +165,7 @@ private:
         const Corner corner{takeInteger(next, end), afterSlash(), afterSlash()};
         rest = {next, end};
         if (corner.position == 0 || std::abs(corner.position) == farthest || !(endsWord(rest) || rest.front() == '/'))
-            throw Error("line {}: '{:.40}' is not the number of a vertex", lines.line(), takeWord(start));
+            throw Error(At("line {}", lines.line()), "'{:.40}' is not the number of a vertex", takeWord(start));
         while (!endsWord(rest))
             rest.remove_prefix(1);
 
@@ -248,10 +248,10 @@ void checkPositions(std::span<const Piece> pieces) {
     size_t linesBefore = 0;
     for (const Piece& piece : pieces) {
         if (piece.backward.distance > countBefore)
-            throw Error("line {}: '{}' is not the number of a vertex", linesBefore + piece.backward.line,
+            throw Error(At("line {}", linesBefore + piece.backward.line), "'{}' is not the number of a vertex",
                         piece.backward.index);
         if (piece.forward.distance > count)
-            throw Error("line {}: it uses vertex {}, but there are only {}", linesBefore + piece.forward.line,
+            throw Error(At("line {}", linesBefore + piece.forward.line), "it uses vertex {}, but there are only {}",
                         piece.forward.index, count);
         countBefore += std::ssize(piece.contents.lists.positions);
         linesBefore += piece.lines.line();

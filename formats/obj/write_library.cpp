@@ -143,8 +143,8 @@ private:
             layoutOptions(use, material_->baseColorTexture, {baking.mirrors[0] ? 0.5 : 1, baking.mirrors[1] ? 0.5 : 1});
         const std::string file = options ? fileFor(baking) : "";
         if (file.empty()) {
-            notes_.push_back(fmt::format("material '{}': left out its {}, which {}", material_->name, *keys.begin(),
-                                         options ? "cannot be decoded" : "needs texture coordinates of its own"));
+            notes_.add(Code::leftOut, "material '{}': left out its {}, which {}", material_->name, *keys.begin(),
+                       options ? "cannot be decoded" : "needs texture coordinates of its own");
             return false;
         }
         const bool clamps = sampler.wrapS == Wrap::clamp && sampler.wrapT == Wrap::clamp;

@@ -100,9 +100,8 @@ ImageId Images::convert(const std::string& reference) {
     }
     if (const std::optional<Picture> picture = decodePicture(*bytes))
         return addPng(reference, *picture);
-    notes_.push_back(
-        fmt::format("left out the texture '{}', which is not a PNG, JPEG, WebP, TGA, BMP, GIF or PSD picture",
-                    describe(reference)));
+    notes_.add(Code::leftOut, "left out the texture '{}', which is not a PNG, JPEG, WebP, TGA, BMP, GIF or PSD picture",
+               describe(reference));
     return {};
 }
 

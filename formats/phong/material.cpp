@@ -173,9 +173,9 @@ private:
             if (!reference.empty() && used_.insert(reference).second)
                 list.push_back(images_.describe(reference));
         if (!list.empty())
-            notes.push_back(
-                fmt::format("material '{}': left out maps that glTF has no place for or that cannot be read: '{}'",
-                            material_.name, fmt::join(list, "', '")));
+            notes.add(Code::leftOut,
+                      "material '{}': left out maps that glTF has no place for or that cannot be read: '{}'",
+                      material_.name, fmt::join(list, "', '"));
     }
 
     const Description& from_;

@@ -304,8 +304,8 @@ void noteUnknown(const Rows& rows, Notes& notes) {
                                              element.name != "tristrips" && element.name != "edge"))
                 list += fmt::format(", {}.{}", element.name, field.name);
     if (!list.empty())
-        notes.push_back(fmt::format("left out the properties {}{}", list.substr(2, longest),
-                                    list.size() > longest + 2 ? "..." : ""));
+        notes.add(Code::leftOut, "left out the properties {}{}", list.substr(2, longest),
+                  list.size() > longest + 2 ? "..." : "");
 }
 
 } // namespace
@@ -314,7 +314,7 @@ Scene read(const Bytes& bytes, const Path& path, const ReadOptions& options, Not
     Reader reader(asText(bytes), yUpFrom(options.up.value_or('y')) * options.units.value_or(1));
     noteUnknown(reader.rows, notes);
     if (reader.missing > 0)
-        notes.push_back(fmt::format("left out the vertices that have no finite position: {}", reader.missing));
+        notes.add(Code::leftOut, "left out the vertices that have no finite position: {}", reader.missing);
     Scene scene = emptyScene();
     Mesh mesh{.name = path == "-" ? "" : path.stem()};
     const auto add = [&](Vertices vertices, double number, PrimitiveMode mode) {

@@ -14,15 +14,19 @@
 
 #include <fcntl.h>
 
+/// Defined only in programs outside the project: see formats.h.
+extern "C" [[gnu::weak]] const char sceneToolsHelpers[];
+
 namespace scene::process {
 namespace {
 
 Path locate(std::string_view program) {
     const char* folder = secure_getenv("SCENE_TOOLS_LIBEXEC");
-    const Path file =
-        (folder ? Path(folder)
-                : std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() / "libexec") /
-        program;
+    Path file = (folder ? Path(folder)
+                        : std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() / "libexec") /
+                program;
+    if (!folder && sceneToolsHelpers != nullptr && !std::filesystem::exists(file))
+        file = Path(sceneToolsHelpers) / program;
     if (!std::filesystem::exists(file))
         throw Error("this format needs {}, which is missing; set SCENE_TOOLS_LIBEXEC to its folder", file.string());
     return file;
@@ -45,14 +49,16 @@ double timeLimit(const Pieces& input) {
 [[noreturn]] void throwFailure(const Request& request, const Outcome& outcome) {
     const std::string who = fmt::format("the .{} {}", request.options.format, request.exporting ? "writer" : "reader");
     if (outcome.signal == SIGALRM)
-        throw Error("{} passed its time limit of {:g} s; SCENE_TOOLS_TIME_LIMIT raises it", who, request.seconds);
+        throw Error(Code::pastLimit, "{} passed its time limit of {:g} s; SCENE_TOOLS_TIME_LIMIT raises it", who,
+                    request.seconds);
     if (outcome.signal == SIGKILL)
-        throw Error("{} was killed, probably for lack of memory", who);
+        throw Error(Code::systemFailure, "{} was killed, probably for lack of memory", who);
     if (outcome.signal != 0)
-        throw Error("{} crashed with signal {}{}", who, outcome.signal,
+        throw Error(Code::systemFailure, "{} crashed with signal {}{}", who, outcome.signal,
                     request.exporting ? "" : "; the file is probably damaged");
     const std::string_view log = asText(outcome.log);
-    throw Error("{} ended with status {} and no result: {}", who, outcome.exitStatus, log.substr(0, log.find('\n')));
+    throw Error(Code::systemFailure, "{} ended with status {} and no result: {}", who, outcome.exitStatus,
+                log.substr(0, log.find('\n')));
 }
 
 /// The records of a run that went well. The last one is the result.
@@ -63,11 +69,11 @@ std::vector<Record> call(std::string_view program, const Request& request, const
     std::vector<Record> records = decodeRecords(outcome.output);
     for (const Record& record : records) {
         if (record.kind == Record::Kind::note)
-            notes.push_back(record.text);
+            notes.push_back(diagnosticOf(record));
         if (record.kind == Record::Kind::source && request.options.access.noteFile)
             request.options.access.noteFile(record.text);
         if (record.kind == Record::Kind::error)
-            throw Error("{}", record.text);
+            throw Error(diagnosticOf(record));
     }
     if (records.empty() || records.back().kind != Record::Kind::result)
         throwFailure(request, outcome);

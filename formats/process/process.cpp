@@ -39,7 +39,7 @@ pid_t spawn(std::vector<std::string>& arguments, std::initializer_list<int> stre
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     if (failure != 0)
-        throw Error("cannot run {}: {}", arguments[0], std::generic_category().message(failure));
+        throw Error(Code::systemFailure, "cannot run {}: {}", arguments[0], std::generic_category().message(failure));
     return child;
 }
 

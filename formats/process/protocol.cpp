@@ -86,6 +86,17 @@ Bytes recordStart(Record::Kind kind, std::string_view text, size_t contentSize) 
     return Bytes::owning(std::move(start));
 }
 
+Record recordOf(Record::Kind kind, const Diagnostic& diagnostic) {
+    return {kind,
+            std::string(diagnostic.message()),
+            {Bytes::owning(static_cast<char>(diagnostic.code()) + std::string(diagnostic.place()))}};
+}
+
+Diagnostic diagnosticOf(const Record& record) {
+    const std::string_view content = asText(record.content.front());
+    return {static_cast<Code>(content.at(0)), At("{}", content.substr(1)), record.text};
+}
+
 Pieces encodeRecords(const std::vector<Record>& records) {
     Pieces pieces;
     for (const Record& record : records) {

@@ -43,6 +43,10 @@ struct Record {
     Pieces content;
 };
 
+/// A note or an error, and back.
+Record recordOf(Record::Kind kind, const Diagnostic& diagnostic);
+Diagnostic diagnosticOf(const Record& record);
+
 Pieces encodeRecords(const std::vector<Record>& records);
 /// What comes before a record's content.
 Bytes recordStart(Record::Kind kind, std::string_view text, size_t contentSize);

@@ -100,14 +100,17 @@ std::vector<Record> answer(const Request& request, int reply, const Work& work) 
     std::vector<Record> outcome;
     try {
         outcome = work(request, reply, notes);
+    } catch (const Error& error) {
+        outcome = {recordOf(Record::Kind::error, error.diagnostic())};
     } catch (const std::bad_alloc&) {
-        outcome = {{Record::Kind::error, "out of memory, or past the limit for a file of this size"}};
+        outcome = {recordOf(Record::Kind::error,
+                            {Code::pastLimit, {}, "out of memory, or past the limit for a file of this size"})};
     } catch (const std::exception& error) {
-        outcome = {{Record::Kind::error, error.what()}};
+        outcome = {recordOf(Record::Kind::error, {Code::invalid, {}, error.what()})};
     }
     std::vector<Record> records;
-    for (std::string& note : notes)
-        records.push_back({Record::Kind::note, std::move(note)});
+    for (const Diagnostic& note : notes)
+        records.push_back(recordOf(Record::Kind::note, note));
     records.insert(records.end(), outcome.begin(), outcome.end());
     return records;
 }

@@ -114,7 +114,7 @@ void noteLosses(const Scene& scene, const Snapshot& snapshot, std::string_view f
     losses.add(scene.stages.size() > 1, "other scenes");
     losses.add(scene.geoOrigin.has_value(), "the map origin");
     if (const std::string text = losses.text(); !text.empty())
-        notes.push_back(fmt::format("the {} export leaves out {}", format, text));
+        notes.add(Code::leftOut, "the {} export leaves out {}", format, text);
 }
 
 } // namespace scene

@@ -91,7 +91,7 @@ std::vector<Solid> readText(std::string_view content) {
                 solids.back().corners.push_back(lines.takePosition(rest));
                 isOpen = true;
             } else if (keyword == "endloop" && solids.back().corners.size() % 3 != 0) {
-                throw Error("line {}: a facet must have three vertices", lines.line());
+                throw Error(At("line {}", lines.line()), "a facet must have three vertices");
             } else if (keyword == "solid" || keyword == "endsolid") {
                 // A name takes the rest of its line, unless the facets are there too.
                 const std::string_view name = rest.substr(0, rest.find("facet normal"));

@@ -115,7 +115,7 @@ void Records::readCsv(std::string_view text, const RecordSchema& schema, Notes& 
                 // Numbers under headings that are not known could mean anything.
                 csv::splitCells(row > 0 && !isComment(rows_[row - 1]) ? rows_[row - 1] : "", separator, cells);
                 if (cells.size() == count)
-                    throw Error("{}: expected headings such as {}", describe(row - 1),
+                    throw Error(At("{}", describe(row - 1)), "expected headings such as {}",
                                 joined(schema.bareHeadings.front()));
                 headings_.clear();
                 nameBareColumns(count, schema);
@@ -153,15 +153,15 @@ void Records::skipOtherLines(size_t titles, bool hasHeadings, const RecordSchema
     }
     rows_.resize(kept);
     if (skipped > 0)
-        notes.push_back(fmt::format("skipped {}{} as a title or a comment", first,
-                                    skipped > 1 ? fmt::format(", and {} more, each", skipped - 1) : ","));
+        notes.add(Code::leftOut, "skipped {}{} as a title or a comment", first,
+                  skipped > 1 ? fmt::format(", and {} more, each", skipped - 1) : ",");
 }
 
 void Records::refuseTotals() const {
     Cells cells;
     csv::splitCells(rows_.empty() ? "" : rows_.back(), separator_, cells);
     if (isNamed(csv::unquote(cells.front()), {"total", "totals", "grandtotal", "sum"}))
-        throw Error("{}: the last row looks like a row of totals; delete or rename it", describe(size() - 1));
+        throw Error(At("{}", describe(size() - 1)), "the last row looks like a row of totals; delete or rename it");
 }
 
 void Records::findDecimalMark(const RecordSchema& schema) {
@@ -196,7 +196,7 @@ void Records::readJson(std::string_view text, const RecordSchema& schema) {
             headings_.push_back(heading);
         constexpr size_t mostColumns = 1024;
         if (column >= mostColumns)
-            throw Error("{}: more than {} different members", describe(size() - 1), mostColumns);
+            throw Error(Code::pastLimit, At("{}", describe(size() - 1)), "more than {} different members", mostColumns);
         jsonRows_.back().resize(std::max(jsonRows_.back().size(), column + 1));
         jsonRows_.back()[column] = value.text();
     };
@@ -207,7 +207,7 @@ void Records::readJson(std::string_view text, const RecordSchema& schema) {
             nameBareColumns(element.size(), schema);
         if (columns.empty() && !headings_.empty() ? !element.isArray() || element.size() != headings_.size()
                                                   : !element.isObject())
-            throw Error("{}: expected objects, or arrays of one length", describe(size() - 1));
+            throw Error(At("{}", describe(size() - 1)), "expected objects, or arrays of one length");
         for (const Json& member : element) {
             char axis = 'x';
             if (element.isArray())
@@ -242,8 +242,9 @@ void Records::read(size_t row, Cells& cells) const {
         csv::splitCells(rows_[row], separator_, cells);
     for (size_t column = headings_.size(); column < cells.size(); ++column)
         if (!cells[column].empty())
-            throw Error("{}: {} cells under {} headings; decimal commas need quotes, or semicolons between the cells",
-                        describe(row), cells.size(), headings_.size());
+            throw Error(At("{}", describe(row)),
+                        "{} cells under {} headings; decimal commas need quotes, or semicolons between the cells",
+                        cells.size(), headings_.size());
     cells.resize(headings_.size());
 }
 
@@ -253,7 +254,7 @@ std::optional<double> Records::optionalNumber(size_t row, const Cells& cells, si
         return std::nullopt;
     if (const std::optional<double> value = csv::parseNumber(cell, decimalMark_))
         return value;
-    throw Error("{}: {} is '{}', which {}", describe(row), headings_[column], csv::unquote(cell).substr(0, 40),
+    throw Error(At("{}", describe(row)), "{} is '{}', which {}", headings_[column], csv::unquote(cell).substr(0, 40),
                 csv::parseNumber(cell, '.') ? "may have decimals or thousands; write it with a decimal point"
                                             : "is not a number");
 }
@@ -261,7 +262,7 @@ std::optional<double> Records::optionalNumber(size_t row, const Cells& cells, si
 double Records::number(size_t row, const Cells& cells, size_t column) const {
     if (const std::optional<double> value = optionalNumber(row, cells, column))
         return *value;
-    throw Error("{}: {} is empty", describe(row), headings_[column]);
+    throw Error(At("{}", describe(row)), "{} is empty", headings_[column]);
 }
 
 std::string Records::text(std::string_view cell) const {

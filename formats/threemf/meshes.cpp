@@ -16,7 +16,7 @@ MeshId MeshReader::store(const Batches& batches, std::string name) {
 MeshReader::Result MeshReader::read(pugi::xml_node object, std::span<const Range> ranges) {
     const pugi::xml_node element = childNamed(object, "mesh");
     if (childNamed(element, "beamlattice"))
-        notes_.emplace_back("left out a beam lattice");
+        notes_.add(Code::leftOut, "left out a beam lattice");
     std::vector<Vec3> positions;
     Box box;
     for (const pugi::xml_node vertex : childNamed(element, "vertices"))
@@ -25,7 +25,7 @@ MeshReader::Result MeshReader::read(pugi::xml_node object, std::span<const Range
                                                           numberOf<double>(vertex, "z"))));
     Result result{.offset = offsetFor(box)};
     if (!box.empty() && !std::isfinite(glm::length(Vec3f(box.size()))))
-        throw Error("object {} is too large to store", object.attribute("id").value());
+        throw Error(Code::pastLimit, "object {} is too large to store", object.attribute("id").value());
 
     const uint32_t ownGroup = object.attribute("pid").as_uint();
     const uint32_t ownIndex = object.attribute("pindex").as_uint();

@@ -51,7 +51,7 @@ std::string Package::part(std::string_view name) const {
     unz_file_info64 info{};
     unzGetCurrentFileInfo64(archive_.get(), &info, nullptr, 0, nullptr, 0, nullptr, 0);
     if (info.uncompressed_size > std::min(limits::decodedBytes, limits::expansionOf(size_)))
-        throw Error("the part '{}' would expand past the limit for a file of this size", name);
+        throw Error(Code::pastLimit, "the part '{}' would expand past the limit for a file of this size", name);
 
     // It grows with what is really there, whatever size the archive states.
     std::string content;

@@ -77,9 +77,9 @@ Properties::Properties(Scene& scene, const Package& package, pugi::xml_node reso
             addResource(resource);
 }
 
-void Properties::noteOnce(std::string note) {
+void Properties::noteOnce(const std::string& note) {
     if (noted_.insert(note).second)
-        notes_.push_back(std::move(note));
+        notes_.add(Code::approximated, "{}", note);
 }
 
 void Properties::addImage(pugi::xml_node element) {
@@ -166,7 +166,7 @@ void Properties::addResource(pugi::xml_node resource) {
     } else if (kind == "multiproperties") {
         readLayers(resource, group);
     } else {
-        return notes_.push_back(fmt::format("left out the resource <{}> with id {}", kind, id));
+        return notes_.add(Code::leftOut, "left out the resource <{}> with id {}", kind, id);
     }
     if (const auto found = finishes_.find(attributeNamed(resource, "displaypropertiesid").as_uint());
         found != finishes_.end())

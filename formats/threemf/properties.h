@@ -89,7 +89,7 @@ private:
     static Pile pileOf(const Group& group, const Indices& indices);
     Paint layered(const Pile& pile);
     TextureId flatten(const Image& top, const std::vector<Layer>& layers, bool onMaterial, glm::bvec2 border);
-    void noteOnce(std::string note);
+    void noteOnce(const std::string& note);
 
     Scene& scene_;
     const Package& package_;

@@ -101,10 +101,11 @@ public:
         Object build;
         addUses(build, childNamed(model, "build"), part, {});
         if (build.nodeCount > limits::copiedNodes)
-            throw Error("its components expand past the limit of {} nodes", limits::copiedNodes);
+            throw Error(Code::pastLimit, "its components expand past the limit of {} nodes", limits::copiedNodes);
         addNodes(build);
         if (project_.cuts())
-            notes_.emplace_back("the project's negative volumes are hidden nodes, and are not cut out of its parts");
+            notes_.add(Code::leftOut,
+                       "the project's negative volumes are hidden nodes, and are not cut out of its parts");
         return std::move(scene_);
     }
 
@@ -209,7 +210,7 @@ private:
 
 Scene read(const Bytes& bytes, const Path& /*path*/, const ReadOptions& options, Notes& notes) {
     if (options.up)
-        notes.emplace_back("3MF is always Z-up, so --input-up is ignored");
+        notes.add(Code::noEffect, "3MF is always Z-up, so --input-up is ignored");
     return Reader(bytes, notes).read(options.units);
 }
 

@@ -6,13 +6,13 @@
 
 namespace scene {
 
-/// "line 3, column 14: ", if the error knows its place in `text`.
-inline std::string placeOf(const JsonError& error, std::string_view text) {
+/// The error at "line 3, column 14", if it knows its place in `text`.
+inline Error located(const JsonError& error, std::string_view text) {
     if (error.where < text.data() || error.where > text.data() + text.size())
-        return {};
+        return Error(error.diagnostic());
     const std::string_view before(text.data(), error.where);
-    return fmt::format("line {}, column {}: ", std::count(before.begin(), before.end(), '\n') + 1,
-                       before.size() - before.rfind('\n'));
+    return error.within(fmt::format("line {}, column {}", std::count(before.begin(), before.end(), '\n') + 1,
+                                    before.size() - before.rfind('\n')));
 }
 
 } // namespace scene

@@ -47,7 +47,7 @@ Bytes bytesOf(const Scene& scene, ViewId view) {
         return part.decoded.get();
     const Bytes& whole = scene.buffers[part.buffer].data.bytes.get();
     if (part.offset + part.size > whole.size())
-        throw Error("/bufferViews/{}: its buffer has no data for it", view.index);
+        throw Error(At("/bufferViews/{}", view.index), "its buffer has no data for it");
     return whole.slice(part.offset, part.size);
 }
 

@@ -64,7 +64,7 @@ std::vector<Trs> shearFreeFactors(const Mat4& matrix) {
         if (outer && inner)
             return {*outer, {.rotation = inner->rotation}};
     }
-    throw Error("a transform has grown too large to store");
+    throw Error(Code::pastLimit, "a transform has grown too large to store");
 }
 
 Mat4 changeInSpace(const Mat4& change, const Mat4& givenFromWanted, const Mat4& wantedFromGiven) {

@@ -50,10 +50,9 @@ Notes setBehaviour(Scene& scene, std::span<const NodeId> groups, const Behaviour
 
     Notes notes;
     if (shortOfChildren)
-        notes.push_back(
-            fmt::format("node {} has fewer children than there are ranges", nodes.describe(shortOfChildren)));
+        notes.add(Code::remark, "node {} has fewer children than there are ranges", nodes.describe(shortOfChildren));
     if (overridden)
-        notes.push_back(fmt::format("an animation overrides the visibility of node {}", nodes.describe(overridden)));
+        notes.add(Code::noEffect, "an animation overrides the visibility of node {}", nodes.describe(overridden));
     return notes;
 }
 

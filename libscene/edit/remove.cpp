@@ -22,10 +22,10 @@ RemoveReport removeBranches(Scene& scene, std::span<const NodeId> branches, std:
     kept.insert(kept.end(), spared.begin(), spared.end());
     const std::vector<Fate> fates = fatesKeeping(scene, kept, branches);
     if (const auto bare = std::ranges::find(fates, Fate::bare); bare != fates.end())
-        report.notes.push_back(fmt::format("kept {} of the nodes, such as {}, but bare: they are joints or parents of "
-                                           "what remains, or an extension needs them",
-                                           std::ranges::count(fates, Fate::bare),
-                                           scene.nodes.describe(NodeId(bare - fates.begin()))));
+        report.notes.add(Code::kept,
+                         "kept {} of the nodes, such as {}, but bare: they are joints or parents of "
+                         "what remains, or an extension needs them",
+                         std::ranges::count(fates, Fate::bare), scene.nodes.describe(NodeId(bare - fates.begin())));
     report.removedNodes = applyFates(scene, fates);
     removeIdleHelpers(scene.nodes, parents);
     return report;

@@ -113,14 +113,14 @@ void checkCounts(const Scene& scene, const Primitive& primitive, std::span<const
     const auto check = [&](const Attributes& attributes) {
         for (const Attribute& attribute : attributes)
             if (scene.accessors[attribute.accessor].count != count)
-                throw Error("/accessors/{}: its count differs from that of the other attributes",
-                            attribute.accessor.index);
+                throw Error(At("/accessors/{}", attribute.accessor.index),
+                            "its count differs from that of the other attributes");
     };
     check(primitive.attributes);
     std::ranges::for_each(primitive.targets, check);
     for (const uint32_t index : indices)
         if (index >= count)
-            throw Error("/accessors/{}: index {} is past the {} vertices", primitive.indices.index, index, count);
+            throw Error(At("/accessors/{}", primitive.indices.index), "index {} is past the {} vertices", index, count);
 }
 
 void addAnyTangents(Scene& scene, Primitive& primitive) {

@@ -109,9 +109,9 @@ VertexData VertexReader::read(const Part& part) {
             const AccessorId id = attribute.accessor;
             const Accessor& accessor = scene_.accessors[id];
             if (accessor.count != data.vertexCount)
-                throw Error("/accessors/{}: its count differs from that of the positions", id.index);
+                throw Error(At("/accessors/{}", id.index), "its count differs from that of the positions");
             if (accessor.type > ElementType::vec4)
-                throw Error("/accessors/{}: a matrix cannot be a vertex attribute here", id.index);
+                throw Error(At("/accessors/{}", id.index), "a matrix cannot be a vertex attribute here");
             const Bytes& elements = elements_.get(id, [&] {
                 return accessor.component == Component::f32 ? readFloats(scene_, id).as<std::byte>()
                                                             : readElements(scene_, id);

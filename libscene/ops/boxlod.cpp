@@ -80,12 +80,13 @@ BoxLodReport addBoxLevels(Scene& scene, std::span<const NodeId> branches, const 
     for (Plan& plan : plans.ladders)
         report.ladders.push_back(builder.build(std::move(plan)));
     if (std::all_of(report.ladders.begin(), report.ladders.end(), [](const Ladder& one) { return one.size() == 1; }))
-        report.notes.emplace_back(report.ladders.empty() ? "no levels were made, since nothing is drawn"
-                                                         : "no levels were made, since none would be cheaper to draw");
+        report.notes.add(Code::noEffect, "no levels were made, since {}",
+                         report.ladders.empty() ? "nothing is drawn" : "none would be cheaper to draw");
     else if (stalled > 0)
-        report.notes.push_back(fmt::format(
-            "at some ratio of --simplify, {} of {} objects get no coarser, so {}", stalled, report.ladders.size(),
-            options.everyRatio ? "that level repeats the one before" : "that level is left out of their ladders"));
+        report.notes.add(Code::remark, "at some ratio of --simplify, {} of {} objects get no coarser, so {}", stalled,
+                         report.ladders.size(),
+                         options.everyRatio ? "that level repeats the one before"
+                                            : "that level is left out of their ladders");
     return report;
 }
 

@@ -109,9 +109,10 @@ Notes notesOnPins(const Scene& scene, std::span<const Group> groups) {
     }
     Notes notes;
     for (const auto& [extension, count] : counts)
-        notes.push_back(fmt::format("left {0} of the nodes as they are, since {1} may depend on them or their meshes; "
-                                    "--drop-extension {1} frees them",
-                                    count, extension));
+        notes.add(Code::kept,
+                  "left {0} of the nodes as they are, since {1} may depend on them or their meshes; "
+                  "--drop-extension {1} frees them",
+                  count, extension);
     return notes;
 }
 

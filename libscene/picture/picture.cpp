@@ -34,8 +34,8 @@ void checkPictureSize(PixelSize size) {
     if (size.area() == 0)
         throw Error("a picture of {}x{} has no pixels", size.width, size.height);
     if (size.area() > limits::picturePixels || std::max(size.width, size.height) > limits::pictureSide)
-        throw Error("a picture of {}x{} is past the limit of {} pixels, or {} each way", size.width, size.height,
-                    limits::picturePixels, limits::pictureSide);
+        throw Error(Code::pastLimit, "a picture of {}x{} is past the limit of {} pixels, or {} each way", size.width,
+                    size.height, limits::picturePixels, limits::pictureSide);
 }
 
 } // namespace scene

@@ -12,7 +12,7 @@ namespace {
 Bytes partOfView(const Scene& scene, AccessorId accessor, ViewId view, size_t offset, size_t size) {
     const Bytes bytes = bytesOf(scene, view);
     if (offset + size > bytes.size())
-        throw Error("/accessors/{}: its data runs past the end of /bufferViews/{}", accessor.index, view.index);
+        throw Error(At("/accessors/{}", accessor.index), "its data runs past the end of /bufferViews/{}", view.index);
     return bytes.slice(offset, size);
 }
 
@@ -22,7 +22,7 @@ Bytes readDense(const Scene& scene, AccessorId id) {
     const size_t size = elementSize(accessor);
     if (accessor.decoded) {
         if (accessor.decoded.get().size() != accessor.count * size)
-            throw Error("/accessors/{}: its count differs from that of its compressed data", id.index);
+            throw Error(At("/accessors/{}", id.index), "its count differs from that of its compressed data");
         return accessor.decoded.get();
     }
     if (!accessor.view)
@@ -44,7 +44,8 @@ template <class T>
 Array<T> readVectors(const Scene& scene, AccessorId id) {
     const size_t count = componentCount(scene.accessors[id].type);
     if (count * sizeof(float) != sizeof(T))
-        throw Error("/accessors/{}: has {} components where {} are needed", id.index, count, sizeof(T) / sizeof(float));
+        throw Error(At("/accessors/{}", id.index), "has {} components where {} are needed", count,
+                    sizeof(T) / sizeof(float));
     return readFloats(scene, id).as<T>();
 }
 
@@ -54,7 +55,8 @@ Bytes readElements(const Scene& scene, AccessorId accessor) {
     const Accessor& row = scene.accessors[accessor];
     const size_t size = elementSize(row);
     if (row.count > limits::decodedBytes / (componentCount(row.type) * sizeof(float)))
-        throw Error("/accessors/{}: expands past the limit of {} bytes", accessor.index, limits::decodedBytes);
+        throw Error(Code::pastLimit, At("/accessors/{}", accessor.index), "expands past the limit of {} bytes",
+                    limits::decodedBytes);
     Bytes dense = readDense(scene, accessor);
     if (!row.sparse)
         return dense;
@@ -68,7 +70,8 @@ Bytes readElements(const Scene& scene, AccessorId accessor) {
         size_t element = 0;
         std::memcpy(&element, &indices[i * indexSize], indexSize);
         if (element >= row.count)
-            throw Error("/accessors/{}: sparse index {} is past its {} elements", accessor.index, element, row.count);
+            throw Error(At("/accessors/{}", accessor.index), "sparse index {} is past its {} elements", element,
+                        row.count);
         std::memcpy(&elements[element * size], &values[i * size], size);
     }
     return Bytes::owning(std::move(elements));
@@ -104,7 +107,7 @@ Array<uint32_t> readIntegers(const Scene& scene, AccessorId accessor) {
         case Component::u8: return widen(elements.as<uint8_t>());
         case Component::u16: return widen(elements.as<uint16_t>());
         case Component::u32: return elements.as<uint32_t>();
-        default: throw Error("/accessors/{}: must hold unsigned integers", accessor.index);
+        default: throw Error(At("/accessors/{}", accessor.index), "must hold unsigned integers");
     }
 }
 

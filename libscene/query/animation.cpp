@@ -27,8 +27,8 @@ Numbers sampleCurve(const Scene& scene, const Curve& curve, double seconds, bool
     const size_t perKey = spline ? 3 : 1;
     const size_t width = times.empty() ? 0 : values.size() / (times.size() * perKey);
     if (width == 0 || width * times.size() * perKey != values.size() || (rotation && width != 4))
-        throw Error("/accessors/{}: {} animation values do not fit {} key times", curve.values.index, values.size(),
-                    times.size());
+        throw Error(At("/accessors/{}", curve.values.index), "{} animation values do not fit {} key times",
+                    values.size(), times.size());
     const auto valueAt = [&](size_t key, int tangent = 0) {
         return std::span(values).subspan((key * perKey + (spline ? 1 + tangent : 0)) * width, width);
     };

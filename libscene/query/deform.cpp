@@ -9,7 +9,7 @@ namespace {
 
 void requireCount(AccessorId accessor, size_t count, size_t expected) {
     if (count != expected)
-        throw Error("/accessors/{}: has {} values where {} are needed", accessor.index, count, expected);
+        throw Error(At("/accessors/{}", accessor.index), "has {} values where {} are needed", count, expected);
 }
 
 /// Four joints and their weights for each vertex.
@@ -40,7 +40,7 @@ Mat4 blendJoints(const Skeleton& skeleton, std::span<const Influences> sets, siz
             if (weights[slot] == 0)
                 continue;
             if (joints[slot] >= skeleton.joints.size())
-                throw Error("/accessors/{}: joint {} is past its skin's {} joints", accessor.index, joints[slot],
+                throw Error(At("/accessors/{}", accessor.index), "joint {} is past its skin's {} joints", joints[slot],
                             skeleton.joints.size());
             blend += skeleton.joints[joints[slot]] * static_cast<double>(weights[slot]);
             total += weights[slot];
@@ -54,12 +54,12 @@ Mat4 blendJoints(const Skeleton& skeleton, std::span<const Influences> sets, siz
 Skeleton poseSkeleton(const Pose& pose, SkinId skin) {
     const Skin& row = pose.scene().skins[skin];
     if (row.joints.empty())
-        throw Error("/skins/{}: has no joints", skin.index);
+        throw Error(At("/skins/{}", skin.index), "has no joints");
     Skeleton skeleton{.origin = Vec3(pose.world(row.joints.front())[3])};
     skeleton.joints = row.inverseBindMatrices ? readMatrices(pose.scene(), row.inverseBindMatrices)
                                               : std::vector(row.joints.size(), Mat4(1));
     if (skeleton.joints.size() < row.joints.size())
-        throw Error("/skins/{}: has fewer inverse bind matrices than joints", skin.index);
+        throw Error(At("/skins/{}", skin.index), "has fewer inverse bind matrices than joints");
     skeleton.joints.resize(row.joints.size());
     for (size_t i = 0; i < row.joints.size(); ++i)
         skeleton.joints[i] = translationMatrix(-skeleton.origin) * pose.world(row.joints[i]) * skeleton.joints[i];
@@ -120,7 +120,8 @@ std::vector<Mat4> instanceMatrices(const Scene& scene, const Attributes& instanc
     for (const Attribute& attribute : instances)
         requireCount(attribute.accessor, scene.accessors[attribute.accessor].count, count);
     if (count > limits::decodedBytes / sizeof(Mat4))
-        throw Error("/accessors/{}: {} instances are past the limit", instances.front().accessor.index, count);
+        throw Error(Code::pastLimit, At("/accessors/{}", instances.front().accessor.index),
+                    "{} instances are past the limit", count);
     const auto read = [&](std::string_view semantic, auto reader) {
         const AccessorId accessor = findAttribute(instances, semantic);
         return accessor ? reader(scene, accessor) : decltype(reader(scene, accessor))();
@@ -139,8 +140,8 @@ std::vector<Mat4> instanceMatrices(const Scene& scene, const Attributes& instanc
             parts.scale = scales[copy];
         matrices[copy] = parts.matrix();
         if (!fitsFloats(matrices[copy]))
-            throw Error("/accessors/{}: the transform of instance {} is not finite", instances.front().accessor.index,
-                        copy);
+            throw Error(At("/accessors/{}", instances.front().accessor.index),
+                        "the transform of instance {} is not finite", copy);
     }
     return matrices;
 }

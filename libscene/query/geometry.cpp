@@ -50,7 +50,7 @@ Array<Vec3f> usedPositions(const Shape& shape, AccessorId indexAccessor) {
     const size_t count = shape.positions.size();
     const auto checked = [&](uint32_t index) {
         if (index >= count)
-            throw Error("/accessors/{}: index {} is past the {} vertices", indexAccessor.index, index, count);
+            throw Error(At("/accessors/{}", indexAccessor.index), "index {} is past the {} vertices", index, count);
         return index;
     };
     std::vector<Vec3f> points;
@@ -138,7 +138,7 @@ private:
                 primitive.indices ? indices(primitive.indices) : countUpTo(shape.positions.size()), primitive.mode);
             shape.points = usedPositions(shape, primitive.indices);
             if (!allFinite(shape.points.as<float>()))
-                throw Error("/accessors/{}: a position is not a finite number", positions.index);
+                throw Error(At("/accessors/{}", positions.index), "a position is not a finite number");
             shape.bounds = boundsOf(shape.points, Mat4(1));
             return shape;
         });
@@ -165,7 +165,7 @@ private:
         return vertices_.get({std::move(sources), deformation}, [&] {
             for (const AccessorId other : {normals, tangents})
                 if (other && scene_.accessors[other].count != scene_.accessors[positions].count)
-                    throw Error("/accessors/{}: its count differs from that of the positions", other.index);
+                    throw Error(At("/accessors/{}", other.index), "its count differs from that of the positions");
             Shape shape{.positions = readVec3(scene_, positions),
                         .normals = normals ? readVec3(scene_, normals) : Array<Vec3f>(),
                         .tangents = tangents ? readVec4(scene_, tangents) : Array<Vec4f>()};

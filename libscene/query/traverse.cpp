@@ -103,7 +103,8 @@ private:
 
     bool enter(NodeId node) {
         if (++entered_ > limits::expandedNodes)
-            throw Error("shared detail levels expand past the limit of {} nodes", limits::expandedNodes);
+            throw Error(Code::pastLimit, "shared detail levels expand past the limit of {} nodes",
+                        limits::expandedNodes);
         bool inLevel = !groups_.empty() && groups_.back().inLevel;
         const Mat4* world = inLevel ? &placeInLevel(node, node) : &pose_.world(node);
         if (!nodes_.traits(node).levels.empty()) {

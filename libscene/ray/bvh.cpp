@@ -196,7 +196,7 @@ void Bvh::frame(const Box& bounds) {
     constexpr double widest = 1e17;
     const double size = largest(bounds.size());
     if (!(size < widest))
-        throw Error("the geometry is more than {:g} across, which is too large for rays", widest);
+        throw Error(Code::pastLimit, "the geometry is more than {:g} across, which is too large for rays", widest);
     // The centre is a float, so that subtracting it from the vertices around it is exact.
     if (largest(bounds.center()) > 2 * size)
         center_ = Vec3f(bounds.center());

@@ -133,8 +133,8 @@ void Palette::decodeImages() {
             sizes.push_back(bytesOf(scene_, entry.first.first).size());
         }
     }
-    std::vector<std::optional<std::string>> failures(missing.size());
-    Notes damages(missing.size());
+    std::vector<std::optional<Error>> failures(missing.size());
+    std::vector<std::string> damages(missing.size());
     Queue queue(sizes);
     queue.serve([&] {
         while (const std::optional<size_t> index = queue.take()) {
@@ -144,24 +144,25 @@ void Palette::decodeImages() {
                 damages[*index] = picture.damage;
                 mipmap.emplace(std::move(picture), key.second);
             } catch (const Error& error) {
-                failures[*index] = error.what();
+                failures[*index] = error;
             }
         }
     });
     for (size_t index = 0; index < missing.size(); ++index) {
         const ImageId image = missing[index]->first.first;
-        if (const std::optional<std::string>& failure = failures[index])
-            throw Error("{}: {}", describe(scene_, image), *failure);
+        if (const std::optional<Error>& failure = failures[index])
+            throw failure->within(describe(scene_, image));
         if (!damages[index].empty())
             note(
                 fmt::format("{} is damaged, and drawn as far as it goes: {}", describe(scene_, image), damages[index]));
     }
 }
 
-void Palette::note(std::string text) {
+void Palette::note(std::string_view text) {
+    const Diagnostic note(Code::leftOut, {}, text);
     constexpr size_t mostNotes = 100;
-    if (notes_.size() < mostNotes && std::find(notes_.begin(), notes_.end(), text) == notes_.end())
-        notes_.push_back(std::move(text));
+    if (notes_.size() < mostNotes && std::find(notes_.begin(), notes_.end(), note) == notes_.end())
+        notes_.push_back(note);
 }
 
 } // namespace scene::render

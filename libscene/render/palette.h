@@ -31,7 +31,7 @@ public:
     void decodeImages();
 
     /// Records something that is not drawn as specified, unless it has been already.
-    void note(std::string text);
+    void note(std::string_view text);
     const Notes& notes() const { return notes_; }
     /// Whether some texture was left out for want of pixels.
     bool lacksTextures() const { return lacksTextures_; }

@@ -1,4 +1,4 @@
-"""Checks that includes point one way: tools to formats to libscene, which knows no JSON, Assimp, files or printing.
+"""Checks that includes point one way through the layers, and that libscene knows no files, printing or codecs.
 
 Usage, from the project's root: includes.py FILE...
 """
@@ -7,26 +7,48 @@ import sys
 from pathlib import Path
 from typing import Iterator
 
-# For each folder, the project's folders that it may include.
-LAYERS = {
-    "libscene/core/": ("libscene/core/",),
-    "libscene/mesh/": ("libscene/base/math.h", "libscene/base/parallel.h", "libscene/mesh/"),
-    "libscene/query/": ("libscene/core/", "libscene/query/"),
-    "libscene/": ("libscene/",),
-    "formats/": ("libscene/", "formats/"),
-    "tools/": ("libscene/", "formats/", "tools/common/"),
-    "examples/": ("libscene/", "formats/"),
-    "scripts/": ("libscene/", "formats/"),
-    "tests/": ("libscene/", "formats/", "tools/", "tests/"),
-}
+# From the bottom up. A part may include itself and the lines above its own, but not the other parts of its line.
+# A part is a folder, and the files of that name beside it.
+LAYERS = [
+    "libscene/base",
+    "libscene/mesh libscene/picture",
+    "libscene/core",
+    "libscene/query",
+    "libscene/edit",
+    "libscene/ray",
+    "libscene/render",
+    "libscene/sound",
+    "libscene/ops/materials",
+    "libscene/ops/terrain",
+    "libscene/ops/check",
+    "libscene/ops/compile",
+    "libscene/ops/box_mesh",
+    "libscene/ops/boxlod",
+    "formats/io",
+    "formats/table formats/image formats/audio",
+    "formats/gltf",
+    "formats/process formats/conventions",
+    "formats/phong formats/snapshot",
+    "formats/assimp formats/dae formats/fbx formats/hoverware formats/ifc formats/map formats/obj formats/ply"
+    " formats/stl formats/threemf",
+    "formats/formats",
+    "scene_tools",
+    "tools/common examples scripts",
+    "tools/scene-[a-z-]+",
+    "tests",
+]
+
+# A HoverWare file may include a file of any format.
+EXCEPTIONS = {("formats/hoverware/parser.cpp", "formats/formats.h")}
 
 # Outside headers that only some folders may include.
 CONFINED = {
     r"assimp/.*": ("formats/assimp/",),
-    r"(gdal|ogr_|cpl_).*": ("formats/gdal/",),
-    r"simdjson\.h|spng\.h|zlib\.h|turbojpeg\.h|webp/.*|sndfile\.hh?|AL/.*": ("formats/",),
+    r"(cpl_|gdal|ogr_).*": ("formats/map/gdal/",),
+    r"simdjson\.h": ("libscene/base/",),
+    r"draco/.*|spng\.h|zlib\.h|turbojpeg\.h|webp/.*|stb_image\.h|sndfile\.hh?|AL/.*": ("formats/",),
+    r"toml\+\+/.*": ("formats/", "tools/scene-validate/"),
     r"filesystem|[fi]o?stream|cstdio|stdio\.h|unistd\.h|fcntl\.h": ("formats/", "tools/"),
-    r"toml\+\+/.*": ("tools/scene-validate/",),
     r"CLI/.*|spdlog/.*": ("tools/common/",),
 }
 
@@ -37,14 +59,25 @@ def includes(file: Path) -> Iterator[tuple[int, str, bool]]:
     """The line and header of each include, and whether that header is the project's own."""
     for number, line in enumerate(file.read_text().splitlines(), 1):
         if match := INCLUDE.match(line):
-            yield number, match[1], match[2] == '"' or match[1].startswith(tuple(LAYERS))
+            yield number, match[1], match[2] == '"' or match[1].startswith(("libscene/", "formats/", "tools/"))
+
+
+def part_of(file: str) -> tuple[int, str] | None:
+    """The line of LAYERS that a file belongs to, and its part there."""
+    for level, line in enumerate(LAYERS):
+        for pattern in line.split():
+            if match := re.match(pattern + r"(?=[/.])", file):
+                return level, match[0]
+    return None
 
 
 def objection(file: str, header: str, ours: bool) -> str | None:
-    if ours:
-        allowed = next((folders for layer, folders in LAYERS.items() if file.startswith(layer)), ())
-        if ".." in header or not header.startswith((*allowed, f"{Path(file).parent}/")):
-            return f"this file may include only {', '.join(allowed)}, by their path from the root"
+    if ours and (file, header) not in EXCEPTIONS:
+        user, used = part_of(file), part_of(header)
+        if ".." in header or not user or not used:
+            return "both files must lie in a layer of scripts/linting/includes.py, and be named from the root"
+        if used != user and used[0] >= user[0]:
+            return f"{user[1]} may not include {used[1]}, which is not below it"
     for pattern, folders in CONFINED.items():
         if re.fullmatch(pattern, header) and not file.startswith((*folders, "tests/")):
             return f"it belongs in {' or '.join(folders)}"

@@ -5,6 +5,7 @@ A header is checked through the sources that include it, so naming one adds the 
 """
 import hashlib
 import os
+import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -13,6 +14,7 @@ from pathlib import Path
 from includes import includes
 
 TIDY = "clang-tidy-19"
+DATABASE = Path("build/tidy")
 PASSES = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "scene-tools" / "clang-tidy"
 
 
@@ -33,7 +35,7 @@ def passes(source: Path, version: str) -> bool:
     stamp = PASSES / hashlib.sha256(repr((version, contents)).encode()).hexdigest()
     if stamp.exists():
         return True
-    done = subprocess.run([TIDY, "-p", "build", "--quiet", source], capture_output=True, text=True)
+    done = subprocess.run([TIDY, "-p", DATABASE, "--quiet", source], capture_output=True, text=True)
     if done.returncode != 0:
         print(done.stdout + done.stderr, end="", flush=True)
         return False
@@ -43,6 +45,10 @@ def passes(source: Path, version: str) -> bool:
 
 def main(files: list[str]) -> int:
     PASSES.mkdir(parents=True, exist_ok=True)
+    # Clang cannot read GCC's precompiled headers. Without them, each source must also include what it uses.
+    DATABASE.mkdir(exist_ok=True)
+    commands = Path("build/compile_commands.json").read_text()
+    (DATABASE / "compile_commands.json").write_text(re.sub(r" -include \S*cmake_pch\.hxx", "", commands))
     version = subprocess.check_output([TIDY, "--version"], text=True).splitlines()[0]
     sources = sorted({source for file in files if (source := Path(file).with_suffix(".cpp")).exists()})
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:

@@ -15,10 +15,16 @@ def check(file, header):
 
 
 @pytest.mark.parametrize("file, header", [
-    ("libscene/ops/a.cpp", '"formats/io/file.h"'),
-    ("libscene/ops/a.cpp", "<formats/io/file.h>"),
-    ("libscene/ops/a.cpp", '"libscene/../formats/io/file.h"'),
+    ("libscene/ops/terrain/a.cpp", '"formats/io/file.h"'),
+    ("libscene/ops/terrain/a.cpp", "<formats/io/file.h>"),
+    ("libscene/ops/terrain/a.cpp", '"libscene/../formats/io/file.h"'),
     ("libscene/core/a.h", '"libscene/query/pose.h"'),
+    ("libscene/mesh/a.h", '"libscene/core/scene.h"'),
+    ("libscene/mesh/a.h", '"libscene/picture/picture.h"'),
+    ("libscene/ops/terrain.h", '"libscene/ops/compile.h"'),
+    ("libscene/new/a.h", '"libscene/core/scene.h"'),
+    ("formats/io/a.cpp", '"formats/gltf/gltf.h"'),
+    ("formats/obj/a.cpp", '"formats/ply/ply.h"'),
     ("libscene/ray/a.cpp", "<simdjson.h>"),
     ("libscene/ray/a.cpp", "<iostream>"),
     ("libscene/ray/a.cpp", "<fstream>"),
@@ -33,8 +39,9 @@ def test_an_include_against_the_layout_fails_with_its_place(file, header):
 
 
 @pytest.mark.parametrize("file, header", [
-    ("libscene/ops/a.cpp", '"libscene/query/pose.h"'),
-    ("libscene/ops/a.cpp", "<vector>"),
+    ("libscene/ops/terrain/a.cpp", '"libscene/query/pose.h"'),
+    ("libscene/ops/terrain/a.cpp", "<vector>"),
+    ("libscene/ops/compile.cpp", '"libscene/ops/compile/merge.h"'),
     ("formats/assimp/a.cpp", "<assimp/scene.h>"),
     ("tools/scene-pick/main.cpp", '"tools/scene-pick/report.h"'),
     ("tests/libscene/a_test.cpp", '"formats/formats.h"')])

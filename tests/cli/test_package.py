@@ -90,7 +90,7 @@ def test_a_program_builds_with_the_library_fetched_from_git():
     repository = folder / "repository"
     for part in ("cmake", "libscene", "formats", "tools"):
         shutil.copytree(ROOT / part, repository / part)
-    for file in ("CMakeLists.txt", "README.md"):
+    for file in ("CMakeLists.txt", "README.md", "scene_tools.h"):
         shutil.copy(ROOT / file, repository)
     call("git", "init", "-b", "main", cwd=repository)
     call("git", "add", ".", cwd=repository)

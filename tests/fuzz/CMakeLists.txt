@@ -1,9 +1,6 @@
-# Parsing these headers again for each file would be half of this build's time.
-target_precompile_headers(scene PUBLIC
-    <algorithm> <array> <filesystem> <functional> <map> <memory> <optional> <span> <string> <unordered_map>
-    <variant> <vector> <fmt/core.h> <glm/glm.hpp> <glm/gtc/quaternion.hpp>)
-
 # Only the parsers guide the fuzzers: coverage would make the tests of rays and pictures several times slower.
+file(GLOB parsers ../../libscene/base/json*.cpp ../../libscene/core/gltf/*.cpp ../../libscene/query/select.cpp)
+set_source_files_properties(${parsers} TARGET_DIRECTORY scene PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
 foreach(target scene-formats scene-common scene-phong scene-ifc scene-assimp scene-dae scene-fbx scene-obj scene-3mf)
     target_compile_options(${target} PRIVATE -fsanitize=fuzzer-no-link)
 endforeach()
@@ -12,6 +9,7 @@ add_custom_target(fuzzers)
 foreach(name gltf imports data)
     add_executable(fuzz-${name} ${name}.cpp fuzzer.cpp)
     target_compile_options(fuzz-${name} PRIVATE -fsanitize=fuzzer-no-link)
+    reuse_precompiled_headers(fuzz-${name})
     target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
     target_link_libraries(fuzz-${name} PRIVATE scene-formats)
     set_target_properties(fuzz-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

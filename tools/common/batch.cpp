@@ -102,7 +102,7 @@ void allowEditInReadOnlyTree(Job& job) {
         (fs::status(realPath(job.output).parent_path()).permissions() & fs::perms::owner_write) != fs::perms::none)
         return;
     job.files.overrideModes();
-    job.notes.emplace_back("it and its folder are read-only, but root may change them");
+    job.notes.add(Code::remark, "it and its folder are read-only, but root may change them");
 }
 
 std::vector<Path> pathsOf(const std::vector<Input>& inputs) {
@@ -111,11 +111,24 @@ std::vector<Path> pathsOf(const std::vector<Input>& inputs) {
     return paths;
 }
 
+void writeDiagnostics(JsonWriter& json, std::span<const Diagnostic> diagnostics) {
+    if (diagnostics.empty())
+        return;
+    json.key("diagnostics").beginArray();
+    for (const Diagnostic& one : diagnostics)
+        json.beginObject()
+            .member("code", nameOf(one.code()))
+            .member("place", one.place())
+            .member("message", one.message())
+            .endObject();
+    json.endArray();
+}
+
 /// What one input leaves to print.
 struct Outcome {
     Path output;
     Status status = done;
-    std::string error;
+    std::optional<Diagnostic> error;
     Notes notes;
     std::string summary;
     Pieces report;
@@ -168,21 +181,22 @@ private:
             const Path output = realPath(outcome.output);
             folders[index] = run_.inPlace ? Path() : output.parent_path();
             if (const auto reader = readers.find(output); reader != readers.end())
-                outcome.error = reader->second == index
-                                    ? "--out-dir would overwrite this input; use --in-place for that"
+                outcome.error = Diagnostic(Code::invalid, {}, reader->second == index
+                                    ? "--out-dir would overwrite this input); use --in-place for that"
                                     : fmt::format("--out-dir would overwrite the input {}", pathOf(reader->second));
             else if (const auto [first, isFirst] = writers.emplace(output, index); !isFirst)
-                outcome.error =
-                    fmt::format("{} is also the output of {}", outcome.output.native(), pathOf(first->second));
+                outcome.error = Diagnostic(Code::invalid, {}, fmt::format("{} is also the output of {}", outcome.output.native(), pathOf(first->second)));
             else if (run_.inPlace && !(isGltfName(pathOf(index)) && run_.format.empty()))
-                outcome.error = "--in-place only rewrites glTF and GLB files as they are; use --out-dir";
+                outcome.error = Diagnostic(Code::invalid, {}, "--in-place only rewrites glTF and GLB files as they are); use --out-dir";
         }
         return folders;
     }
 
-    Pieces jsonLine(size_t index, std::string members) const {
+    Pieces jsonLine(size_t index, std::string members, std::span<const Diagnostic> diagnostics) const {
         std::string start;
-        JsonWriter(start).beginObject().member("file", pathOf(index));
+        JsonWriter json(start);
+        json.beginObject().member("file", pathOf(index));
+        writeDiagnostics(json, diagnostics);
         start += members.empty() ? "" : ",";
         return {Bytes::owning(std::move(start)), Bytes::owning(std::move(members)), Bytes(asBytes("}\n"), nullptr)};
     }
@@ -206,9 +220,10 @@ private:
         command_.perInput(job);
         if (command_.kind == Kind::edit)
             job.write();
+        Notes notes = job.allNotes();
         Pieces report;
         if (run_.json)
-            report = jsonLine(index, std::move(job.jsonText));
+            report = jsonLine(index, std::move(job.jsonText), notes);
         else if (command_.kind == Kind::report)
             report = {Bytes::owning(std::move(job.text))};
         else
@@ -219,17 +234,17 @@ private:
         }
         noteTargets(index, job.output, job.files.commit());
         outcome.report = std::move(report);
-        outcome.notes = job.allNotes();
+        outcome.notes = std::move(notes);
         outcome.status = job.status;
     }
 
     void process(Turns& turns) {
         const size_t index = turns.start();
         Outcome& outcome = outcomes_[index];
-        const Status status =
-            outcome.error.empty() ? attempt([&] { work(index, outcome, turns); }, outcome.error) : failed;
+        if (!outcome.error)
+            outcome.error = attempt([&] { work(index, outcome, turns); });
         turns.end(index);
-        outcome.status = std::max(outcome.status, status);
+        outcome.status = std::max(outcome.status, statusOf(outcome.error));
         const std::scoped_lock lock(mutex_);
         outcome.finished = true;
         for (; shown_ < outcomes_.size() && outcomes_[shown_].finished; ++shown_)
@@ -247,11 +262,11 @@ private:
             const char gap = std::ranges::count(outcome.summary, '\n') > 1 ? '\n' : ' ';
             logSummary(many ? fmt::format("{}:{}{}", printable(name), gap, outcome.summary) : outcome.summary);
         }
-        if (!outcome.error.empty()) {
-            logError(fmt::format("{}: {}", name, outcome.error));
+        if (outcome.error) {
+            logError(outcome.error->within(name).line());
             std::string members;
-            JsonWriter(members).member("error", outcome.error);
-            outcome.report = run_.json && many ? jsonLine(index, members) : Pieces();
+            JsonWriter(members).member("error", outcome.error->line());
+            outcome.report = run_.json && many ? jsonLine(index, members, {&*outcome.error, 1}) : Pieces();
         } else if (command_.kind != Kind::report) {
             detail(fmt::format("{}: written to {}", name, outcome.output == "-" ? "stdout" : outcome.output.native()));
         }
@@ -260,7 +275,7 @@ private:
         if (many && !run_.json && run_.format.empty() && run_.heading.empty() && isLines)
             print(fmt::format("{}==> {} <==\n", index > 0 ? "\n" : "", printable(name)));
         print(outcome.report);
-        errors_ += !outcome.error.empty() || outcome.status == failed ? 1 : 0;
+        errors_ += outcome.error || outcome.status == failed ? 1 : 0;
         failures_ += outcome.status != done ? 1 : 0;
         status_ = std::max(status_, outcome.status);
     }
@@ -295,19 +310,19 @@ int runBatch(const Command& command, Run& run) {
     return Batch(command, run).run();
 }
 
-Status attempt(const std::function<void()>& work, std::string& message) {
-    try {
-        work();
-        return done;
-    } catch (const CheckFailed& failure) {
-        message = failure.what();
-        return checkFailed;
-    } catch (const std::bad_alloc&) {
-        message = "out of memory";
-    } catch (const std::exception& error) {
-        message = error.what();
-    }
-    return failed;
+std::optional<Diagnostic> attempt(const std::function<void()>& work) try {
+    work();
+    return std::nullopt;
+} catch (const Error& error) {
+    return error.diagnostic();
+} catch (const std::bad_alloc&) {
+    return Diagnostic(Code::systemFailure, {}, "out of memory");
+} catch (const std::exception& error) {
+    return Diagnostic(Code::systemFailure, {}, error.what());
+}
+
+Status statusOf(const std::optional<Diagnostic>& failure) {
+    return !failure ? done : failure->code() == Code::checkFailed ? checkFailed : failed;
 }
 
 } // namespace scene::cli

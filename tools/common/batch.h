@@ -8,7 +8,8 @@ namespace scene::cli {
 /// reported and does not stop the rest. Returns the highest status. Throws Error if the outputs make no sense.
 int runBatch(const Command& command, Run& run);
 
-/// Runs `work`. If it throws, `message` is the one line that says why.
-Status attempt(const std::function<void()>& work, std::string& message);
+/// Runs `work`, and returns why it threw, if it did.
+std::optional<Diagnostic> attempt(const std::function<void()>& work);
+Status statusOf(const std::optional<Diagnostic>& failure);
 
 } // namespace scene::cli

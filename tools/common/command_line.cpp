@@ -88,7 +88,7 @@ public:
                 try {
                     option->take(value);
                 } catch (const Error& error) {
-                    throw Error("{}: {}", parsed->get_name(), error.what());
+                    throw error.within(parsed->get_name());
                 }
             }
         }
@@ -159,7 +159,6 @@ int Tool::run(int argc, char** argv) noexcept {
     deferInterrupts();
     startLog(name_);
     int status = done;
-    std::string message;
     const auto work = [&] {
         Arguments arguments(argv + 1, argv + argc);
         const ToolOutline outline{name_, summary_, commands_};
@@ -184,9 +183,9 @@ int Tool::run(int argc, char** argv) noexcept {
         else
             withThreads(shared.threads, [&] { status = execute(command, shared); });
     };
-    if (const Status failure = attempt(work, message); failure != done) {
-        logError(message);
-        return failure;
+    if (const std::optional<Diagnostic> failure = attempt(work)) {
+        logError(failure->line());
+        return statusOf(failure);
     }
     return status;
 }

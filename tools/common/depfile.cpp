@@ -16,7 +16,7 @@ std::string escaped(const Path& path) {
     std::string text;
     for (const char c : path.native()) {
         if (static_cast<unsigned char>(c) < ' ' || std::string_view(";=|\\").find(c) != std::string_view::npos)
-            throw Error("--depfile: Make cannot name '{}'; rename it", path.native());
+            throw Error(At("--depfile"), "Make cannot name '{}'; rename it", path.native());
         if (c == ' ' || c == '#' || c == ':')
             text += '\\';
         text.append(c == '$' ? 2 : 1, c);

@@ -43,7 +43,7 @@ void searchFolder(const Path& folder, const Path& outDir, std::vector<Input>& in
                         : isSceneFile(entry) && (entry.is_regular_file(ignored) || !entry.exists(ignored));
     });
     if (found.empty())
-        throw Error("{}: the folder holds no scene files", folder.native());
+        throw Error(At("{}", folder.native()), "the folder holds no scene files");
     for (const Path& path : found)
         inputs.push_back({path, path.lexically_relative(folder)});
 }

@@ -24,7 +24,7 @@ StageId findStage(const Scene& scene, const std::string& wanted) {
     for (const StageId stage : scene.stages.ids())
         if (std::to_string(stage.index) == wanted)
             return stage;
-    throw Error("--scene: no scene has the name or index '{}'; the file has {}{}", wanted, scene.stages.size(),
+    throw Error(At("--scene"), "no scene has the name or index '{}'; the file has {}{}", wanted, scene.stages.size(),
                 suggestion(wanted, namesIn(scene.stages)));
 }
 
@@ -87,7 +87,7 @@ Scene Run::load(const Path& path) const {
         warnAbout(path, notes);
         return scene;
     } catch (const Error& error) {
-        throw Error("{}: {}", path.native(), error.what());
+        throw error.within(path.native());
     }
 }
 

@@ -51,8 +51,8 @@ void warn(std::string_view message) {
 }
 
 void warnAbout(const Path& input, const Notes& notes) {
-    for (const std::string& note : notes)
-        warn(fmt::format("{}: {}", input == "-" ? "stdin" : input.native(), note));
+    for (const Diagnostic& note : notes)
+        warn(note.within(input == "-" ? "stdin" : input.native()).line());
 }
 
 void detail(std::string_view message) {

@@ -145,7 +145,7 @@ std::string manualOf(const ToolOutline& tool, std::string_view kind) {
         return bashCompletion(tool);
     if (kind == "zsh")
         return zshCompletion(tool);
-    throw Error("--generate: expected man, bash or zsh, not '{}'", kind);
+    throw Error(At("--generate"), "expected man, bash or zsh, not '{}'", kind);
 }
 
 } // namespace scene::cli

@@ -28,7 +28,7 @@ public:
         Notes notes;
         for (const Path& file : files())
             if (!Locator(input, {}).isOwn(file))
-                notes.push_back(fmt::format("reads {}, from outside its own folder", shownPath(file)));
+                notes.add(Code::outsideFile, "reads {}, from outside its own folder", shownPath(file));
         return notes;
     }
 

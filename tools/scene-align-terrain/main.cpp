@@ -64,7 +64,7 @@ void editWith(Command& command, TerrainSource& source, std::string_view verb, st
         const TerrainReport report = source.apply(job, [&](const Terrain& terrain, const TerrainObjects& objects) {
             return operation(job.scene, terrain, objects);
         });
-        job.notes.insert(job.notes.end(), report.notes.begin(), report.notes.end());
+        job.notes.append(report.notes);
         job.text = fmt::format("{} {} of {}", verb, grouped(report.changed), counted(report.objects, noun));
         job.text +=
             report.missed.empty() ? "\n" : fmt::format("; {} missed the terrain\n", grouped(report.missed.size()));

@@ -139,7 +139,8 @@ std::vector<Vec3> PointList::positions(const std::optional<GeoOrigin>& origin, c
         const auto onMap = std::ranges::count_if(points, [&](const Vec3& point) { return isOver(fromMap(point)); });
         if (onMap <= inWorld || (inWorld > 0 && isOver(fromMap(Vec2(0)))))
             return points;
-        notes.emplace_back("x and y lie on the terrain's map, so they are taken as east and north, and z as a height");
+        notes.add(Code::assumed,
+                  "x and y lie on the terrain's map, so they are taken as east and north, and z as a height");
     }
     if (!origin || !columns_[pair[0]] || !columns_[pair[1]])
         throw Error("the points need the columns x and z (y is up){}", !origin     ? ""

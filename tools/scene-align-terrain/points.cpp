@@ -71,9 +71,9 @@ void handleMisses(std::vector<Landing>& landings, const Terrain& terrain, OnMiss
             missed.push_back(fmt::format("point {}", landing.row + 1));
     checkMisses(terrain, missed, onMiss);
     if (!missed.empty())
-        notes.push_back(fmt::format("{} of {} missed the terrain and {} {}; the first is {}", grouped(missed.size()),
-                                    counted(landings.size(), "point"), missed.size() == 1 ? "was" : "were",
-                                    onMiss == OnMiss::remove ? "left out" : "kept", missed.front()));
+        notes.add(Code::remark, "{} of {} missed the terrain and {} {}; the first is {}", grouped(missed.size()),
+                  counted(landings.size(), "point"), missed.size() == 1 ? "was" : "were",
+                  onMiss == OnMiss::remove ? "left out" : "kept", missed.front());
     if (onMiss == OnMiss::remove)
         std::erase_if(landings, [](const Landing& landing) { return !landing.normal; });
 }
@@ -120,14 +120,11 @@ int runPoints(const Run& run, TerrainSource& source, const PointsOptions& option
         } else {
             files.add(run.output, {Bytes::owning(listText(list, landings, run, up))});
         }
-    } catch (const CheckFailed& error) {
-        throw CheckFailed("{}: {}", input, error.what());
     } catch (const Error& error) {
-        throw Error("{}: {}", input, error.what());
+        throw error.within(input);
     }
     files.commit();
-    for (const std::string& note : notes)
-        warn(input + ": " + note);
+    warnAbout(input, notes);
     return done;
 }
 

@@ -74,10 +74,9 @@ void TerrainSource::load(const Run& run) {
             terrain_ = std::make_unique<GridTerrain>(std::move(grid));
         }
     } catch (const Error& error) {
-        throw Error("{}: {}", file_, error.what());
+        throw error.within(file_);
     }
-    for (const std::string& note : notes)
-        warn(file_ + ": " + note);
+    warnAbout(file_, notes);
 }
 
 const Terrain& TerrainSource::terrainAt(map::Place& place, Notes& notes) try {
@@ -89,8 +88,7 @@ const Terrain& TerrainSource::terrainAt(map::Place& place, Notes& notes) try {
     }
     Notes own;
     const Mat4 change = map::join(place_, place, [&] { return terrain_->bounds(); }, own);
-    for (const std::string& note : own)
-        notes.push_back(file_ + ": " + note);
+    notes.append(own, file_);
     if (change == Mat4(1))
         return *terrain_;
     const std::lock_guard lock(mutex_);
@@ -99,7 +97,7 @@ const Terrain& TerrainSource::terrainAt(map::Place& place, Notes& notes) try {
             return *terrain;
     return *moved_.emplace_back(change, movedTerrain(*terrain_, change)).second;
 } catch (const Error& error) {
-    throw Error("{}: {}", file_, error.what());
+    throw error.within(file_);
 }
 
 void TerrainSource::complete(Scene& scene, const Terrain& terrain, const map::Place& place, Notes& notes) const {
@@ -108,7 +106,7 @@ void TerrainSource::complete(Scene& scene, const Terrain& terrain, const map::Pl
         return;
     if (const std::vector<NodeId> earlier = nodesMadeAs(scene, madeAsTerrain); !earlier.empty()) {
         removeBranches(scene, earlier);
-        notes.emplace_back("the terrain replaces the one that was included earlier");
+        notes.add(Code::remark, "the terrain replaces the one that was included earlier");
     }
     for (const NodeId root : addTerrain(scene, terrain))
         scene.nodes.editTraits(root).madeBy = madeAsTerrain;

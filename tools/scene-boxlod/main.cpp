@@ -97,7 +97,7 @@ void addLevels(Job& job, Settings& settings) {
     options.asOneObject = !job.hasSelection();
     const std::vector<NodeId> branches = job.branches();
     const auto [ladders, notes] = addBoxLevels(job.scene, branches, options);
-    job.notes.insert(job.notes.end(), notes.begin(), notes.end());
+    job.notes.append(notes);
     job.text = summaryOf(ladders, options.asOneObject ? 1 : branches.size(), settings.level);
     if (job.run.json)
         writeLadders(job.json, job.scene.nodes, ladders);
@@ -109,7 +109,7 @@ void addLevels(Job& job, Settings& settings) {
 
     if (settings.level) {
         if (*settings.level != lastLevel && *settings.level >= levelCount(ladders))
-            job.notes.push_back(fmt::format("there is no level {}, so the last one is written", *settings.level));
+            job.notes.add(Code::assumed, "there is no level {}, so the last one is written", *settings.level);
         keepLevel(job.scene, ladders, *settings.level);
     } else if (settings.format == LodFormat::files) {
         writeLevelFiles(job, ladders);

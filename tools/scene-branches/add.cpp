@@ -49,7 +49,7 @@ std::vector<Addition> readManifest(const Path& path, ReadOptions options) try {
     warnAbout(path, sources.outside(path));
     return additions;
 } catch (const Error& error) {
-    throw Error("{}: {}", path.native(), error.what());
+    throw error.within(path.native());
 }
 
 std::vector<Addition> loadAdditions(const Run& run, const Path& file) {
@@ -73,11 +73,11 @@ std::vector<NodeId> graft(Job& job, const Addition& addition) try {
     std::vector<NodeId> roots = gltf::Grafter(from).copyBranches(job.scene, from.nodes.roots().toVector());
     for (const std::string& extension : from.pinningExtensions)
         if (std::ranges::count(job.scene.pinningExtensions, extension) == 0)
-            job.notes.push_back(
-                fmt::format("{}: left out {}, which none of the added nodes uses", addition.path.native(), extension));
+            job.notes.add(Code::leftOut, At("{}", addition.path.native()),
+                          "left out {}, which none of the added nodes uses", extension);
     return roots;
 } catch (const Error& error) {
-    throw Error("{}: {}", addition.path.native(), error.what());
+    throw error.within(addition.path.native());
 }
 
 /// What keeps an addition where it is on the earth. The input gains its map origin, if that has none.
@@ -94,18 +94,18 @@ Mat4 keepPlace(Job& job, const Addition& addition) try {
     };
     Notes notes;
     const Mat4 change = map::join(from, into, extent, notes);
-    for (const std::string& note : notes)
-        job.notes.push_back(fmt::format("{}: {}", addition.path.native(), note));
+    job.notes.append(notes, addition.path.native());
     job.scene.geoOrigin = into.origin;
     return change;
 } catch (const Error& error) {
-    throw Error("{}: {}", addition.path.native(), error.what());
+    throw error.within(addition.path.native());
 }
 
 NodeId findParent(const Job& job, const AddOptions& options) try {
     return options.parent.empty() ? NodeId() : job.findOne(options.parent);
 } catch (const Error& error) {
-    throw Error("--parent: {} (this is the input; the first file, {}, is the one to add)", error.what(), options.file);
+    throw Error(At("--parent"), "{} (this is the input; the first file, {}, is the one to add)", error.what(),
+                options.file);
 }
 
 void add(Job& job, std::span<const Addition> additions, const AddOptions& options) {

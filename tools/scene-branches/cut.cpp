@@ -41,7 +41,7 @@ void declareRemove(Tool& tool) {
     command.edits([](Job& job) {
         const std::vector<NodeId> branches = job.branches();
         const RemoveReport report = removeBranches(job.scene, branches, excludedWithin(job, branches));
-        job.notes.insert(job.notes.end(), report.notes.begin(), report.notes.end());
+        job.notes.append(report.notes);
         job.json.member("removedNodes", report.removedNodes);
     });
 }

@@ -68,8 +68,7 @@ void applySettings(Job& job, const SetOptions& options) {
             for (const NodeId child : chosenChildren(job.scene.nodes, group, *options.choice))
                 behaviour.shownChildren->insert(child);
     }
-    for (std::string& note : setBehaviour(job.scene, groups, behaviour))
-        job.notes.push_back(std::move(note));
+    job.notes.append(setBehaviour(job.scene, groups, behaviour));
     setExtras(job.scene, groups, options.extras);
     job.json.member("nodes", groups.size());
 }

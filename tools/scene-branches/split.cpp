@@ -36,7 +36,7 @@ FileNames namesIn(const Path& folder, const InputNames& inputs) {
 std::vector<Share> planShares(Job& job, const std::vector<NodeId>& branches, FileNames names) {
     const std::string extension = "." + (job.run.format.empty() ? "glb" : job.run.format);
     if (job.run.select.empty()) {
-        job.notes.emplace_back("without --select the whole scene is one part; --select '/*' makes each root one");
+        job.notes.add(Code::assumed, "without --select the whole scene is one part; --select '/*' makes each root one");
         return {{branches, names.take(job.output.stem().native(), extension)}};
     }
     std::vector<Share> shares;
@@ -97,9 +97,9 @@ void split(Job& job, ExtractOptions options, const InputNames& inputs) {
 
     std::set<std::string> said;
     for (const Share& share : shares)
-        for (const std::string& note : share.notes)
-            if (said.insert(note).second)
-                job.notes.push_back(fmt::format("{}: {}", share.file, note));
+        for (const Diagnostic& note : share.notes)
+            if (said.insert(note.line()).second)
+                job.notes.push_back(note.within(share.file));
 }
 
 } // namespace

@@ -223,7 +223,7 @@ void reportTree(Job& job, const TreeOptions& options) {
     Limits limits{options.depth.value_or(UINT32_MAX)};
     if (!options.depth && !options.all && !job.run.json && tree.nodeCount(branches) > largestWholeTree) {
         limits = tree.folded(branches);
-        job.notes.emplace_back("the tree is folded; --select, --depth and --all show more");
+        job.notes.add(Code::remark, "the tree is folded; --select, --depth and --all show more");
     }
     if (job.run.json)
         printJson(job, tree, branches, limits);

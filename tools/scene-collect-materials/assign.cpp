@@ -54,7 +54,7 @@ std::set<MaterialId> findUsed(const Scene& scene, std::span<const NodeId> branch
             found.insert(use.id);
     }
     if (found.empty())
-        throw Error("--replace: the selection uses no material like '{}'{}", pattern, suggestion(pattern, names));
+        throw Error(At("--replace"), "the selection uses no material like '{}'{}", pattern, suggestion(pattern, names));
     return found;
 }
 
@@ -93,7 +93,7 @@ void declareAssign(cli::Tool& tool) {
         try {
             state->inLibrary = findMaterial(state->library, state->name);
         } catch (const Error& error) {
-            throw Error("{}: {}", state->from, error.what());
+            throw error.within(state->from);
         }
     });
     assign.edits([state](cli::Job& job) {
@@ -105,9 +105,10 @@ void declareAssign(cli::Tool& tool) {
         else
             replaceMaterials(job.scene, branches, findUsed(job.scene, branches, state->replace), material);
         if (state->inherit && !isHandedDown(job.scene, branches, material))
-            job.notes.emplace_back("no geometry takes the material yet, since --inherit leaves alone what has its own");
+            job.notes.add(Code::noEffect,
+                          "no geometry takes the material yet, since --inherit leaves alone what has its own");
         else if (!state->inherit && collectMaterials(job.scene, branches).empty())
-            job.notes.emplace_back("nothing took the material, since the selection has no geometry");
+            job.notes.add(Code::noEffect, "nothing took the material, since the selection has no geometry");
         job.json.member("material", job.scene.materials[material].name).member("branches", branches.size());
     });
 }

@@ -60,8 +60,8 @@ int makeLibrary(cli::Run& run) {
     for (size_t input = 0; input < run.inputs.size(); ++input) {
         const std::string& file = run.inputs[input].path.native();
         const size_t before = library.materials.size();
-        if (std::string failure; cli::attempt([&] { library.gather(cli::Job(run, input)); }, failure) != cli::done) {
-            cli::logError(fmt::format("{}: {}", file, failure));
+        if (const auto failure = cli::attempt([&] { library.gather(cli::Job(run, input)); })) {
+            cli::logError(failure->within(file).line());
             status = cli::failed;
         }
         JsonWriter(report)
@@ -83,7 +83,8 @@ int makeLibrary(cli::Run& run) {
     Notes notes;
     writeScene(library.scene, run.output, {run.format}, files, notes);
     files.commit();
-    std::for_each(notes.begin(), notes.end(), cli::warn);
+    for (const Diagnostic& note : notes)
+        cli::warn(note.line());
     if (run.json)
         writeFile("-", {Bytes::owning(std::move(report))});
     else

@@ -37,10 +37,9 @@ void Sharing::survey(const cli::Run& run) {
         return;
     std::vector<std::vector<Held>> held(run.inputs.size());
     parallelFor(held.size(), 1, [&](size_t input) {
-        std::string failure;
         // A pipe can be read only once.
         if (std::error_code ignored; std::filesystem::is_regular_file(run.inputs[input].path, ignored))
-            cli::attempt([&] { held[input] = heldBy(cli::Job(run, input)); }, failure);
+            cli::attempt([&] { held[input] = heldBy(cli::Job(run, input)); });
     });
     for (size_t input = 0; input < held.size(); ++input) {
         files_.push_back(run.inputs[input].path);

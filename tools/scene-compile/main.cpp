@@ -98,12 +98,12 @@ void compile(Job& job, const Settings& settings) {
     const bool wholeStage = !job.hasSelection() && !settings.marked;
     std::vector<NodeId> branches = settings.marked ? markedBranches(scene.nodes, job.branches()) : job.branches();
     if (settings.marked && branches.empty())
-        job.notes.emplace_back("nothing has the optimise flag; scene-branches set --optimize gives it");
+        job.notes.add(Code::noEffect, "nothing has the optimise flag; scene-branches set --optimize gives it");
     const CompileOptions options = optionsFor(job, settings);
 
     gltf::dedupeMaterials(scene, {.only = ownMaterials(scene, branches)});
     const CompileReport costs = wholeStage ? compileStage(scene, options) : compileBranches(scene, branches, options);
-    std::ranges::copy(costs.notes, std::back_inserter(job.notes));
+    job.notes.append(costs.notes);
     if (wholeStage)
         branches = scene.nodes.roots().toVector();
     if (settings.codec)

@@ -15,8 +15,9 @@ int main(int argc, char** argv) {
             throw Error("scene-convert takes whole files; cut out a selection with scene-branches extract");
         const std::string extension = lowerExtension(job.file);
         if ((job.run.read.units || job.run.read.up) && (extension == ".glb" || extension == ".gltf"))
-            job.notes.emplace_back("glTF is always in metres and Y-up, so --input-units and --input-up are ignored; "
-                                   "scene-branches transform scales and turns it");
+            job.notes.add(Code::noEffect,
+                          "glTF is always in metres and Y-up, so --input-units and --input-up are ignored; "
+                          "scene-branches transform scales and turns it");
         if (!job.run.stage.empty())
             job.scene.defaultStage = job.scene.stage;
         if (decompress)

@@ -59,8 +59,7 @@ void prepare(Run& run, Arguments& arguments) {
         throw Error("the rays and the scene cannot both come from stdin");
     Notes notes;
     arguments.rays = readRays(arguments.rayFile, notes);
-    for (const std::string& note : notes)
-        warn(arguments.rayFile + ": " + note);
+    warnAbout(arguments.rayFile, notes);
 }
 
 Ray rayThrough(const View& view, const Vec2& pixel) {
@@ -93,7 +92,7 @@ void report(Job& job, const Geometry& geometry, const RayScene& target, std::spa
     std::vector<std::vector<Hit>> hits = cast(target, rays, arguments);
     const auto missed = static_cast<size_t>(std::ranges::count_if(hits, [](const auto& own) { return own.empty(); }));
     if (missed > 0 && missed < rays.size())
-        job.notes.push_back(fmt::format("{} of {} rays hit nothing", missed, rays.size()));
+        job.notes.add(Code::remark, "{} of {} rays hit nothing", missed, rays.size());
     std::vector<std::string> pieces((rays.size() + grain - 1) / grain);
     parallelRanges(rays.size(), grain, [&](size_t begin, size_t end) {
         std::vector<Pick> picks;
@@ -106,7 +105,7 @@ void report(Job& job, const Geometry& geometry, const RayScene& target, std::spa
     std::erase(pieces, "");
     job.status = pieces.empty() ? checkFailed : done;
     if (pieces.empty() && !job.run.json)
-        job.notes.emplace_back("nothing was hit");
+        job.notes.add(Code::remark, "nothing was hit");
 
     size_t size = 0;
     for (const std::string& piece : pieces)

@@ -30,7 +30,7 @@ std::vector<Ray> parseRays(Bytes file, Notes& notes) {
         if (std::ranges::count(columns, column) == 0)
             unused += fmt::format("{}'{}'", unused.empty() ? "" : ", ", records.headings()[column]);
     if (!unused.empty())
-        notes.push_back(fmt::format("the hits leave out {}; their `ray` counts the rows from 0", unused));
+        notes.add(Code::leftOut, "the hits leave out {}; their `ray` counts the rows from 0", unused);
     std::vector<Ray> rays(records.size());
     parallelRanges(rays.size(), 4096, [&](size_t begin, size_t end) {
         Records::Cells cells;
@@ -40,7 +40,7 @@ std::vector<Ray> parseRays(Bytes file, Notes& notes) {
             const Vec3 origin{number(0), number(1), number(2)};
             const Vec3 direction{number(3), number(4), number(5)};
             if (!std::isnormal(glm::length(direction)))
-                throw Error("{}: the direction has no length", records.describe(row));
+                throw Error(At("{}", records.describe(row)), "the direction has no length");
             rays[row] = {origin, glm::normalize(direction)};
         }
     });
@@ -53,7 +53,7 @@ std::vector<Ray> readRays(const Path& path, Notes& notes) {
     try {
         return parseRays(readFile(path), notes);
     } catch (const Error& error) {
-        throw Error("{}: {}", path.string(), error.what());
+        throw error.within(path.string());
     }
 }
 

@@ -60,10 +60,11 @@ void noteOmissions(const Scene& scene, const std::optional<Moment>& moment, Note
     for (const Json& used : parser.parse(scene.source)["extensionsUsed"]) {
         const std::string_view name = used.string();
         if (among(visible, name) || (among(scene.requiredExtensions, name) && among(scene.pinningExtensions, name)))
-            notes.push_back(fmt::format("{} is not drawn", name));
+            notes.add(Code::leftOut, "{} is not drawn", name);
     }
     if (moment && !moment->animation && animationsCompete(scene))
-        notes.emplace_back("several animations move the same nodes, and the last one wins; choose with --animation");
+        notes.add(Code::assumed,
+                  "several animations move the same nodes, and the last one wins; choose with --animation");
 }
 
 void checkNotBlank(const FrameReport& report, Notes& notes) {
@@ -73,8 +74,8 @@ void checkNotBlank(const FrameReport& report, Notes& notes) {
                               ? "no visible geometry lies in front of the camera"
                               : "what lies ahead faces away, is transparent or is too small; try another --view");
     if (report.blankFrames() > 0)
-        notes.push_back(
-            fmt::format("nothing is in view in {} of {}", report.blankFrames(), counted(report.frames(), "picture")));
+        notes.add(Code::remark, "nothing is in view in {} of {}", report.blankFrames(),
+                  counted(report.frames(), "picture"));
 }
 
 } // namespace
@@ -135,7 +136,7 @@ void drawFrames(Job& job, const RenderSettings& settings, const KeptFraming& kep
         });
     }
 
-    job.notes.insert(job.notes.end(), renderer.notes().begin(), renderer.notes().end());
+    job.notes.append(renderer.notes());
     noteOmissions(job.scene, sequence.cues.front().moment, job.notes);
     if (!departed)
         checkNotBlank(report, job.notes);

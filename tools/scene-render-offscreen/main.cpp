@@ -15,7 +15,7 @@ void renderInput(Job& job, const RenderSettings& settings) {
         [&](const Frame& frame) { output.add(frame); });
     output.finish(settings.frameCount() > 0 ? secondsPerFrame(job.scene, settings) : 0);
     output.write(job.json);
-    job.notes.insert(job.notes.end(), output.notes().begin(), output.notes().end());
+    job.notes.append(output.notes());
     for (const std::string& difference : output.differences())
         logError(fmt::format("{}: {}", job.file, difference));
     job.status = output.differences().empty() ? done : checkFailed;

@@ -56,7 +56,7 @@ Result readReference(const Path& path, Result (*decode)(std::span<const std::byt
     try {
         return std::filesystem::exists(path) ? decode(readFile(path)) : Result();
     } catch (const Error& error) {
-        throw Error("{}: {}", path.string(), error.what());
+        throw error.within(path.string());
     }
 }
 
@@ -164,8 +164,8 @@ void Output::compare(const Frame& frame) {
 /// Pixels cannot show what has left the reference's frame.
 void Output::compareFramings(const Framings& kept, const Framings& now, const Path& path) {
     if (kept.empty() && !now.empty() && notes_.empty())
-        notes_.push_back(fmt::format("{} keeps no framing, so a change of size or place would pass; --update adds it",
-                                     path.string()));
+        notes_.add(Code::remark, "{} keeps no framing, so a change of size or place would pass; --update adds it",
+                   path.string());
     for (const auto& [key, framing] : now) {
         const auto before = kept.find(key);
         const double difference = before == kept.end() ? 0 : departure(before->second, framing);

@@ -20,7 +20,7 @@ public:
     void finish(double secondsPerFrame);
 
     /// A line for each picture that differs from its reference, or has none.
-    const Notes& differences() const { return differences_; }
+    const std::vector<std::string>& differences() const { return differences_; }
     const Notes& notes() const { return notes_; }
     void write(JsonWriter& json) const;
 
@@ -44,7 +44,7 @@ private:
     /// Diffs of an earlier run, for pictures that now match.
     std::vector<Path> stale_;
     std::vector<Bytes> animation_;
-    Notes differences_;
+    std::vector<std::string> differences_;
     Notes notes_;
     double greatestDifference_ = 0;
     size_t differingPixels_ = 0;

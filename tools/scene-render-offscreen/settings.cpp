@@ -43,7 +43,7 @@ std::shared_ptr<const Environment> loadEnvironment(const std::string& name) {
     try {
         return panoramaEnvironment(decodeHdr(readFile(name)));
     } catch (const Error& error) {
-        throw Error("{}: {}", name, error.what());
+        throw error.within(name);
     }
 }
 

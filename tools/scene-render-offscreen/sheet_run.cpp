@@ -16,8 +16,7 @@ struct Entry {
     std::vector<Path> sources;
     Notes notes;
     std::string summary;
-    std::string error;
-    Status status = done;
+    std::optional<Diagnostic> failure;
 };
 
 std::string nameOf(const Input& input) {
@@ -41,8 +40,8 @@ Entry drawEntry(const Run& run, size_t index, const RenderSettings& settings, co
         entry.notes = job.allNotes();
         entry.summary = std::move(job.text);
     };
-    entry.status = attempt(draw, entry.error);
-    if (entry.status != done)
+    entry.failure = attempt(draw);
+    if (entry.failure)
         entry.cells = {{Picture(), name + " (failed)"}};
     return entry;
 }
@@ -51,8 +50,8 @@ void show(const Entry& entry, const std::string& name) {
     warnAbout(name, entry.notes);
     if (!entry.summary.empty())
         logSummary(entry.summary);
-    if (entry.status != done)
-        logError(fmt::format("{}: {}", name, entry.error));
+    if (entry.failure)
+        logError(entry.failure->within(name).line());
 }
 
 } // namespace
@@ -74,8 +73,8 @@ int runSheet(const Run& run, const RenderSettings& settings) {
         show(entry, nameOf(run.inputs[index]));
         output.spare(entry.sources);
         framings.merge(entry.framings);
-        status = std::max(status, entry.status);
-        anyDrawn = anyDrawn || entry.status == done;
+        status = std::max(status, statusOf(entry.failure));
+        anyDrawn = anyDrawn || statusOf(entry.failure) == done;
         std::move(entry.cells.begin(), entry.cells.end(), std::back_inserter(cells));
     }
     // A sheet with gaps is worth looking at, but is no reference.
@@ -84,8 +83,8 @@ int runSheet(const Run& run, const RenderSettings& settings) {
     output.add({.rendering = {contactSheet(cells)}, .framings = std::move(framings)});
     output.finish(0);
     files.commit();
-    for (const std::string& note : output.notes())
-        warn(note);
+    for (const Diagnostic& note : output.notes())
+        warn(note.line());
     for (const std::string& difference : output.differences())
         logError(difference);
     return std::max(status, output.differences().empty() ? done : checkFailed);

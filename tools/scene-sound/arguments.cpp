@@ -79,7 +79,7 @@ void SoundArguments::load() {
         sound.audio = readFile(file);
         audio::decode(sound.audio); // Finds damage now, and not when it is played.
     } catch (const Error& error) {
-        throw Error("{}: {}", file, error.what());
+        throw error.within(file);
     }
     sound.name = Path(file).stem().string();
     sound.mimeType = mediaTypeOf(sound.audio);
@@ -110,7 +110,7 @@ ListenOptions ListenerArguments::resolve(Job& job) const {
         options.microphone.camera = findCamera(job.scene, camera);
     options.branches = shownBranches(job);
     if (const size_t waiting = waitingSounds(job.scene); waiting > 0 && !startAll)
-        job.notes.push_back(fmt::format("left out {} without autoplay; see --start-all", counted(waiting, "sound")));
+        job.notes.add(Code::leftOut, "left out {} without autoplay; see --start-all", counted(waiting, "sound"));
     return options;
 }
 

@@ -22,9 +22,9 @@ Baseline::Baseline(Path path, bool mustExist) : path_(std::move(path)) {
             throw Error("there is no such baseline; make it with --update-baseline");
         }
     } catch (const JsonError& error) {
-        throw Error("{}: {}{}", path_.native(), placeOf(error, asText(bytes)), error.what());
+        throw located(error, asText(bytes)).within(path_.native());
     } catch (const Error& error) {
-        throw Error("{}: {}", path_.native(), error.what());
+        throw error.within(path_.native());
     }
 }
 
@@ -38,10 +38,10 @@ void Baseline::read(std::string_view text) {
     for (const Json& finding : root["findings"]) {
         const double count = finding["count"] ? finding["count"].number() : 1;
         if (!finding["file"].isString() || !finding["code"].isString() || count < 1 || count > UINT32_MAX)
-            throw Error("{}: a finding needs 'file' and 'code', and any 'count' is at least 1",
-                        pointerTo(root, finding));
+            throw Error(At("{}", pointerTo(root, finding)),
+                        "a finding needs 'file' and 'code', and any 'count' is at least 1");
         if (finding["excess"] && !finding["excess"].isNumber())
-            throw Error("{}: 'excess' must be a number", pointerTo(root, finding));
+            throw Error(At("{}", pointerTo(root, finding)), "'excess' must be a number");
         const std::pair<std::string, std::string> key(finding["code"].string(), finding["pointer"].string());
         files_[std::string(finding["file"].string())][key] = {static_cast<size_t>(count), finding["excess"].number()};
     }

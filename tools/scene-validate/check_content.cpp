@@ -1,4 +1,3 @@
-#include "formats/conventions/missing_file.h"
 #include "libscene/core/gltf/header.h"
 #include "libscene/ops/check/diff.h"
 #include "libscene/query/fingerprint.h"
@@ -79,11 +78,10 @@ void addMissing(const Scene& scene, const Table<Row>& table, Kind kind, Issues& 
 
 Issues missingResources(const Scene& scene, Notes& notes) {
     Issues issues;
-    std::erase_if(notes, [&](const std::string& note) {
-        const std::optional<std::string> cause = missingFileCause(note);
-        if (cause)
-            issues.push_back({std::string(missingCode), Severity::error, "", *cause});
-        return cause.has_value();
+    std::erase_if(notes, [&](const Diagnostic& note) {
+        if (note.code() == Code::missingLibrary)
+            issues.push_back({std::string(missingCode), Severity::error, "", note.line()});
+        return note.code() == Code::missingLibrary;
     });
     gltf::forEachMediaTable(scene, [&](Kind kind, const auto& table) { addMissing(scene, table, kind, issues); });
     return issues;

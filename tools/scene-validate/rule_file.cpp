@@ -14,7 +14,7 @@ void atKey(const toml::key& key, const Work& work) {
     try {
         work();
     } catch (const Error& error) {
-        throw Error("line {}: {}: {}", key.source().begin.line, key.str(), error.what());
+        throw Error(At("line {}", key.source().begin.line), "{}: {}", key.str(), error.what());
     }
 }
 
@@ -124,19 +124,19 @@ RuleFile::RuleFile(const Path& path) : folder_(path.parent_path()) {
         if (overrides == nullptr)
             return;
         if (!overrides->is_array_of_tables())
-            throw Error("line {}: each override starts with [[override]]", overrides->source().begin.line);
+            throw Error(At("line {}", overrides->source().begin.line), "each override starts with [[override]]");
         for (const toml::node& node : *overrides->as_array()) {
             const toml::table& each = *node.as_table();
             Override& added = overrides_.emplace_back(Override{{}, rulesOf(each, "path")});
             const auto globs = each.find("path");
             if (globs == each.end())
-                throw Error("line {}: an override needs a path", node.source().begin.line);
+                throw Error(At("line {}", node.source().begin.line), "an override needs a path");
             atKey(globs->first, [&] { added.globs = textsOf(globs->second); });
         }
     } catch (const toml::parse_error& error) {
-        throw Error("{}: line {}: {}", path.native(), error.source().begin.line, error.description());
+        throw Error(At("{}", path.native()), "line {}: {}", error.source().begin.line, error.description());
     } catch (const Error& error) {
-        throw Error("{}: {}", path.native(), error.what());
+        throw error.within(path.native());
     }
 }
 

@@ -25,7 +25,7 @@ void chooseFormat(cli::Run& run) {
     else if (run.format.empty() && !run.json) // With a format, the batch puts no headings between the files.
         run.format = "text";
     else if (!run.json && run.format != "text" && run.format != "github" && !isDocument(run.format))
-        throw Error("--format: expected text, json, junit, sarif or github, not '{}'", run.format);
+        throw Error(At("--format"), "expected text, json, junit, sarif or github, not '{}'", run.format);
 }
 
 } // namespace

@@ -52,7 +52,7 @@ Issues validate(const Bytes& bytes, const Path& path, const Access& access) {
         checkDocument(document, files);
     } catch (const JsonError& failure) {
         issues.resize(ofContainer);
-        Reporter(issues, "").report("INVALID_JSON", placeOf(failure, *files.container.json) + failure.what());
+        Reporter(issues, "").report("INVALID_JSON", located(failure, *files.container.json).what());
     }
     // The Khronos validator spells the top-level object so.
     for (Issue& issue : issues)

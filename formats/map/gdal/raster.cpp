@@ -177,7 +177,7 @@ System systemOf(GDALDatasetH dataset, const Layout& layout, const Bytes& file, c
         system.SetLocalCS("unnamed");
         system.SetLinearUnits("foot", *foot);
     } else if (!options.cellSize && layout.looksLikeDegrees()) {
-        notes.emplace_back("the grid is taken to be in degrees; if it is in metres, give its --cell-size");
+        notes.add(Code::assumed, "the grid is taken to be in degrees; if it is in metres, give its --cell-size");
         return systemNamed("EPSG:4326");
     }
     return system;
@@ -232,12 +232,14 @@ double heightUnit(GDALRasterBandH band, const System& system, const Bytes& file,
         return *vertical;
     const double unit = system.IsGeographic() != 0 ? 1 : system.GetLinearUnits();
     if (!name.empty())
-        notes.push_back(fmt::format("the unit of the heights, '{:.40}', is not known, and is taken to be {:.4g} m; "
-                                    "--height-scale overrides that",
-                                    name, unit));
+        notes.add(Code::assumed,
+                  "the unit of the heights, '{:.40}', is not known, and is taken to be {:.4g} m; "
+                  "--height-scale overrides that",
+                  name, unit);
     else if (unit != 1)
-        notes.push_back(fmt::format(
-            "the map's unit is {:.4g} m, and heights are taken to be in it too; --height-scale overrides that", unit));
+        notes.add(Code::assumed,
+                  "the map's unit is {:.4g} m, and heights are taken to be in it too; --height-scale overrides that",
+                  unit);
     return unit;
 }
 
@@ -251,7 +253,7 @@ void describeHeights(GDALRasterBandH band, const System& system, const Bytes& fi
     if (options.format == "png" && !options.heightScale && scale == 1)
         throw Error("a PNG of heights needs --height-scale (metres for each step of grey)");
     if (options.format == "png" && GDALGetRasterDataType(band) == GDT_Byte)
-        notes.emplace_back("the PNG has 8 bits, so its heights come in only 256 steps");
+        notes.add(Code::approximated, "the PNG has 8 bits, so its heights come in only 256 steps");
     Notes overridden;
     const double unit =
         heightUnit(band, system, file, options.heightScale ? overridden : notes) * (measuresDepth(system) ? -1 : 1);

@@ -198,9 +198,10 @@ std::vector<Vec3> transformed(System from, System into, std::span<const Vec2> po
         if (result.size() < points.size())
             continue;
         if (rough)
-            notes.push_back(fmt::format("PROJ has no exact way from {} to {} here, so their datums are taken as one, "
-                                        "which may be off by a hundred metres or more",
-                                        from.GetName(), into.GetName()));
+            notes.add(Code::assumed,
+                      "PROJ has no exact way from {} to {} here, so their datums are taken as one, "
+                      "which may be off by a hundred metres or more",
+                      from.GetName(), into.GetName());
         return result;
     }
     throw Error("PROJ finds no way from one to the other: {}", lastError());

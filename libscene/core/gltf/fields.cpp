@@ -12,7 +12,7 @@ Context::Context(const Scene& whole) : scene(&whole) {
 }
 
 void ValueReader::fail(const Json& value, std::string_view cause) const {
-    throw Error("{}: {}", pointerTo(object_, value), cause);
+    throw Error(At("{}", pointerTo(object_, value)), "{}", cause);
 }
 
 const Json& ValueReader::object(const Json& value) const {

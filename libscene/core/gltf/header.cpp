@@ -113,7 +113,7 @@ void readHeader(const Json& header, Scene& scene) {
     if (!version)
         throw Error("not glTF: it has no /asset/version");
     if (!(version.isString() ? version.string() : version.text()).starts_with('2'))
-        throw Error("/asset/version: this is glTF {:.20}, and only version 2 is read", version.text());
+        throw Error(At("/asset/version"), "this is glTF {:.20}, and only version 2 is read", version.text());
     Header fields = readFields(header);
     scene.defaultStage = fields.defaultStage;
     scene.geoOrigin = std::move(fields.geoOrigin);

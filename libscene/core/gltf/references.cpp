@@ -198,7 +198,7 @@ private:
             if (pattern->boundStep)
                 found.bindings.push_back({target, path_[*pattern->boundStep], pattern->target == meshNode});
         } else if (!inUnknownExtension(value)) {
-            throw Error("{}: must be an index, not {:.40}", pointerTo(object_, value), value.text());
+            throw Error(At("{}", pointerTo(object_, value)), "must be an index, not {:.40}", value.text());
         }
     }
 

@@ -75,7 +75,7 @@ void describe(Io& io) {
     io.field("normalized", &Accessor::normalized);
     io.required("count", &Accessor::count);
     if (!io.word("type", &Accessor::type, {"SCALAR", "VEC2", "VEC3", "VEC4", "MAT2", "MAT3", "MAT4"}, true))
-        throw Error("/type: must be SCALAR, VEC2 to VEC4, or MAT2 to MAT4");
+        throw Error(At("/type"), "must be SCALAR, VEC2 to VEC4, or MAT2 to MAT4");
     io.field("min", &Accessor::min);
     io.field("max", &Accessor::max);
     io.object("sparse", &Accessor::sparse);

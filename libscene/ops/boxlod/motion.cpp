@@ -116,7 +116,7 @@ void addTimes(const Scene& scene, const Curve& curve, bool rotation, size_t coar
     const Array<float> keys = readFloats(scene, curve.times);
     for (size_t key = 0; key < keys.size(); ++key) {
         if (!std::isfinite(keys[key]))
-            throw Error("/accessors/{}: a key time is not a finite number", curve.times.index);
+            throw Error(At("/accessors/{}", curve.times.index), "a key time is not a finite number");
         times.push_back(keys[key]);
         if (key == 0)
             continue;

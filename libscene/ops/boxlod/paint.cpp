@@ -69,7 +69,7 @@ Painter::Painter(const Scene& scene, std::span<const Part* const> parts, const I
             if (decode && *use && imageOf(scene.textures[use->texture]))
                 used.insert(imageOf(scene.textures[use->texture]));
     const std::vector images(used.begin(), used.end());
-    Notes failures(images.size());
+    std::vector<std::string> failures(images.size());
     parallelFor(images.size(), 1, [&](size_t index) {
         try {
             const Picture picture = decode(bytesOf(scene, images[index]));
@@ -80,8 +80,9 @@ Painter::Painter(const Scene& scene, std::span<const Part* const> parts, const I
             failures[index] = fmt::format("box colours leave out image {}: {}", images[index].index, error.what());
         }
     });
-    std::erase(failures, "");
-    notes.insert(notes.end(), failures.begin(), failures.end());
+    for (const std::string& failure : failures)
+        if (!failure.empty())
+            notes.add(Code::leftOut, "{}", failure);
 }
 
 const Material& Painter::materialOf(const Primitive& primitive) const {
@@ -126,7 +127,7 @@ std::vector<Vec4f> Painter::readColors(const Part& part, std::span<const Site> s
     if (const AccessorId set = findAttribute(part.primitive->attributes, "COLOR_0")) {
         const Array<Vec4f>& colors = colors_.get(set, [&] { return readVec4(scene_, set); });
         if (colors.size() < part.shape->positions.size())
-            throw Error("/accessors/{}: its count differs from that of the positions", set.index);
+            throw Error(At("/accessors/{}", set.index), "its count differs from that of the positions");
         for (size_t site = 0; site < sites.size(); ++site)
             for (int channel = 0; channel < 4; ++channel)
                 values[site][channel] *= std::fmin(std::fmax(sites[site].blend(colors)[channel], 0), 1);

@@ -92,7 +92,8 @@ VertexData merge(std::span<const Placed> pieces) {
         indexCount += piece.data->indices.size();
     }
     if (std::max(merged.vertexCount * sizeof(Vec4f), indexCount * sizeof(uint32_t)) > limits::decodedBytes)
-        throw Error("merging would make one mesh of {} vertices, which is past the limit; allow instancing, or compile "
+        throw Error(Code::pastLimit,
+                    "merging would make one mesh of {} vertices, which is past the limit; allow instancing, or compile "
                     "parts of the scene with --select",
                     merged.vertexCount);
 

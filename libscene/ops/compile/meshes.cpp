@@ -38,7 +38,7 @@ MeshMaker::Ticket MeshMaker::order(std::span<const Use> uses, MeshId like) {
     const bool unmoved = uses.size() == 1 && uses.front().anchorFromMesh() == Mat4(1);
     const Box bounds = boundsOf(uses);
     if (!std::isfinite(static_cast<float>(glm::length(bounds.size()))))
-        throw Error("node {} and those merged with it are too large for vertices to hold",
+        throw Error(Code::pastLimit, "node {} and those merged with it are too large for vertices to hold",
                     scene_.nodes.describe(uses.front().node));
     const Trs placement{unmoved ? Vec3(0) : pivotFor(bounds)};
     const Mat4 meshFromAnchor = glm::inverse(placement.matrix());

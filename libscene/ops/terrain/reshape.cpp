@@ -122,8 +122,8 @@ TerrainReport reshapeMeshes(Scene& scene, const Terrain& terrain, std::span<cons
             ++upright;
     }
     if (upright > 0)
-        report.notes.push_back(
-            fmt::format("{} of the meshes had only upright triangles, which cover no ground, and went", upright));
+        report.notes.add(Code::leftOut, "{} of the meshes had only upright triangles, which cover no ground, and went",
+                         upright);
     return report;
 }
 

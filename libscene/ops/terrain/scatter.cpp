@@ -65,8 +65,8 @@ std::vector<NodeId> scatter(Scene& scene, std::span<const Site> sites) {
     if (sites.empty())
         throw Error("there are no points to put the model at");
     if (sites.size() * (scene.nodes.size() + 1) > limits::expandedNodes)
-        throw Error("{} copies of {} nodes would pass the limit of {} nodes", sites.size(), scene.nodes.size(),
-                    limits::expandedNodes);
+        throw Error(Code::pastLimit, "{} copies of {} nodes would pass the limit of {} nodes", sites.size(),
+                    scene.nodes.size(), limits::expandedNodes);
     const std::vector<NodeId> parts = scene.nodes.roots().toVector();
     unshare(scene, parts);
     std::vector<NodeId> roots{scene.nodes.add()};
