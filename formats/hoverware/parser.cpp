@@ -1,5 +1,6 @@
 #include "formats/hoverware/parser.h"
 
+#include "formats/formats.h"
 #include "formats/hoverware/tokens.h"
 
 #include <algorithm>

@@ -7,6 +7,7 @@
 #include "libscene/query/order.h"
 
 #include <algorithm>
+#include <charconv>
 #include <set>
 
 namespace scene::gltf {
@@ -42,6 +43,13 @@ constexpr std::array coreDefaults = std::to_array<CoreDefaults>({
 });
 // clang-format on
 
+/// Programs that work in floats write a default such as 1.3 as the nearest one.
+std::string inFloats(std::string_view value) {
+    float number = 0;
+    const bool isNumber = std::from_chars(value.data(), value.data() + value.size(), number).ec == std::errc();
+    return isNumber ? fmt::format("{}", number) : std::string(value);
+}
+
 /// Whether a member, in canonical JSON, is among some defaults.
 bool isAmong(std::string_view defaults, std::string_view key, std::string_view value) {
     using Member = std::tuple<const char*, std::string, std::string>;
@@ -50,13 +58,13 @@ bool isAmong(std::string_view defaults, std::string_view key, std::string_view v
         JsonParser parser;
         const auto add = [&](std::string_view text) {
             for (const Json& member : parser.parse(text))
-                members.emplace(text.data(), member.key(), canonicalJson(member));
+                members.emplace(text.data(), member.key(), inFloats(canonicalJson(member)));
         };
         std::ranges::for_each(coreDefaults, add, &CoreDefaults::members);
         std::ranges::for_each(knownExtensions(), add, &Extension::defaults);
         return members;
     }();
-    return all.contains(std::tuple(defaults.data(), key, value));
+    return all.contains(std::tuple(defaults.data(), key, inFloats(value)));
 }
 
 /// Where an object lies in the one that is hashed.

@@ -181,13 +181,18 @@ private:
             const Path output = realPath(outcome.output);
             folders[index] = run_.inPlace ? Path() : output.parent_path();
             if (const auto reader = readers.find(output); reader != readers.end())
-                outcome.error = Diagnostic(Code::invalid, {}, reader->second == index
-                                    ? "--out-dir would overwrite this input); use --in-place for that"
-                                    : fmt::format("--out-dir would overwrite the input {}", pathOf(reader->second));
+                outcome.error =
+                    Diagnostic(Code::invalid, {},
+                               reader->second == index
+                                   ? "--out-dir would overwrite this input; use --in-place for that"
+                                   : fmt::format("--out-dir would overwrite the input {}", pathOf(reader->second)));
             else if (const auto [first, isFirst] = writers.emplace(output, index); !isFirst)
-                outcome.error = Diagnostic(Code::invalid, {}, fmt::format("{} is also the output of {}", outcome.output.native(), pathOf(first->second)));
+                outcome.error = Diagnostic(
+                    Code::invalid, {},
+                    fmt::format("{} is also the output of {}", outcome.output.native(), pathOf(first->second)));
             else if (run_.inPlace && !(isGltfName(pathOf(index)) && run_.format.empty()))
-                outcome.error = Diagnostic(Code::invalid, {}, "--in-place only rewrites glTF and GLB files as they are); use --out-dir";
+                outcome.error = Diagnostic(Code::invalid, {},
+                                           "--in-place only rewrites glTF and GLB files as they are; use --out-dir");
         }
         return folders;
     }
