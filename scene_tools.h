@@ -25,6 +25,7 @@
 #include "libscene/query/bounds.h"
 #include "libscene/query/collect.h"
 #include "libscene/query/geometry.h"
+#include "libscene/query/image_uses.h"
 #include "libscene/query/matrices.h"
 #include "libscene/query/order.h"
 #include "libscene/query/pairing.h"

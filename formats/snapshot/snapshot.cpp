@@ -1,8 +1,8 @@
 #include "formats/snapshot/snapshot.h"
 
-#include "formats/io/file.h"
 #include "libscene/mesh/winding.h"
 #include "libscene/query/accessor.h"
+#include "libscene/query/image_uses.h"
 #include "libscene/query/traverse.h"
 
 #include <algorithm>
@@ -165,13 +165,7 @@ Material plainMaterial(const Scene& scene, MaterialId material) {
 }
 
 ImageId imageOf(const Scene& scene, const TextureUse& use) {
-    const ImageId id = use ? scene.textures[use.texture].image : ImageId();
-    if (!id)
-        return id;
-    // Some files put these where a PNG or a JPEG belongs. The bytes would tell, but may be missing and not be needed.
-    const Image& image = scene.images[id];
-    const std::string kind = image.mimeType.empty() ? lowerExtension(image.data.uri) : image.mimeType;
-    return kind.ends_with("ktx2") || kind.ends_with("webp") ? ImageId() : id;
+    return use ? imageOf(scene, use.texture, ImageSupport::pngAndJpeg) : ImageId();
 }
 
 std::array<uint8_t, 4> srgbBytes(const Vec4& color) {

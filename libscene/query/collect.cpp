@@ -1,5 +1,7 @@
 #include "libscene/query/collect.h"
 
+#include "libscene/query/image_uses.h"
+
 #include <algorithm>
 
 namespace scene {
@@ -171,10 +173,8 @@ Objects collectObjects(const Scene& scene, std::span<const NodeId> branches) {
     objects.materials = countMaterials(scene, members);
     objects.textures = countUses(scene.textures, objects.materials,
                                  [&](Used<MaterialId> material) { return texturesOf(scene.materials[material.id]); });
-    objects.images = countUses(scene.images, objects.textures, [&](Used<TextureId> used) {
-        const Texture& texture = scene.textures[used.id];
-        return std::array{texture.image, texture.webp, texture.ktx2};
-    });
+    objects.images = countUses(scene.images, objects.textures,
+                               [&](Used<TextureId> texture) { return imagesOf(scene.textures[texture.id]); });
     objects.sounds = countUses(scene.sounds, objects.emitters,
                                [&](Used<EmitterId> emitter) { return scene.emitters[emitter.id].sounds; });
     objects.animations = countChannels(scene, members, objects.skins);

@@ -13,26 +13,33 @@ Lanes3 bentNormal(const Spots& spots, const Footprint& footprint, const Lanes3& 
 void apply(const Map& map, const Footprint& footprint, const Spots& spots, Finish& finish) {
     const Lanes4 texel = map.sample(footprint);
     const Lanes3& rgb = texel.xyz;
+    using enum TextureSlot;
     switch (map.slot) {
-        case Slot::color: finish.color = finish.color * texel; break;
-        case Slot::occlusion: finish.occlusion = 1 + map.amount * (rgb.x - 1); break;
-        case Slot::occlusionRoughnessMetallic: finish.occlusion = 1 + map.amount * (rgb.x - 1); [[fallthrough]];
-        case Slot::metallicRoughness:
+        case baseColor:
+        case diffuse: finish.color = finish.color * texel; break;
+        case occlusion:
+            finish.occlusion = 1 + map.amount * (rgb.x - 1);
+            if (!map.packed)
+                break;
+            [[fallthrough]];
+        case metallicRoughness:
             finish.roughness *= rgb.y;
             finish.metallic *= rgb.z;
             break;
-        case Slot::normal: finish.normal = bentNormal(spots, footprint, rgb, map.amount); break;
-        case Slot::emissive: finish.emissive = finish.emissive * rgb; break;
-        case Slot::specular: finish.specular *= texel.w; break;
-        case Slot::specularGlossiness: finish.roughness = 1 - (1 - finish.roughness) * texel.w; [[fallthrough]];
-        case Slot::specularColor: finish.reflectance = finish.reflectance * rgb; break;
-        case Slot::clearcoat: finish.clearcoat *= rgb.x; break;
-        case Slot::clearcoatRoughness: finish.clearcoatRoughness *= rgb.y; break;
-        case Slot::clearcoatNormal: finish.clearcoatNormal = bentNormal(spots, footprint, rgb, map.amount); break;
-        case Slot::sheenColor: finish.sheenColor = finish.sheenColor * rgb; break;
-        case Slot::sheenRoughness: finish.sheenRoughness *= texel.w; break;
-        case Slot::transmission: finish.transmission *= rgb.x; break;
-        case Slot::thickness: finish.thickness *= rgb.y; break;
+        case normal: finish.normal = bentNormal(spots, footprint, rgb, map.amount); break;
+        case emissive: finish.emissive = finish.emissive * rgb; break;
+        case specular: finish.specular *= texel.w; break;
+        case specularGlossiness: finish.roughness = 1 - (1 - finish.roughness) * texel.w; [[fallthrough]];
+        case specularColor: finish.reflectance = finish.reflectance * rgb; break;
+        case clearcoat: finish.clearcoat *= rgb.x; break;
+        case clearcoatRoughness: finish.clearcoatRoughness *= rgb.y; break;
+        case clearcoatNormal: finish.clearcoatNormal = bentNormal(spots, footprint, rgb, map.amount); break;
+        case sheenColor: finish.sheenColor = finish.sheenColor * rgb; break;
+        case sheenRoughness: finish.sheenRoughness *= texel.w; break;
+        case transmission: finish.transmission *= rgb.x; break;
+        case thickness: finish.thickness *= rgb.y; break;
+        case anisotropy:
+        case unknown: break;
     }
 }
 
@@ -62,7 +69,7 @@ Float4 alphaAt(const Paint& paint, const Places& places) {
     Float4 alpha = paint.look->factors.color.w;
     if (!paint.colors.empty())
         alpha *= places.blend(paint.colors).w;
-    if (const std::vector<Map>& maps = paint.look->maps; !maps.empty() && maps[0].slot == Slot::color)
+    if (const std::vector<Map>& maps = paint.look->maps; paint.look->hasColorMap())
         alpha *= maps[0].sample(maps[0].transformed(places.footprint(paint.texCoords[0]))).w;
     if (material.alphaMode == AlphaMode::blend)
         return saturate(alpha);

@@ -25,50 +25,36 @@ Finish factorsOf(const Material& material) {
             .thickness = splat(static_cast<float>(material.thickness))};
 }
 
-/// The textures that can change how the material looks. One that multiplies a zero is never decoded.
-std::vector<std::pair<Slot, const TextureUse*>> texturesThatCount(const Material& material) {
-    std::vector<std::pair<Slot, const TextureUse*>> uses;
-    const auto add = [&](Slot slot, const TextureUse& use, bool counts = true) {
-        if (use && counts && (slot == Slot::color || !material.unlit))
-            uses.emplace_back(slot, &use);
-    };
-    if (const auto& older = material.specularGlossiness) {
-        add(Slot::color, older->diffuseTexture);
-        add(Slot::specularGlossiness, older->specularGlossinessTexture);
-    } else {
-        add(Slot::color, material.baseColorTexture);
-        add(Slot::metallicRoughness, material.metallicRoughnessTexture);
+/// Whether a texture can change how the material looks. One that multiplies a zero is never decoded.
+bool counts(const Material& material, TextureSlot slot) {
+    using enum TextureSlot;
+    if (material.unlit && slot != baseColor && slot != diffuse)
+        return false;
+    switch (slot) {
+        case baseColor:
+        case metallicRoughness: return !material.specularGlossiness;
+        case emissive: return material.emissive != Vec3(0);
+        case clearcoat:
+        case clearcoatRoughness:
+        case clearcoatNormal: return material.clearcoat > 0;
+        case sheenColor:
+        case sheenRoughness: return material.sheenColor != Vec3(0);
+        case transmission: return material.transmission > 0;
+        case thickness: return material.transmission > 0 && material.thickness > 0;
+        case anisotropy:
+        case unknown: return false;
+        default: return true;
     }
-    add(Slot::occlusion, material.occlusionTexture);
-    add(Slot::normal, material.normalTexture);
-    add(Slot::emissive, material.emissiveTexture, material.emissive != Vec3(0));
-    add(Slot::specular, material.specularTexture);
-    add(Slot::specularColor, material.specularColorTexture);
-    add(Slot::clearcoat, material.clearcoatTexture, material.clearcoat > 0);
-    add(Slot::clearcoatRoughness, material.clearcoatRoughnessTexture, material.clearcoat > 0);
-    add(Slot::clearcoatNormal, material.clearcoatNormalTexture, material.clearcoat > 0);
-    add(Slot::sheenColor, material.sheenColorTexture, material.sheenColor != Vec3(0));
-    add(Slot::sheenRoughness, material.sheenRoughnessTexture, material.sheenColor != Vec3(0));
-    add(Slot::transmission, material.transmissionTexture, material.transmission > 0);
-    add(Slot::thickness, material.thicknessTexture, material.transmission > 0 && material.thickness > 0);
-    return uses;
 }
 
-Encoding encodingOf(Slot slot) {
-    const bool color = slot == Slot::color || slot == Slot::emissive || slot == Slot::specularColor ||
-                       slot == Slot::specularGlossiness || slot == Slot::sheenColor;
-    return color ? Encoding::srgb : Encoding::plain;
-}
-
-Map placed(Map map, Slot slot, const TextureUse& use) {
-    const double cosine = std::cos(use.rotation);
-    const double sine = std::sin(use.rotation);
-    map.slot = slot;
-    map.texCoord = use.transformTexCoord.value_or(use.texCoord);
-    map.turn = {Vec2f(Vec2(cosine, -sine) * use.scale.x), Vec2f(Vec2(sine, cosine) * use.scale.y)};
-    map.offset = use.offset;
-    map.amount = static_cast<float>(use.amount);
-    return map;
+Map mapOf(const ImageUse& use, const std::optional<Mipmap>* image) {
+    return {.slot = use.slot,
+            .image = image,
+            .filtering = {use.sampler.magFilter, use.sampler.minFilter, use.sampler.wrapS, use.sampler.wrapT},
+            .texCoord = use.texCoord,
+            .turn = {Vec2f(use.transform[0]), Vec2f(use.transform[1])},
+            .offset = Vec2f(use.transform[2]),
+            .amount = static_cast<float>(use.amount)};
 }
 
 bool sameLookup(const Map& a, const Map& b) {
@@ -78,18 +64,20 @@ bool sameLookup(const Map& a, const Map& b) {
 
 } // namespace
 
-Look lookOf(const Material& material, const TextureSource& textures) {
+Look lookOf(const Material& material, std::vector<ImageUse> uses, const TextureSource& textures) {
     Look look{&material, factorsOf(material)};
-    for (const auto& [slot, use] : texturesThatCount(material)) {
-        const std::optional<Map> texture = textures(use->texture, encodingOf(slot));
-        if (!texture)
+    // The older model's two textures stand in for the first two.
+    std::stable_partition(uses.begin(), uses.end(),
+                          [](const ImageUse& use) { return use.slot >= TextureSlot::diffuse; });
+    for (const ImageUse& use : uses) {
+        const std::optional<Mipmap>* image = counts(material, use.slot) ? textures(use) : nullptr;
+        if (image == nullptr)
             continue;
-        Map map = placed(*texture, slot, *use);
-        if (slot == Slot::occlusion && !look.maps.empty() && look.maps.back().slot == Slot::metallicRoughness &&
-            sameLookup(map, look.maps.back())) {
-            map.slot = Slot::occlusionRoughnessMetallic;
-            look.maps.pop_back();
-        }
+        Map map = mapOf(use, image);
+        const auto sharesLookup = [&](const Map& other) {
+            return other.slot == TextureSlot::metallicRoughness && sameLookup(map, other);
+        };
+        map.packed = use.slot == TextureSlot::occlusion && std::erase_if(look.maps, sharesLookup) > 0;
         look.maps.push_back(map);
     }
     return look;

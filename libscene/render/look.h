@@ -32,30 +32,12 @@ inline bool isGlass(const Material& material) {
     return material.transmission > 0 && !material.unlit;
 }
 
-/// What a texture is for.
-enum class Slot : uint8_t {
-    color,
-    metallicRoughness,
-    occlusion,
-    /// Both of the two above from one lookup, as most exporters pack them.
-    occlusionRoughnessMetallic,
-    normal,
-    emissive,
-    specular,
-    specularColor,
-    specularGlossiness,
-    clearcoat,
-    clearcoatRoughness,
-    clearcoatNormal,
-    sheenColor,
-    sheenRoughness,
-    transmission,
-    thickness
-};
-
 /// One texture of a material.
 struct Map {
-    Slot slot = Slot::color;
+    TextureSlot slot = TextureSlot::baseColor;
+    /// Whether an occlusion texture also gives roughness and metalness from the same lookup, as most exporters pack
+    /// them.
+    bool packed = false;
     const std::optional<Mipmap>* image = nullptr;
     Filtering filtering;
     uint32_t texCoord = 0;
@@ -78,15 +60,18 @@ struct Look {
     /// The colour's comes first, if there is one.
     std::vector<Map> maps;
 
+    bool hasColorMap() const {
+        return !maps.empty() && (maps[0].slot == TextureSlot::baseColor || maps[0].slot == TextureSlot::diffuse);
+    }
     /// Whether what lies behind it may show.
     bool layered() const { return material->alphaMode != AlphaMode::opaque || isGlass(*material); }
 };
 
-/// Gives a map with its image and filtering set, or nothing if the texture has no pixels to draw with.
-using TextureSource = std::function<std::optional<Map>(TextureId, Encoding)>;
+/// Gives where a texture's pixels will be, or null if it has none to draw with.
+using TextureSource = std::function<const std::optional<Mipmap>*(const ImageUse&)>;
 
-/// `material` must outlive the result.
-Look lookOf(const Material& material, const TextureSource& textures);
+/// `material` must outlive the result, and `uses` are its own.
+Look lookOf(const Material& material, std::vector<ImageUse> uses, const TextureSource& textures);
 
 /// Whether the renderer draws what this material extension describes.
 bool drawsExtension(std::string_view name);

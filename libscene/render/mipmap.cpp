@@ -157,10 +157,10 @@ bool takesNearestTexel(Filter filter) {
 
 } // namespace
 
-Mipmap::Mipmap(Picture picture, Encoding encoding) : encoding_(encoding) {
+Mipmap::Mipmap(Picture picture, ColorSpace colorSpace) : colorSpace_(colorSpace) {
     levels_.push_back(std::move(picture));
     while (levels_.back().size.area() > 1)
-        levels_.push_back(halved(levels_.back(), encoding == Encoding::srgb ? srgb_ : nullptr));
+        levels_.push_back(halved(levels_.back(), colorSpace == ColorSpace::srgb ? srgb_ : nullptr));
 }
 
 inline Lanes4 Mipmap::inLevel(Int4 level, const Lanes2& at, const Filtering& filtering, Int4 nearest) const {
@@ -189,7 +189,8 @@ inline Lanes4 Mipmap::inLevel(Int4 level, const Lanes2& at, const Filtering& fil
             return eachLane([&](size_t lane) { return srgb_->linear(static_cast<uint8_t>(bytes[lane])); });
         });
     };
-    return {encoding_ == Encoding::srgb ? Lanes3{color(0), color(1), color(2)} : Lanes3{plain(0), plain(1), plain(2)},
+    return {colorSpace_ == ColorSpace::srgb ? Lanes3{color(0), color(1), color(2)}
+                                            : Lanes3{plain(0), plain(1), plain(2)},
             plain(3)};
 }
 
@@ -221,7 +222,7 @@ Lanes4 Mipmap::sample(const Footprint& footprint, const Filtering& filtering) co
     // A footprint that is long and thin is read as several round ones in a row.
     const Float4 shorter = max4(min4(across, down), splat(1));
     const bool trilinear = filtering.minify == Filter::unspecified || filtering.minify == Filter::linearMipLinear;
-    if (encoding_ != Encoding::srgb || !trilinear || !any(longer >= 4 * shorter))
+    if (colorSpace_ != ColorSpace::srgb || !trilinear || !any(longer >= 4 * shorter))
         return betweenLevels(levelFor(longer), footprint.at, filtering);
     const Float4 taps =
         longer >= 4 * shorter ? floats(truncated(min4(sqrt4(longer / shorter), splat(mostTaps)))) : splat(1);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "libscene/core/material.h"
 #include "libscene/picture/color.h"
+#include "libscene/query/image_uses.h"
 
 namespace scene::render {
 
@@ -21,13 +21,10 @@ struct Filtering {
     bool operator==(const Filtering&) const = default;
 };
 
-/// Whether red, green and blue are an sRGB colour or plain numbers. Alpha is always plain.
-enum class Encoding : uint8_t { plain, srgb };
-
 /// A picture at every power-of-two reduction. Colours are filtered as linear light.
 class Mipmap {
 public:
-    Mipmap(Picture picture, Encoding encoding);
+    Mipmap(Picture picture, ColorSpace colorSpace);
 
     /// Linear, from 0 to 1. Colours are filtered anisotropically, unless `filtering` asks for something coarser than
     /// trilinear.
@@ -38,7 +35,7 @@ private:
     Lanes4 betweenLevels(Float4 level, const Lanes2& at, const Filtering& filtering) const;
 
     std::vector<Picture> levels_;
-    Encoding encoding_;
+    ColorSpace colorSpace_;
     const Srgb* srgb_ = &Srgb::tables();
 };
 

@@ -94,7 +94,8 @@ const Look& Palette::look(MaterialId id) {
     const auto [entry, added] = looks_.try_emplace(id);
     if (added) {
         const Material& material = id ? posed_->materials[id] : defaultMaterial_;
-        entry->second = lookOf(material, [this](TextureId used, Encoding encoding) { return texture(used, encoding); });
+        entry->second = lookOf(material, id ? imageUsesOf(*posed_, id) : std::vector<ImageUse>(),
+                               [this](const ImageUse& use) { return texture(use); });
         for (const std::string& extension : material.extensions)
             if (extension == "MSFT_lod")
                 note("materials are drawn at their finest detail level; only nodes' levels (MSFT_lod) are switched");
@@ -104,24 +105,17 @@ const Look& Palette::look(MaterialId id) {
     return entry->second;
 }
 
-std::optional<Map> Palette::texture(TextureId id, Encoding encoding) {
-    const Texture& texture = scene_.textures[id];
-    const ImageId image = texture.webp ? texture.webp : texture.image;
-    const bool ktx2 =
-        image ? asText(bytesOf(scene_, image)).starts_with("\xABKTX 20") : static_cast<bool>(texture.ktx2);
-    if (!image || ktx2) {
+const std::optional<Mipmap>* Palette::texture(const ImageUse& use) {
+    const bool ktx2 = use.image && (use.image == scene_.textures[use.texture].ktx2 ||
+                                    asText(bytesOf(scene_, use.image)).starts_with("\xABKTX 20"));
+    if (!use.image || ktx2) {
         lacksTextures_ = true;
         note(ktx2 ? "KTX2 textures (KHR_texture_basisu) without a fallback image are not drawn; their "
                     "materials' factors are used alone"
                   : "textures without a PNG, JPEG or WebP image are not drawn");
-        return std::nullopt;
+        return nullptr;
     }
-    Map map{.image = &images_[{image, encoding}]};
-    if (texture.sampler) {
-        const Sampler& sampler = scene_.samplers[texture.sampler];
-        map.filtering = {sampler.magFilter, sampler.minFilter, sampler.wrapS, sampler.wrapT};
-    }
-    return map;
+    return &images_[{use.image, use.colorSpace}];
 }
 
 void Palette::decodeImages() {

@@ -37,11 +37,11 @@ public:
     bool lacksTextures() const { return lacksTextures_; }
 
 private:
-    using ImageKey = std::pair<ImageId, Encoding>;
+    using ImageKey = std::pair<ImageId, ColorSpace>;
 
     const Paint& unmorphed(const Part& part);
     const Look& look(MaterialId id);
-    std::optional<Map> texture(TextureId id, Encoding encoding);
+    const std::optional<Mipmap>* texture(const ImageUse& use);
 
     const Scene& scene_;
     const Scene* posed_ = &scene_;

@@ -35,7 +35,7 @@ Mipmap drawBackdrop(std::span<const Draw> draws, const View& view, const Shading
     const uint32_t samples = shading.options.samples;
     const Projection projection(reduced(view, 128 * std::max(samples, 4U)));
     const Shader shader = [&](const Spots& spots) { return shading.shade(spots); };
-    return {compose(behind, projection, std::min(samples, 4U), shader, background).picture, Encoding::srgb};
+    return {compose(behind, projection, std::min(samples, 4U), shader, background).picture, ColorSpace::srgb};
 }
 
 } // namespace

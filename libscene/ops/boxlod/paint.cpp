@@ -9,18 +9,6 @@
 namespace scene::boxlod {
 namespace {
 
-const TextureUse& colorTextureOf(const Material& material) {
-    return material.specularGlossiness ? material.specularGlossiness->diffuseTexture : material.baseColorTexture;
-}
-
-std::array<const TextureUse*, 3> texturesThatShow(const Material& material) {
-    return {&colorTextureOf(material), &material.metallicRoughnessTexture, &material.emissiveTexture};
-}
-
-ImageId imageOf(const Texture& texture) {
-    return texture.image ? texture.image : texture.webp ? texture.webp : texture.ktx2;
-}
-
 /// Keeps one pixel of each block, from a place that varies so that stripes and checks keep their average.
 Picture thumbnailOf(Picture picture) {
     constexpr uint32_t longestSide = 512;
@@ -64,10 +52,27 @@ Painter::Painter(const Scene& scene, std::span<const Part* const> parts, const I
         linearFromByte_[byte] = linearFromSrgb(byte / 255.0);
 
     std::set<ImageId> used;
-    for (const Part* part : parts)
-        for (const TextureUse* use : texturesThatShow(materialOf(*part->primitive)))
-            if (decode && *use && imageOf(scene.textures[use->texture]))
-                used.insert(imageOf(scene.textures[use->texture]));
+    for (const Part* part : parts) {
+        const MaterialId material = part->primitive->material;
+        const auto [entry, added] = textures_.try_emplace(material);
+        if (!added || !material)
+            continue;
+        Textures& textures = entry->second;
+        const TextureSlot color =
+            scene.materials[material].specularGlossiness ? TextureSlot::diffuse : TextureSlot::baseColor;
+        for (const ImageUse& use : imageUsesOf(scene, material)) {
+            if (use.slot == color)
+                textures.color = use;
+            else if (use.slot == TextureSlot::metallicRoughness)
+                textures.metallicRoughness = use;
+            else if (use.slot == TextureSlot::emissive)
+                textures.emissive = use;
+            else
+                continue;
+            if (decode && use.image)
+                used.insert(use.image);
+        }
+    }
     const std::vector images(used.begin(), used.end());
     std::vector<std::string> failures(images.size());
     parallelFor(images.size(), 1, [&](size_t index) {
@@ -85,45 +90,34 @@ Painter::Painter(const Scene& scene, std::span<const Part* const> parts, const I
             notes.add(Code::leftOut, "{}", failure);
 }
 
-const Material& Painter::materialOf(const Primitive& primitive) const {
-    return primitive.material ? scene_.materials[primitive.material] : defaultMaterial_;
-}
-
 bool Painter::varies(const Primitive& primitive) const {
-    const auto textures = texturesThatShow(materialOf(primitive));
-    return findAttribute(primitive.attributes, "COLOR_0") ||
-           std::any_of(textures.begin(), textures.end(), [](const TextureUse* use) { return use->texture; });
+    const Textures& textures = textures_.at(primitive.material);
+    return findAttribute(primitive.attributes, "COLOR_0") || textures.color.texture ||
+           textures.metallicRoughness.texture || textures.emissive.texture;
 }
 
-std::vector<Vec4f> Painter::readTexture(const TextureUse& use, bool srgb, const Part& part,
-                                        std::span<const Site> at) const {
+std::vector<Vec4f> Painter::readTexture(const ImageUse& use, const Part& part, std::span<const Site> at) const {
     std::vector<Vec4f> values(at.size(), Vec4f(1));
-    const ImageId image = use ? imageOf(scene_.textures[use.texture]) : ImageId();
-    if (!image || thumbnails_[image.index].pixels.empty())
+    if (!use.image || thumbnails_[use.image.index].pixels.empty())
         return values;
-    const Picture& picture = thumbnails_[image.index];
-    const SamplerId samplerId = scene_.textures[use.texture].sampler;
-    const Sampler sampler = samplerId ? scene_.samplers[samplerId] : Sampler();
-    const AccessorId set = findAttribute(part.primitive->attributes,
-                                         fmt::format("TEXCOORD_{}", use.transformTexCoord.value_or(use.texCoord)));
+    const Picture& picture = thumbnails_[use.image.index];
+    const AccessorId set = findAttribute(part.primitive->attributes, fmt::format("TEXCOORD_{}", use.texCoord));
     const Array<Vec2f>& texCoords = texCoords_.get(set, [&] { return set ? readVec2(scene_, set) : Array<Vec2f>(); });
-    const Vec2 alongU = Vec2(std::cos(use.rotation), -std::sin(use.rotation)) * use.scale.x;
-    const Vec2 alongV = Vec2(std::sin(use.rotation), std::cos(use.rotation)) * use.scale.y;
 
     for (size_t site = 0; site < at.size(); ++site) {
         const Vec2 own = texCoords.size() < part.shape->positions.size() ? Vec2f(0) : at[site].blend(texCoords);
-        const Vec2 uv = use.offset + alongU * own.x + alongV * own.y;
-        const Pixel& pixel = picture.at(texelAt(uv.x, sampler.wrapS, picture.size.width),
-                                        texelAt(uv.y, sampler.wrapT, picture.size.height));
+        const Vec2 uv = use.transform[2] + use.transform[0] * own.x + use.transform[1] * own.y;
+        const Pixel& pixel = picture.at(texelAt(uv.x, use.sampler.wrapS, picture.size.width),
+                                        texelAt(uv.y, use.sampler.wrapT, picture.size.height));
         values[site] = Vec4f(pixel) / 255.0F;
-        for (int channel = 0; srgb && channel < 3; ++channel)
+        for (int channel = 0; use.colorSpace == ColorSpace::srgb && channel < 3; ++channel)
             values[site][channel] = linearFromByte_[pixel[channel]];
     }
     return values;
 }
 
 std::vector<Vec4f> Painter::readColors(const Part& part, std::span<const Site> sites) const {
-    std::vector<Vec4f> values = readTexture(colorTextureOf(materialOf(*part.primitive)), true, part, sites);
+    std::vector<Vec4f> values = readTexture(textures_.at(part.primitive->material).color, part, sites);
     if (const AccessorId set = findAttribute(part.primitive->attributes, "COLOR_0")) {
         const Array<Vec4f>& colors = colors_.get(set, [&] { return readVec4(scene_, set); });
         if (colors.size() < part.shape->positions.size())
@@ -136,11 +130,12 @@ std::vector<Vec4f> Painter::readColors(const Part& part, std::span<const Site> s
 }
 
 Look Painter::averageLook(const Part& part, std::span<const Site> sites) const {
-    const Material& material = materialOf(*part.primitive);
+    const Material& material = part.primitive->material ? scene_.materials[part.primitive->material] : defaultMaterial_;
     const std::optional<SpecularGlossiness>& glossy = material.specularGlossiness;
     const std::vector<Vec4f> colors = readColors(part, sites);
-    const std::vector<Vec4f> finishes = readTexture(material.metallicRoughnessTexture, false, part, sites);
-    const std::vector<Vec4f> glows = readTexture(material.emissiveTexture, true, part, sites);
+    const Textures& textures = textures_.at(part.primitive->material);
+    const std::vector<Vec4f> finishes = readTexture(textures.metallicRoughness, part, sites);
+    const std::vector<Vec4f> glows = readTexture(textures.emissive, part, sites);
 
     Look sum;
     for (size_t site = 0; site < sites.size(); ++site) {

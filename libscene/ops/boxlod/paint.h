@@ -2,6 +2,7 @@
 
 #include "libscene/base/once.h"
 #include "libscene/ops/boxlod/surfaces.h"
+#include "libscene/query/image_uses.h"
 
 namespace scene::boxlod {
 
@@ -29,13 +30,20 @@ public:
     Look averageLook(const Part& part, std::span<const Site> sites) const;
 
 private:
-    const Material& materialOf(const Primitive& primitive) const;
+    /// Those of a material that show from afar.
+    struct Textures {
+        ImageUse color;
+        ImageUse metallicRoughness;
+        ImageUse emissive;
+    };
+
     /// Linear values at each site, or ones if there is nothing to read.
-    std::vector<Vec4f> readTexture(const TextureUse& use, bool srgb, const Part& part, std::span<const Site> at) const;
+    std::vector<Vec4f> readTexture(const ImageUse& use, const Part& part, std::span<const Site> at) const;
     std::vector<Vec4f> readColors(const Part& part, std::span<const Site> sites) const;
 
     const Scene& scene_;
     Material defaultMaterial_;
+    std::unordered_map<MaterialId, Textures> textures_;
     std::array<float, 256> linearFromByte_{};
     /// By image index. Empty for those that are not used or cannot be read.
     std::vector<Picture> thumbnails_;
