@@ -168,7 +168,7 @@ private:
         }
         std::vector<NodeId> roots;
         try {
-            roots = gltf::Grafter(from).copyBranches(scene_, from.nodes.roots().toVector());
+            roots = Grafter(from).copyBranches(scene_, from.nodes.roots().toVector());
         } catch (const Error& error) {
             throw error.within(file.place);
         }

@@ -11,7 +11,9 @@
 #include <ranges>
 #include <unordered_set>
 
-namespace scene::gltf {
+namespace scene {
+
+using namespace gltf;
 
 /// What is worked out once about the source, so that each copy costs only its own size.
 class Grafter::Index {
@@ -413,4 +415,4 @@ Scene Grafter::emptyLike() const {
     return scene;
 }
 
-} // namespace scene::gltf
+} // namespace scene

@@ -2,8 +2,8 @@
 
 #include "libscene/core/scene.h"
 
-// Copying between scenes. It lives with the format because indices inside carried extensions must be renumbered too.
-namespace scene::gltf {
+// Copying between scenes. Indices inside carried extensions are renumbered too.
+namespace scene {
 
 /// Copies parts of one scene into others, in time linear in what is copied. Safe to use from several threads.
 class Grafter {
@@ -35,4 +35,4 @@ private:
     std::unique_ptr<const Index> index_;
 };
 
-} // namespace scene::gltf
+} // namespace scene

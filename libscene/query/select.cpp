@@ -145,10 +145,8 @@ Test testFor(const Scene& scene, const Order& order, const std::string& selector
     return [&nodes, glob = Glob(selector)](NodeId node) { return glob.matches(nodes.name(node)); };
 }
 
-} // namespace
-
-Matches matchNodes(const Scene& scene, std::span<const std::string> select, std::span<const std::string> exclude) {
-    const Order order(scene.nodes);
+Matches match(const Scene& scene, const Order& order, std::span<const std::string> select,
+              std::span<const std::string> exclude) {
     Matches matches;
     std::vector<bool> chosen(scene.nodes.size(), select.empty());
     const auto apply = [&](std::span<const std::string> selectors, bool choice) {
@@ -171,6 +169,116 @@ Matches matchNodes(const Scene& scene, std::span<const std::string> select, std:
         if (chosen[node.index])
             matches.nodes.push_back(node);
     return matches;
+}
+
+template <class Row>
+std::vector<std::string_view> namesIn(const Table<Row>& table) {
+    std::vector<std::string_view> names;
+    for (const Id<Row> id : table.ids())
+        names.emplace_back(table[id].name);
+    return names;
+}
+
+[[noreturn]] void failToMatch(const Scene& scene, const Order& order, std::string_view selector) {
+    std::string_view typed = selector;
+    std::vector<std::string_view> names;
+    if (selector.starts_with("material:")) {
+        typed.remove_prefix(typed.find(':') + 1);
+        names = namesIn(scene.materials);
+    } else {
+        typed.remove_prefix(typed.rfind('/') + 1);
+        for (const NodeId node : order.staged())
+            names.emplace_back(scene.nodes.name(node));
+    }
+    throw Error("no node matches '{}'{}", selector, suggestion(typed, names));
+}
+
+std::vector<NodeId> mustMatch(const Scene& scene, const Order& order, const Selection& selection) {
+    Matches found = match(scene, order, selection.select, selection.exclude);
+    if (!found.unmatched.empty())
+        failToMatch(scene, order, found.unmatched.front());
+    if (found.nodes.empty() && !selection.empty())
+        throw Error("--exclude leaves nothing selected");
+    return std::move(found.nodes);
+}
+
+/// All but some branches: the largest branches that neither hold one of them nor lie in one.
+std::vector<NodeId> allBut(const Nodes& nodes, const Order& order, std::span<const NodeId> excluded) {
+    std::vector<bool> touched(nodes.size());
+    for (const NodeId branch : independentBranches(order, excluded)) {
+        for (const NodeId node : order.branch(branch))
+            touched[node.index] = true;
+        for (NodeId above = nodes.parent(branch); above && !touched[above.index]; above = nodes.parent(above))
+            touched[above.index] = true;
+    }
+    std::vector<NodeId> rest(order.staged().begin(), order.staged().end());
+    std::erase_if(rest, [&](NodeId node) { return touched[node.index]; });
+    return rest;
+}
+
+} // namespace
+
+std::vector<NodeId> selectNodes(const Scene& scene, const Selection& selection) {
+    return mustMatch(scene, Order(scene.nodes), selection);
+}
+
+std::vector<NodeId> selectBranches(const Scene& scene, const Selection& selection) {
+    if (selection.empty())
+        return scene.nodes.roots().toVector();
+    const Order order(scene.nodes);
+    std::vector<NodeId> nodes = mustMatch(scene, order, selection);
+    if (selection.select.empty())
+        nodes = allBut(scene.nodes, order, match(scene, order, selection.exclude, {}).nodes);
+    if (nodes.empty())
+        throw Error("--exclude leaves no whole branch selected");
+    return independentBranches(order, nodes);
+}
+
+NodeId selectNode(const Scene& scene, const std::string& selector) {
+    const std::vector<NodeId> nodes = selectNodes(scene, {.select = {selector}});
+    if (nodes.size() > 1)
+        throw Error("'{}' must match one node, but matches {}, among them {} and {}; use a path or an index", selector,
+                    nodes.size(), scene.nodes.describe(nodes[0]), scene.nodes.describe(nodes[1]));
+    return nodes.front();
+}
+
+std::vector<NodeId> excludedWithin(const Scene& scene, std::span<const NodeId> branches,
+                                   std::span<const std::string> exclude) {
+    if (exclude.empty())
+        return {};
+    const Order order(scene.nodes);
+    std::vector<bool> inside(scene.nodes.size());
+    for (const NodeId branch : branches)
+        for (const NodeId node : order.branch(branch))
+            inside[node.index] = true;
+    std::vector<NodeId> excluded = match(scene, order, exclude, {}).nodes;
+    std::erase_if(excluded, [&](NodeId node) { return !inside[node.index]; });
+    return independentBranches(order, excluded);
+}
+
+Matches matchNodes(const Scene& scene, std::span<const std::string> select, std::span<const std::string> exclude) {
+    return match(scene, Order(scene.nodes), select, exclude);
+}
+
+std::vector<NodeId> findNodes(const Scene& scene, const Selection& selection, const FindOptions& options) {
+    const Order order(scene.nodes);
+    std::vector<NodeId> found = match(scene, order, selection.select, selection.exclude).nodes;
+    if (options.under)
+        std::erase_if(found, [&](NodeId node) { return !order.contains(options.under, node); });
+    if (options.independent)
+        found = independentBranches(order, found);
+    return found;
+}
+
+StageId findStage(const Scene& scene, const std::string& wanted) {
+    for (const StageId stage : scene.stages.ids())
+        if (scene.stages[stage].name == wanted)
+            return stage;
+    for (const StageId stage : scene.stages.ids())
+        if (std::to_string(stage.index) == wanted)
+            return stage;
+    throw Error(At("--scene"), "no scene has the name or index '{}'; the file has {}{}", wanted, scene.stages.size(),
+                suggestion(wanted, namesIn(scene.stages)));
 }
 
 bool matchesName(const std::string& pattern, const std::string& name) {

@@ -38,7 +38,7 @@ std::vector<NodeId> addTerrain(Scene& scene, const Terrain& terrain) {
     if (const auto* grid = dynamic_cast<const GridTerrain*>(&terrain))
         return {addGridMesh(scene, grid->grid())};
     const Scene& mesh = dynamic_cast<const MeshTerrain&>(terrain).scene();
-    return gltf::Grafter(mesh).copyBranches(scene, mesh.nodes.roots().toVector());
+    return Grafter(mesh).copyBranches(scene, mesh.nodes.roots().toVector());
 }
 
 } // namespace

@@ -70,7 +70,7 @@ std::vector<Addition> loadAdditions(const Run& run, const Path& file) {
 
 std::vector<NodeId> graft(Job& job, const Addition& addition) try {
     const Scene& from = addition.scene;
-    std::vector<NodeId> roots = gltf::Grafter(from).copyBranches(job.scene, from.nodes.roots().toVector());
+    std::vector<NodeId> roots = Grafter(from).copyBranches(job.scene, from.nodes.roots().toVector());
     for (const std::string& extension : from.pinningExtensions)
         if (std::ranges::count(job.scene.pinningExtensions, extension) == 0)
             job.notes.add(Code::leftOut, At("{}", addition.path.native()),

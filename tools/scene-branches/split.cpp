@@ -49,8 +49,8 @@ std::vector<Share> planShares(Job& job, const std::vector<NodeId>& branches, Fil
 
 void writeShares(Job& job, std::span<Share> shares, const Path& folder, const ExtractOptions& options) {
     // Without a grafter, each part starts as the whole scene.
-    std::optional<gltf::Grafter> grafter;
-    if (gltf::Grafter::suitsParts(job.scene) && !job.run.select.empty())
+    std::optional<Grafter> grafter;
+    if (Grafter::suitsParts(job.scene) && !job.run.select.empty())
         grafter.emplace(job.scene);
 
     // Parts that may want one name for differing side files go in order, so that the same part always gets it.

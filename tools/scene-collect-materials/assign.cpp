@@ -41,7 +41,7 @@ MaterialId borrow(Scene& scene, const Scene& library, MaterialId material) {
         if (scene.materials[id].name == library.materials[material].name &&
             fingerprintOf(ours, id) == fingerprintOf(theirs, material))
             return id;
-    return gltf::Grafter(library).copyMaterials(scene, std::span(&material, 1)).front();
+    return Grafter(library).copyMaterials(scene, std::span(&material, 1)).front();
 }
 
 /// Those of the branches' materials that a glob or `#index` names.

@@ -26,7 +26,7 @@ struct Library {
             if (seen.insert(fingerprints.of({gltf::Kind::material, use.id.index})).second)
                 fresh.push_back(use.id);
         }
-        for (const MaterialId copy : gltf::Grafter(job.scene).copyMaterials(scene, fresh))
+        for (const MaterialId copy : Grafter(job.scene).copyMaterials(scene, fresh))
             materials.push_back(copy);
         cli::warnAbout(job.file, job.allNotes());
     }

@@ -34,7 +34,7 @@ void moveNamed(Task& task) {
 }
 
 void split(Task& task) {
-    const gltf::Grafter grafter(task.scene);
+    const Grafter grafter(task.scene);
     const std::vector<NodeId> groups = task.atDepth(1);
     const Path folder = std::exchange(task.output, {});
     parallelFor(groups.size(), 1, [&](size_t group) {
@@ -56,7 +56,7 @@ void makeLibrary(Task& task) {
     for (const MaterialUse& use : collectMaterials(task.scene, task.roots()))
         materials.push_back(use.id);
     Scene library = emptyScene();
-    addSwatches(library, gltf::Grafter(task.scene).copyMaterials(library, materials));
+    addSwatches(library, Grafter(task.scene).copyMaterials(library, materials));
     task.scene = std::move(library);
 }
 
@@ -87,7 +87,7 @@ int main(int argc, char** argv) {
         {"detach", [](Task& task) { detachBranches(task.scene, task.parts()); }},
         {"reparent", [](Task& task) { reparentBranches(task.scene, task.parts(), firstGroup[0]); }},
         {"group", [](Task& task) { groupBranches(task.scene, task.parts(), {"all"}); }},
-        {"add", [](Task& task) { gltf::Grafter(task.read(task.input)).copyBranches(task.scene, task.roots()); }},
+        {"add", [](Task& task) { Grafter(task.read(task.input)).copyBranches(task.scene, task.roots()); }},
         {"rename",
          [](Task& task) { renameNodes(task.scene, collectNodes(task.scene.nodes, task.roots()), {"*_*", "*-*"}); }},
         {"set", setExtras},
