@@ -11,7 +11,8 @@ void compressWithMeshopt(Scene& scene, std::span<const NodeId> branches);
 
 /// Stores the triangles of `branches` with KHR_draco_mesh_compression, which becomes required. Draco reorders vertices,
 /// so it leaves out primitives with morph targets or unknown extensions. It keeps about 16 bits of positions and
-/// texture coordinates, 14 of tangents, and 12 of normals and colours, and more where `compile::Tolerance` asks for it.
+/// texture coordinates, 14 of tangents, and 12 of normals and colours, and more where thin pieces or small texels need
+/// it.
 void compressWithDraco(Scene& scene, std::span<const NodeId> branches);
 
 /// Stores all Draco and meshopt data plainly. Quantised data stays quantised. Throws Error on corrupt data.

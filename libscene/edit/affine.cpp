@@ -76,4 +76,22 @@ bool isAffine(const Mat4& matrix) {
     return std::isfinite(sums.x + sums.y + sums.z + sums.w) && glm::transpose(matrix)[3] == Vec4(0, 0, 0, 1);
 }
 
+std::vector<Mat4> matricesOf(std::span<const double> numbers) {
+    if (numbers.size() % 16 != 0)
+        throw Error("expected 16 numbers for each matrix, but there are {}", numbers.size());
+    std::vector<Mat4> matrices(numbers.size() / 16);
+    for (size_t index = 0; index < numbers.size(); ++index)
+        matrices[index / 16][static_cast<int>(index / 4 % 4)][static_cast<int>(index % 4)] = numbers[index];
+    if (!std::ranges::all_of(matrices, isAffine))
+        throw Error("a matrix is given column by column: its numbers 4, 8 and 12 must be 0, and the last 1");
+    return matrices;
+}
+
+std::array<double, 16> numbersOf(const Mat4& matrix) {
+    std::array<double, 16> numbers{};
+    for (int index = 0; index < 16; ++index)
+        numbers[index] = matrix[index / 4][index % 4] + 0.0; // Adding zero drops the sign of -0.
+    return numbers;
+}
+
 } // namespace scene

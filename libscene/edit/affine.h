@@ -2,6 +2,8 @@
 
 #include "libscene/core/transform.h"
 
+#include <array>
+#include <span>
 #include <vector>
 
 namespace scene {
@@ -18,5 +20,9 @@ Mat4 changeInSpace(const Mat4& change, const Mat4& givenFromWanted, const Mat4& 
 
 /// Whether every number is finite and the last row is 0, 0, 0, 1.
 bool isAffine(const Mat4& matrix);
+
+/// Sixteen numbers for each matrix, column by column as in glTF. `matricesOf` throws Error if one is not affine.
+std::vector<Mat4> matricesOf(std::span<const double> numbers);
+std::array<double, 16> numbersOf(const Mat4& matrix);
 
 } // namespace scene

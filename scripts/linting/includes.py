@@ -21,6 +21,7 @@ LAYERS = [
     "libscene/ops/materials",
     "libscene/ops/terrain",
     "libscene/ops/check",
+    "libscene/ops/branches libscene/ops/diff",
     "libscene/ops/compile",
     "libscene/ops/box_mesh",
     "libscene/ops/boxlod",
@@ -32,6 +33,7 @@ LAYERS = [
     "formats/assimp formats/dae formats/fbx formats/hoverware formats/ifc formats/map formats/obj formats/ply"
     " formats/stl formats/threemf",
     "formats/formats",
+    "formats/ops",
     "scene_tools",
     "tools/common examples scripts",
     "tools/scene-[a-z-]+",

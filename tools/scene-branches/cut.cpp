@@ -1,9 +1,11 @@
-#include "libscene/edit/remove.h"
-#include "libscene/edit/strip.h"
+#include "formats/ops/branches.h"
+#include "libscene/ops/branches.h"
+#include "tools/common/text.h"
 #include "tools/scene-branches/commands.h"
-#include "tools/scene-branches/cutting.h"
-#include "tools/scene-branches/extras.h"
 #include "tools/scene-branches/values.h"
+
+#include <array>
+#include <map>
 
 namespace scene::cli {
 namespace {
@@ -14,12 +16,9 @@ Components parseComponents(std::string_view list) {
     return {has[0], has[1], has[2], has[3], has[4], has[5], has[6]};
 }
 
-void extract(Job& job, ExtractOptions options) {
-    const std::vector<NodeId> branches = branchesToKeep(job);
-    // Without a selection the whole scene is one object, and the world is its frame.
-    options.local = options.local && !job.run.select.empty();
-    extractOnMap(job.scene, branches, options, job.notes);
-    job.json.member("branches", branches.size());
+void addFrameOptions(Command& command, ExtractOptions& options) {
+    command.flag("--local", options.local, "Restart at each branch's own frame, instead of keeping its world position");
+    command.flag("--center", options.center, "Put the bottom centre of what is drawn at the origin");
 }
 
 void declareExtract(Tool& tool) {
@@ -28,7 +27,8 @@ void declareExtract(Tool& tool) {
                                      "scene-branches extract town.glb --select windmill --center -o windmill.glb"});
     const auto options = std::make_shared<ExtractOptions>();
     addFrameOptions(command, *options);
-    command.edits([options](Job& job) { extract(job, *options); });
+    command.edits(
+        [options](Job& job) { reportBranches(job, extractSelection(job.scene, selectionOf(job), *options)); });
 }
 
 void declareRemove(Tool& tool) {
@@ -39,8 +39,7 @@ void declareRemove(Tool& tool) {
             throw Error("remove needs --select to say which branches go");
     });
     command.edits([](Job& job) {
-        const std::vector<NodeId> branches = job.branches();
-        const RemoveReport report = removeBranches(job.scene, branches, excludedWithin(job, branches));
+        const RemoveReport report = removeSelection(job.scene, selectionOf(job));
         job.notes.append(report.notes);
         job.json.member("removedNodes", report.removedNodes);
     });
@@ -54,15 +53,38 @@ void declareStrip(Tool& tool) {
         .option("--type", "LIST", *components, parseComponents,
                 "Of camera, light, animation, skin, mesh, sound and extras")
         .required();
-    command.edits([components](Job& job) {
-        if (job.hasSelection()) {
-            stripBranches(job.scene, job.branches(), *components);
-            return;
+    command.edits([components](Job& job) { stripSelection(job.scene, selectionOf(job), *components); });
+}
+
+/// The names of a run's inputs, by the real path of their folder.
+using InputNames = std::multimap<Path, std::string>;
+
+void split(Job& job, const ExtractOptions& frame, const InputNames& inputs) {
+    const Path folder = job.run.inputs.size() > 1 ? job.output.parent_path() / job.output.stem() : job.run.outDir;
+    SplitOptions options{frame, job.run.format, job.output.stem()};
+    for (auto [input, end] = inputs.equal_range(realPath(folder / "part").parent_path()); input != end; ++input)
+        options.reserved.push_back(input->second);
+    const SplitReport report = splitScene(job.scene, selectionOf(job), folder, options, job.files);
+    job.notes.append(report.notes);
+    job.json.key("parts").raw(report.partsJson);
+    job.text = fmt::format("{} in {}\n", counted(report.parts.size(), "part"), printable(folder.native()));
+}
+
+void declareSplit(Tool& tool) {
+    Command& command = tool.command("split", "Write each selected branch to a file of its own, with a manifest",
+                                    {"scene-branches split town.glb --select '/town/*' --center --out-dir parts"});
+    const auto options = std::make_shared<ExtractOptions>();
+    addFrameOptions(command, *options);
+    const auto inputs = std::make_shared<InputNames>();
+    command.prepares([inputs](const Run& run) {
+        if (run.outDir.empty())
+            throw Error("split writes many files, so it needs --out-dir");
+        for (const Input& input : run.inputs) {
+            const Path file = realPath(input.path);
+            inputs->emplace(file.parent_path(), file.filename());
         }
-        stripStage(job.scene, *components);
-        if (components->extras)
-            stripFileExtras(job.scene);
     });
+    command.produces("json", [options, inputs](Job& job) { split(job, *options, *inputs); });
 }
 
 } // namespace
@@ -71,6 +93,7 @@ void declareCut(Tool& tool) {
     declareExtract(tool);
     declareRemove(tool);
     declareStrip(tool);
+    declareSplit(tool);
 }
 
 } // namespace scene::cli

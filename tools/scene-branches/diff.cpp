@@ -1,131 +1,58 @@
-#include "libscene/ops/check/diff.h"
+#include "libscene/ops/diff.h"
 
 #include "tools/common/text.h"
 #include "tools/scene-branches/commands.h"
-#include "tools/scene-branches/report.h"
 
 #include <fmt/ranges.h>
+
+#include <array>
 
 namespace scene::cli {
 namespace {
 
-using gltf::Change;
-using gltf::Difference;
-using gltf::Kind;
-
 constexpr std::array<std::string_view, 4> changeWords{"added", "removed", "moved", "changed"};
 
-std::string_view typeOf(Kind kind) {
-    constexpr std::array<std::string_view, 18> words{"scene",  "node",  "mesh",      "material", "texture",  "sampler",
-                                                     "image",  "skin",  "animation", "camera",   "accessor", "view",
-                                                     "buffer", "light", "variant",   "sound",    "source",   "audio"};
-    if (kind == Kind::root)
-        return "file";
-    return kind < Kind::packet ? words.at(static_cast<size_t>(kind)) : "metadata";
+std::string subjectOf(const Difference& difference) {
+    if (difference.type == "file")
+        return "header";
+    if (difference.type != "node")
+        return difference.name.empty() ? fmt::format("#{}", difference.index) : difference.name;
+    const size_t size = difference.branchNodes;
+    return difference.path + (size > 1 ? fmt::format(" (a branch of {})", counted(size, "node")) : "");
 }
 
-/// The differences that are told in terms of one of the two scenes.
-class View {
-public:
-    View(const Scene& whole, std::span<const Difference> differences, Change lone)
-        : scene(whole), order(scene.nodes), paths(scene.nodes, order, nodesOf(differences, lone)),
-          alone_(scene.nodes.size()) {
+std::string lineOf(const Difference& difference) {
+    return printable(fmt::format("{:<8} {:<9} {}{}{}", changeWords.at(static_cast<size_t>(difference.change)),
+                                 difference.type, subjectOf(difference), difference.what.empty() ? "" : ": ",
+                                 fmt::join(difference.what, ", "))) +
+           '\n';
+}
+
+void writeDifference(JsonWriter& json, const Difference& difference) {
+    json.beginObject()
+        .member("type", difference.type)
+        .member("index", difference.index)
+        .member("name", difference.name);
+    if (difference.type == "node")
+        json.member("path", difference.path);
+    if (!difference.what.empty()) {
+        json.key("what").beginArray();
+        for (const std::string& member : difference.what)
+            json.value(member);
+        json.endArray();
+    }
+    json.endObject();
+}
+
+void writeByChange(JsonWriter& json, std::span<const Difference> differences) {
+    for (size_t change = 0; change < changeWords.size(); ++change) {
+        json.key(changeWords.at(change)).beginArray();
         for (const Difference& difference : differences)
-            if (difference.object.kind == Kind::node && difference.change == lone)
-                alone_[difference.object.index] = true;
+            if (difference.change == static_cast<Change>(change))
+                writeDifference(json, difference);
+        json.endArray();
     }
-
-    /// Whether the node and its parent are both in this scene alone, so that the parent's line tells of it.
-    bool followsParent(NodeId node) const {
-        const NodeId parent = scene.nodes.parent(node);
-        return alone_[node.index] && parent && alone_[parent.index];
-    }
-
-    const Scene& scene;
-    const Order order;
-    const Paths paths;
-
-private:
-    static std::vector<NodeId> nodesOf(std::span<const Difference> differences, Change lone) {
-        std::vector<NodeId> nodes;
-        for (const auto& [change, object, what] : differences)
-            if (object.kind == Kind::node && (change == Change::removed) == (lone == Change::removed))
-                nodes.emplace_back(object.index);
-        return nodes;
-    }
-
-    std::vector<bool> alone_;
-};
-
-class Report {
-public:
-    Report(const Scene& before, const Scene& after)
-        : differences_(gltf::diff(before, after)), before_(before, differences_, Change::removed),
-          after_(after, differences_, Change::added) {}
-
-    bool empty() const { return differences_.empty(); }
-
-    std::string text() const {
-        std::string lines;
-        for (const Difference& difference : differences_) {
-            const auto& [change, object, what] = difference;
-            if (object.kind == Kind::node && viewOf(change).followsParent(NodeId(object.index)))
-                continue;
-            const std::string line =
-                fmt::format("{:<8} {:<9} {}{}{}", changeWords.at(static_cast<size_t>(change)), typeOf(object.kind),
-                            describe(difference), what.empty() ? "" : ": ", fmt::join(what, ", "));
-            lines += printable(line) + '\n';
-        }
-        return lines;
-    }
-
-    void write(JsonWriter& json) const {
-        for (size_t change = 0; change < changeWords.size(); ++change) {
-            json.key(changeWords.at(change)).beginArray();
-            for (const Difference& difference : differences_)
-                if (difference.change == static_cast<Change>(change))
-                    write(json, difference);
-            json.endArray();
-        }
-    }
-
-private:
-    const View& viewOf(Change change) const { return change == Change::removed ? before_ : after_; }
-
-    std::string describe(const Difference& difference) const {
-        const auto& [change, object, what] = difference;
-        const View& view = viewOf(change);
-        if (object.kind == Kind::root)
-            return "header";
-        if (object.kind != Kind::node) {
-            const std::string_view name = gltf::nameOf(view.scene, object);
-            return name.empty() ? fmt::format("#{}", object.index) : std::string(name);
-        }
-        const NodeId node(object.index);
-        const size_t size = what.empty() ? view.order.branch(node).size() : 1;
-        return view.paths.of(node) + (size > 1 ? fmt::format(" (a branch of {})", counted(size, "node")) : "");
-    }
-
-    void write(JsonWriter& json, const Difference& difference) const {
-        const auto& [change, object, what] = difference;
-        const View& view = viewOf(change);
-        json.beginObject().member("type", typeOf(object.kind)).member("index", object.index);
-        json.member("name", gltf::nameOf(view.scene, object));
-        if (object.kind == Kind::node)
-            json.member("path", view.paths.of(NodeId(object.index)));
-        if (!what.empty()) {
-            json.key("what").beginArray();
-            for (const std::string& member : what)
-                json.value(member);
-            json.endArray();
-        }
-        json.endObject();
-    }
-
-    std::vector<Difference> differences_;
-    View before_;
-    View after_;
-};
+}
 
 /// Git gives /dev/null for a file that does not exist on one side.
 Scene loadVersion(const Run& run, const Path& path) {
@@ -143,20 +70,22 @@ int compareFiles(const Run& run) {
     const Path& second = run.inputs[fromGit ? 4 : 1].path;
     const Scene before = loadVersion(run, first);
     const Scene after = loadVersion(run, second);
-    const Report report(before, after);
+    const std::vector<Difference> differences = diff(before, after, {.branchRootsOnly = !run.json});
 
     std::string text;
     if (run.json) {
         JsonWriter json(text);
         json.beginObject().member("file", run.inputs.front().path.native()).member("other", second.native());
-        report.write(json);
+        writeByChange(json, differences);
         json.endObject();
         text += '\n';
     } else {
-        text = (fromGit ? fmt::format("scene {}\n", printable(run.inputs.front().path.native())) : "") + report.text();
+        text = fromGit ? fmt::format("scene {}\n", printable(run.inputs.front().path.native())) : "";
+        for (const Difference& difference : differences)
+            text += lineOf(difference);
     }
     writeFile(run.output, {Bytes::owning(std::move(text))});
-    return report.empty() || fromGit ? done : checkFailed;
+    return differences.empty() || fromGit ? done : checkFailed;
 }
 
 } // namespace

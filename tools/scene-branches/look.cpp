@@ -1,10 +1,10 @@
+#include "libscene/edit/affine.h"
+#include "libscene/ops/branches.h"
 #include "libscene/query/collect.h"
-#include "libscene/query/select.h"
-#include "libscene/query/stats.h"
+#include "libscene/query/paths.h"
 #include "tools/common/camera_options.h"
 #include "tools/common/text.h"
 #include "tools/scene-branches/commands.h"
-#include "tools/scene-branches/report.h"
 #include "tools/scene-branches/values.h"
 
 namespace scene::cli {
@@ -12,26 +12,25 @@ namespace {
 
 void reportStats(Job& job, const DisplayArguments& display) {
     const std::vector<NodeId> branches = job.branches();
-    const Stats stats = statsOf(Pose(job.scene, display.moment(job.scene)), branches, display.display());
-    const Objects objects = collectObjects(job.scene, branches);
-    const std::initializer_list<std::pair<std::string, uint64_t>> counts{{"nodes", stats.nodes},
-                                                                         {"depth", stats.depth},
-                                                                         {"meshes", objects.meshes.size()},
-                                                                         {"materials", objects.materials.size()},
-                                                                         {"textures", objects.textures.size()},
-                                                                         {"triangles", stats.triangles},
-                                                                         {"drawCalls", stats.drawCalls}};
+    const BranchStats stats = branchStats(Pose(job.scene, display.moment(job.scene)), branches, display.display());
+    const std::initializer_list<std::pair<std::string, uint64_t>> counts{
+        {"nodes", stats.nodes},         {"depth", stats.depth},       {"meshes", stats.meshes},
+        {"materials", stats.materials}, {"textures", stats.textures}, {"triangles", stats.triangles},
+        {"drawCalls", stats.drawCalls}};
     for (const auto& [key, count] : counts) {
         job.json.member(key, count);
         job.text += fmt::format("{:<11}{}\n", key == "drawCalls" ? "draw calls" : key, grouped(count));
     }
-    writeBox(job.json, "bounds", stats.bounds);
-    if (!stats.bounds.empty())
-        job.text += fmt::format("bounds     {} to {}\nsize       {}\n", vectorText(stats.bounds.min),
-                                vectorText(stats.bounds.max), vectorText(stats.bounds.size()));
+    if (stats.bounds.empty()) {
+        job.json.key("bounds").null();
+        return;
+    }
+    job.json.key("bounds").beginObject().member("min", stats.bounds.min).member("max", stats.bounds.max).endObject();
+    job.text += fmt::format("bounds     {} to {}\nsize       {}\n", vectorText(stats.bounds.min),
+                            vectorText(stats.bounds.max), vectorText(stats.bounds.size()));
 }
 
-struct FindOptions {
+struct FindArguments {
     bool independent = false;
     std::string under;
     bool zero = false;
@@ -46,22 +45,18 @@ void writeFound(JsonWriter& json, const Pose& pose, NodeId node, const std::stri
     writeNode(json, "next", order.next(node));
     writeNode(json, "last", order.last(node));
     writeNode(json, "after", order.after(node));
-    writeMatrix(json, "world", pose.world(node));
+    json.member("world", numbersOf(pose.world(node)));
     if (under)
         json.member("levels", order.depth(node) - order.depth(under));
     json.endObject();
 }
 
-void reportFound(Job& job, const FindOptions& options) {
-    std::vector<NodeId> found = matchNodes(job.scene, job.run.select, job.run.exclude).nodes;
-    const Order order(job.scene.nodes);
+void reportFound(Job& job, const FindArguments& options) {
     const NodeId under = options.under.empty() ? NodeId() : job.findOne(options.under);
-    if (under)
-        std::erase_if(found, [&](NodeId node) { return !order.contains(under, node); });
-    if (options.independent)
-        found = independentBranches(order, found);
+    const std::vector<NodeId> found = findNodes(job.scene, selectionOf(job), {under, options.independent});
     job.status = found.empty() ? checkFailed : done;
 
+    const Order order(job.scene.nodes);
     const Paths paths(job.scene.nodes, order, found);
     if (job.run.json) {
         const Pose pose(job.scene);
@@ -127,7 +122,7 @@ void declareFind(Tool& tool) {
     Command& command = tool.command("find", "Print the paths of the selected nodes; exit 1 if there are none",
                                     {"scene-branches find town.glb --select 'house_*'",
                                      "scene-branches find town.glb --select type:mesh --under windmill --json"});
-    const auto options = std::make_shared<FindOptions>();
+    const auto options = std::make_shared<FindArguments>();
     command.flag("--independent", options->independent, "Leave out matches that lie under another match");
     command.text("--under", "NODE", options->under, "Only this node's branch; adds each match's levels below it");
     command.flag("-0,--null", options->zero, "End each path with a zero byte, for xargs -0");

@@ -7,7 +7,6 @@ int main(int argc, char** argv) {
     declareLook(tool);
     declareDiff(tool);
     declareCut(tool);
-    declareSplit(tool);
     declareRearrange(tool);
     declareAdd(tool);
     declareSet(tool);

@@ -1,9 +1,8 @@
-#include "formats/map/place.h"
+#include "formats/ops/branches.h"
+#include "libscene/edit/affine.h"
 #include "libscene/edit/rename.h"
 #include "libscene/edit/reparent.h"
-#include "libscene/edit/world_transform.h"
 #include "tools/scene-branches/commands.h"
-#include "tools/scene-branches/values.h"
 
 namespace scene::cli {
 namespace {
@@ -46,13 +45,8 @@ void declareTransform(Tool& tool) {
     command.option("--scale", "S|X,Y,Z", transform->scale, parseScale, "One factor, or one for each axis");
     command.option("--pivot", "X,Y,Z|node", transform->pivot, parsePivot,
                    "What scale and rotation leave in place: a point, or each branch's origin; by default 0,0,0");
-    command.edits([transform](Job& job) {
-        const std::vector<NodeId> branches = job.branches();
-        const std::optional<Mat4> change = transformBranches(job.scene, branches, *transform);
-        if (!job.hasSelection())
-            map::followMove(job.scene, change, job.notes);
-        job.json.member("branches", branches.size());
-    });
+    command.edits(
+        [transform](Job& job) { reportBranches(job, transformSelection(job.scene, selectionOf(job), *transform)); });
 }
 
 void declareDetach(Tool& tool) {

@@ -1,21 +1,11 @@
-#include "libscene/edit/behaviour.h"
-#include "libscene/edit/placer.h"
-#include "libscene/query/select.h"
-#include "tools/common/text.h"
+#include "libscene/ops/branches.h"
 #include "tools/scene-branches/commands.h"
-#include "tools/scene-branches/extras.h"
 #include "tools/scene-branches/values.h"
 
 #include <algorithm>
 
 namespace scene::cli {
 namespace {
-
-struct SetOptions {
-    Behaviour behaviour;
-    std::optional<std::string> choice;
-    std::vector<Extra> extras;
-};
 
 CoverageRange parseRange(std::string_view text) {
     const std::vector<std::string_view> ends = splitAt(text, ':');
@@ -35,42 +25,11 @@ std::vector<CoverageRange> parseRanges(std::string_view text) {
     return ranges;
 }
 
-/// The children that `choice` names: by name, as `#index`, or else by position from 0.
-std::vector<NodeId> chosenChildren(const Nodes& nodes, NodeId group, const std::string& choice) {
-    std::vector<NodeId> children;
-    for (const NodeId child : nodes.children(group))
-        children.push_back(behindHelpers(nodes, child));
-    if (choice == "all" || choice == "none")
-        return choice == "all" ? children : std::vector<NodeId>();
-
-    std::vector<NodeId> chosen;
-    std::ranges::copy_if(children, std::back_inserter(chosen), [&](NodeId child) {
-        return matchesName(choice, nodes.name(child)) || choice == fmt::format("#{}", child.index);
-    });
-    std::vector<std::string_view> names;
-    for (size_t position = 0; position < children.size() && chosen.empty(); ++position) {
-        names.push_back(nodes.name(children[position]));
-        if (choice == std::to_string(position))
-            chosen.push_back(children[position]);
-    }
-    if (chosen.empty())
-        throw Error("node {} has {}, and none is '{}' by name or by position from 0{}", nodes.describe(group),
-                    counted(children.size(), "child", "children"), choice, suggestion(choice, names));
-    return chosen;
-}
-
-void applySettings(Job& job, const SetOptions& options) {
-    const std::vector<NodeId> groups = job.hasSelection() ? job.matches() : job.branches();
-    Behaviour behaviour = options.behaviour;
-    if (options.choice) {
-        behaviour.shownChildren.emplace();
-        for (const NodeId group : groups)
-            for (const NodeId child : chosenChildren(job.scene.nodes, group, *options.choice))
-                behaviour.shownChildren->insert(child);
-    }
-    job.notes.append(setBehaviour(job.scene, groups, behaviour));
-    setExtras(job.scene, groups, options.extras);
-    job.json.member("nodes", groups.size());
+Extra parseExtra(std::string_view text) {
+    const size_t equals = text.find('=');
+    if (equals == 0 || equals == std::string_view::npos)
+        throw Error("expected KEY=VALUE, not '{}'", text);
+    return {text.substr(0, equals), text.substr(equals + 1)};
 }
 
 void addSetting(Command& command, std::optional<bool>& target, bool value, std::string name, std::string help) {
@@ -107,13 +66,17 @@ void declareSet(Tool& tool) {
         .repeatable();
     command
         .option("--remove-extra", "KEY", "Remove a key of the extras",
-                [options](const std::string& key) { options->extras.push_back(parseExtraRemoval(key)); })
+                [options](const std::string& key) { options->extras.emplace_back(key); })
         .repeatable();
     command.prepares([options](const Run& /*run*/) {
         if (options->behaviour == Behaviour() && !options->choice && options->extras.empty())
             throw Error("there is nothing to set; see scene-branches set --help");
     });
-    command.edits([options](Job& job) { applySettings(job, *options); });
+    command.edits([options](Job& job) {
+        const SetReport report = setOnSelection(job.scene, selectionOf(job), *options);
+        job.notes.append(report.notes);
+        job.json.member("nodes", report.nodes);
+    });
 }
 
 } // namespace scene::cli

@@ -1,8 +1,7 @@
 #include "tools/scene-branches/values.h"
 
-#include "formats/io/file.h"
 #include "libscene/base/error.h"
-#include "libscene/edit/affine.h"
+#include "libscene/base/text.h"
 
 #include <fmt/ranges.h>
 
@@ -28,17 +27,6 @@ std::vector<bool> parseWords(std::string_view list, std::span<const std::string_
         chosen[found - words.begin()] = true;
     }
     return chosen;
-}
-
-std::vector<Mat4> matricesOf(std::span<const double> numbers) {
-    if (numbers.size() % 16 != 0)
-        throw Error("expected 16 numbers for each matrix, but there are {}", numbers.size());
-    std::vector<Mat4> matrices(numbers.size() / 16);
-    for (size_t index = 0; index < numbers.size(); ++index)
-        matrices[index / 16][static_cast<int>(index / 4 % 4)][static_cast<int>(index % 4)] = numbers[index];
-    if (!std::ranges::all_of(matrices, isAffine))
-        throw Error("a matrix is given column by column: its numbers 4, 8 and 12 must be 0, and the last 1");
-    return matrices;
 }
 
 } // namespace scene::cli

@@ -1,7 +1,5 @@
 #pragma once
 
-#include "libscene/base/math.h"
-
 #include <span>
 #include <string_view>
 #include <vector>
@@ -15,8 +13,5 @@ std::vector<std::string_view> splitAt(std::string_view text, char separator);
 /// For each of `words`, whether the list, separated by commas and in any letter case, has it. Throws Error if it has
 /// another word.
 std::vector<bool> parseWords(std::string_view list, std::span<const std::string_view> words);
-
-/// Sixteen numbers for each matrix, column by column as in glTF. Throws Error if one is not affine.
-std::vector<Mat4> matricesOf(std::span<const double> numbers);
 
 } // namespace scene::cli

@@ -1,5 +1,4 @@
 #include "libscene/core/gltf/header.h"
-#include "libscene/ops/check/diff.h"
 #include "libscene/query/fingerprint.h"
 #include "libscene/query/select.h"
 #include "tools/scene-validate/checks.h"

@@ -72,4 +72,15 @@ RowInfo infoOf(const Scene& scene, Address address) {
     });
 }
 
+std::string_view nameOf(const Scene& scene, Address object) {
+    if (object.kind == Kind::node)
+        return scene.nodes.name(NodeId(object.index));
+    return withTable(scene, object.kind, [&]<class Row>(const Table<Row>& table) -> std::string_view {
+        if constexpr (std::is_same_v<Row, Carried>)
+            return {};
+        else
+            return table[Id<Row>(object.index)].name;
+    });
+}
+
 } // namespace scene::gltf

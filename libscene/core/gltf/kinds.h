@@ -138,5 +138,7 @@ struct RowInfo {
 
 size_t countOf(const Scene& scene, Kind kind);
 RowInfo infoOf(const Scene& scene, Address address);
+/// Empty if the object has none.
+std::string_view nameOf(const Scene& scene, Address object);
 
 } // namespace scene::gltf

@@ -2,7 +2,8 @@
 
 #include "formats/gltf/validate/validate.h"
 #include "formats/image/image.h"
-#include "libscene/base/parallel.h"
+#include "formats/ops/branches.h"
+#include "formats/ops/compile.h"
 #include "libscene/edit/extract.h"
 #include "libscene/edit/graft.h"
 #include "libscene/edit/inherit.h"
@@ -13,8 +14,8 @@
 #include "libscene/edit/strip.h"
 #include "libscene/edit/world_transform.h"
 #include "libscene/ops/boxlod.h"
-#include "libscene/ops/check/diff.h"
-#include "libscene/ops/compile.h"
+#include "libscene/ops/branches.h"
+#include "libscene/ops/diff.h"
 #include "libscene/ops/materials/dedupe.h"
 #include "libscene/ops/materials/swatches.h"
 #include "libscene/query/collect.h"
@@ -34,20 +35,17 @@ void moveNamed(Task& task) {
 }
 
 void split(Task& task) {
-    const Grafter grafter(task.scene);
-    const std::vector<NodeId> groups = task.atDepth(1);
-    const Path folder = std::exchange(task.output, {});
-    parallelFor(groups.size(), 1, [&](size_t group) {
-        Scene part = grafter.emptyLike();
-        extractBranches(part, grafter.copyBranches(part, {&groups[group], 1}));
-        Notes notes;
-        writeScene(part, folder / fmt::format("{}.glb", group), {}, task.files, notes);
-    });
+    splitScene(task.scene, {.select = {"/*/*"}}, std::exchange(task.output, {}), {}, task.files);
 }
 
-void setExtras(Task& task) {
-    for (const NodeId node : task.parts())
-        task.scene.nodes.editTraits(node).extras = R"({"checked":true})";
+void countLines(Task& task) {
+    size_t lines = 0;
+    listTree(task.scene, {}, {.fold = true}, [&](const TreeLine&) { ++lines; });
+    task.report(lines);
+}
+
+void add(Task& task) {
+    addScenes(task.scene, std::array{Addition(task.read(task.input), {task.input}, task.notes)});
 }
 
 void makeLibrary(Task& task) {
@@ -74,11 +72,11 @@ int main(int argc, char** argv) {
     const Jobs jobs{
         {"convert", [](Task&) {}},
         {"move", moveNamed},
-        {"tree", [](Task& task) { task.report(branchCosts(Pose(task.scene)).size()); }},
-        {"stats", [](Task& task) { task.report(statsOf(Pose(task.scene), task.roots()).triangles); }},
+        {"tree", countLines},
+        {"stats", [](Task& task) { task.report(branchStats(Pose(task.scene), task.roots()).triangles); }},
         {"find", [](Task& task) { task.report(task.parts().size()); }},
         {"objects", [](Task& task) { task.report(collectObjects(task.scene, task.roots()).meshes.size()); }},
-        {"diff", [](Task& task) { task.report(gltf::diff(task.scene, task.read(task.input)).size()); }},
+        {"diff", [](Task& task) { task.report(diff(task.scene, task.read(task.input)).size()); }},
         {"extract", [](Task& task) { extractBranches(task.scene, firstGroup); }},
         {"split", split},
         {"remove", [](Task& task) { removeBranches(task.scene, firstGroup); }},
@@ -87,10 +85,10 @@ int main(int argc, char** argv) {
         {"detach", [](Task& task) { detachBranches(task.scene, task.parts()); }},
         {"reparent", [](Task& task) { reparentBranches(task.scene, task.parts(), firstGroup[0]); }},
         {"group", [](Task& task) { groupBranches(task.scene, task.parts(), {"all"}); }},
-        {"add", [](Task& task) { Grafter(task.read(task.input)).copyBranches(task.scene, task.roots()); }},
+        {"add", add},
         {"rename",
          [](Task& task) { renameNodes(task.scene, collectNodes(task.scene.nodes, task.roots()), {"*_*", "*-*"}); }},
-        {"set", setExtras},
+        {"set", [](Task& task) { setExtras(task.scene, task.parts(), std::array{Extra("checked", "true")}); }},
         {"list", [](Task& task) { task.report(collectMaterials(task.scene, task.roots()).size()); }},
         {"dedupe", [](Task& task) { gltf::dedupeMaterials(task.scene); }},
         {"assign", [](Task& task) { assignMaterial(task.scene, firstGroup, MaterialId(0), true); }},
@@ -98,7 +96,7 @@ int main(int argc, char** argv) {
         {"textures", countPixels},
         {"boxlod",
          [](Task& task) { addBoxLevels(task.scene, task.roots(), {.asOneObject = true, .decodeImage = decodeImage}); }},
-        {"compile", [](Task& task) { compileStage(task.scene); }},
+        {"compile", [](Task& task) { compileScene(task.scene); }},
         {"validate", [](Task& task) { task.report(gltf::validate(readFile(task.input), task.input, {}).size()); }},
     };
     return run(jobs, {argv, static_cast<size_t>(argc)});

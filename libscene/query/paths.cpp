@@ -1,8 +1,8 @@
-#include "tools/scene-branches/report.h"
+#include "libscene/query/paths.h"
 
 #include <fmt/format.h>
 
-namespace scene::cli {
+namespace scene {
 namespace {
 
 constexpr uint32_t longPath = 32;
@@ -17,27 +17,6 @@ size_t stepsInLongPaths(const Order& order, std::span<const NodeId> nodes) {
 
 } // namespace
 
-void writeNode(JsonWriter& json, std::string_view key, NodeId node) {
-    if (node)
-        json.member(key, node.index);
-    else
-        json.key(key).null();
-}
-
-void writeMatrix(JsonWriter& json, std::string_view key, const Mat4& matrix) {
-    json.key(key).beginArray();
-    for (int index = 0; index < 16; ++index)
-        json.value(matrix[index / 4][index % 4] + 0.0); // Adding zero drops the sign of -0.
-    json.endArray();
-}
-
-void writeBox(JsonWriter& json, std::string_view key, const Box& box) {
-    if (box.empty())
-        json.key(key).null();
-    else
-        json.key(key).beginObject().member("min", box.min).member("max", box.max).endObject();
-}
-
 Paths::Paths(const Nodes& nodes, const Order& order, std::span<const NodeId> wanted)
     : nodes_(nodes), order_(order), shorten_(stepsInLongPaths(order, wanted) > affordableSteps) {}
 
@@ -51,4 +30,4 @@ std::string labelOf(const Nodes& nodes, NodeId node) {
     return nodes.name(node).empty() ? fmt::format("#{}", node.index) : nodes.name(node);
 }
 
-} // namespace scene::cli
+} // namespace scene

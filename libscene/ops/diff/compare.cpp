@@ -1,4 +1,4 @@
-#include "libscene/ops/check/diff.h"
+#include "libscene/ops/diff/compare.h"
 
 #include "libscene/base/hash.h"
 #include "libscene/base/json_edit.h"
@@ -229,7 +229,7 @@ public:
                     stagesOf_[side][root].insert(identity(side, {Kind::stage, stage.index}));
     }
 
-    std::vector<Difference> run() && {
+    std::vector<ObjectChange> run() && {
         compareAll(Kind::node);
         std::for_each(kinds_.rbegin(), kinds_.rend(), [&](Kind kind) {
             if (kind != Kind::node)
@@ -420,24 +420,13 @@ private:
     std::unordered_map<uint64_t, uint32_t> identities_;
     /// The identities of each root's stages.
     std::array<std::unordered_map<NodeId, std::set<uint32_t>>, 2> stagesOf_;
-    std::vector<Difference> found_;
+    std::vector<ObjectChange> found_;
     JsonParser parser_;
 };
 
 } // namespace
 
-std::string_view nameOf(const Scene& scene, Address object) {
-    if (object.kind == Kind::node)
-        return scene.nodes.name(NodeId(object.index));
-    return withTable(scene, object.kind, [&]<class Row>(const Table<Row>& table) -> std::string_view {
-        if constexpr (std::is_same_v<Row, Carried>)
-            return {};
-        else
-            return table[Id<Row>(object.index)].name;
-    });
-}
-
-std::vector<Difference> diff(const Scene& before, const Scene& after) {
+std::vector<ObjectChange> compareObjects(const Scene& before, const Scene& after) {
     return Comparison(before, after).run();
 }
 

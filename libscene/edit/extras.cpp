@@ -1,4 +1,4 @@
-#include "tools/scene-branches/extras.h"
+#include "libscene/edit/extras.h"
 
 #include "libscene/base/json_edit.h"
 #include "libscene/base/json_writer.h"
@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-namespace scene::cli {
+namespace scene {
 namespace {
 
 std::string jsonOrString(std::string_view text) {
@@ -57,17 +57,13 @@ void stripRows(Scene& scene, Table<Row>& table) {
 
 } // namespace
 
-Extra parseExtraRemoval(std::string_view key) {
+Extra::Extra(std::string_view name) : key(name) {
     if (key == "libscene" || key == "MSFT_screencoverage")
         throw Error("the extra '{}' holds a node's behaviour; use the options for that", key);
-    return {std::string(key)};
 }
 
-Extra parseExtra(std::string_view text) {
-    const size_t equals = text.find('=');
-    if (equals == 0 || equals == std::string_view::npos)
-        throw Error("expected KEY=VALUE, not '{}'", text);
-    return {parseExtraRemoval(text.substr(0, equals)).key, jsonOrString(text.substr(equals + 1))};
+Extra::Extra(std::string_view name, std::string_view text) : Extra(name) {
+    value = jsonOrString(text);
 }
 
 void setExtras(Scene& scene, std::span<const NodeId> nodes, std::span<const Extra> extras) {
@@ -98,4 +94,4 @@ void stripFileExtras(Scene& scene) {
             gltf::withTable(scene, kind, [&](auto& table) { stripRows(scene, table); });
 }
 
-} // namespace scene::cli
+} // namespace scene
