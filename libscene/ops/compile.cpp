@@ -16,7 +16,7 @@ namespace {
 
 using namespace compile;
 
-struct Work {
+struct Plan {
     Flattening flattening;
     /// For each of its groups.
     std::vector<std::vector<Output>> outputs;
@@ -56,27 +56,28 @@ DrawCost costOf(const Scene& scene, const std::vector<bool>& active) {
     return cost;
 }
 
-Work makeMeshes(Scene& scene, std::span<const NodeId> branches, bool rootsStay, const CompileOptions& options) {
+Plan makeMeshes(Scene& scene, std::span<const NodeId> branches, bool rootsStay, const CompileOptions& options) {
     const Pose pose(scene);
     const Geometry geometry(pose);
-    Work work;
+    Plan plan;
     sideBySide(
         scene.nodes.size() > usesPerTask,
         [&] {
             geometry.prepare(branches);
-            work.active = activeNodes(pose);
+            plan.active = activeNodes(pose);
         },
-        [&] { work.flattening = flatten(geometry, branches, rootsStay, options); });
-    work.outputs = addOutputs(scene, Catalog(geometry, work.flattening.meshUsers), work.flattening.groups, options);
+        [&] { plan.flattening = flatten(geometry, branches, rootsStay, options); });
+    plan.outputs =
+        addOutputs(scene, GeometryPool(geometry, plan.flattening.meshUsers), plan.flattening.groups, options);
     // The largest thing here, and no longer needed when the nodes grow.
-    for (Group& group : work.flattening.groups)
-        group.uses = std::vector<Use>();
-    return work;
+    for (Group& group : plan.flattening.groups)
+        group.uses = std::vector<MeshUse>();
+    return plan;
 }
 
 /// The anchor draws one output itself, if it is free to. The others become its children.
 void attach(Nodes& nodes, const Group& group, std::span<const Output> outputs, const std::string& name,
-            std::vector<Holder>& holders) {
+            std::vector<MeshNode>& meshNodes) {
     if (group.anchor && group.takesOwnMesh) {
         nodes.setMesh(group.anchor, {});
         if (nodes.hasTraits(group.anchor))
@@ -91,7 +92,7 @@ void attach(Nodes& nodes, const Group& group, std::span<const Output> outputs, c
             nodes.link(node, group.anchor);
         }
         nodes.setMesh(node, output.mesh);
-        holders.push_back({node, output.inPlace, node != group.anchor});
+        meshNodes.push_back({node, output.inPlace, node != group.anchor});
         if (!output.instances.empty())
             nodes.editTraits(node).instances = output.instances;
     }
@@ -131,19 +132,19 @@ CompileReport compileAll(Scene& scene, std::span<const NodeId> branches, bool ro
     nodes.reserve(nodes.size() + outputs.size());
     const NodeChannels channels(scene);
     Placer placer(nodes, channels);
-    for (const Lift& lift : flattening.lifts) {
-        nodes.link(lift.node, lift.anchor);
-        placer.prepend(lift.node, lift.anchorFromParent);
+    for (const Reparenting& reparenting : flattening.reparentings) {
+        nodes.link(reparenting.node, reparenting.anchor);
+        placer.prepend(reparenting.node, reparenting.anchorFromParent);
     }
     for (auto node = flattening.dissolved.rbegin(); node != flattening.dissolved.rend(); ++node)
         nodes.remove(*node);
-    std::vector<Holder> holders;
+    std::vector<MeshNode> meshNodes;
     for (size_t group = 0; group < outputs.size(); ++group)
         attach(nodes, flattening.groups[group], outputs[group], flattening.groups[group].anchor ? "merged" : name,
-               holders);
+               meshNodes);
     const DrawCost after = costOf(scene, active);
     if (options.quantize)
-        quantize(scene, holders, options.imageSize);
+        quantize(scene, meshNodes, options.imageSize);
     return {before, after, std::move(notes)};
 }
 

@@ -7,44 +7,44 @@ namespace scene::compile {
 namespace {
 
 /// What may be done to a mesh, from the most to the least.
-enum class Freedom : uint8_t {
-    any,
-    unscaled,
-    tied,
+enum class Editing : uint8_t {
+    bake,
+    bakeUnscaled,
+    inPlace,
     /// An extension or extras may refer to its vertices, or an animation to the mesh, by number.
     none
 };
 
-Freedom freedomOf(const Scene& scene, const Mesh& mesh) {
+Editing editingOf(const Scene& scene, const Mesh& mesh) {
     if (mesh.pin)
-        return Freedom::none;
-    Freedom freedom = mesh.foreign ? Freedom::tied : Freedom::any;
+        return Editing::none;
+    Editing editing = mesh.foreign ? Editing::inPlace : Editing::bake;
     for (const Primitive& primitive : mesh.primitives) {
         if (primitive.foreign)
-            return Freedom::none;
+            return Editing::none;
         if (!primitive.targets.empty())
-            freedom = Freedom::tied;
+            editing = Editing::inPlace;
         if (drawsVolume(scene, primitive))
-            freedom = std::max(freedom, Freedom::unscaled);
+            editing = std::max(editing, Editing::bakeUnscaled);
     }
-    return freedom;
+    return editing;
 }
 
-std::vector<Freedom> meshFreedoms(const Scene& scene) {
-    std::vector<Freedom> freedoms;
+std::vector<Editing> allowedEditing(const Scene& scene) {
+    std::vector<Editing> editings;
     for (const MeshId mesh : scene.meshes.ids())
-        freedoms.push_back(freedomOf(scene, scene.meshes[mesh]));
+        editings.push_back(editingOf(scene, scene.meshes[mesh]));
     constexpr std::string_view prefix = "/meshes/";
     for (const AnimationId animation : scene.animations.ids()) {
         for (const Channel& channel : scene.animations[animation].channels) {
-            size_t mesh = freedoms.size();
+            size_t mesh = editings.size();
             if (const std::string& pointer = channel.pointer; pointer.starts_with(prefix))
                 std::from_chars(pointer.data() + prefix.size(), pointer.data() + pointer.size(), mesh);
-            if (mesh < freedoms.size())
-                freedoms[mesh] = Freedom::none;
+            if (mesh < editings.size())
+                editings[mesh] = Editing::none;
         }
     }
-    return freedoms;
+    return editings;
 }
 
 /// NAME_LOD0 and so on, which game engines gather by their parent.
@@ -99,8 +99,9 @@ bool keepsLengths(const Mat4& matrix) {
 class Flattener {
 public:
     Flattener(const Geometry& geometry, const CompileOptions& options)
-        : geometry_(geometry), nodes_(geometry.pose().scene().nodes), freedoms_(meshFreedoms(geometry.pose().scene())),
-          needed_(neededNodes(geometry.pose().scene(), options.keep)), meshSeen_(freedoms_.size()),
+        : geometry_(geometry), nodes_(geometry.pose().scene().nodes),
+          editings_(allowedEditing(geometry.pose().scene())),
+          needed_(neededNodes(geometry.pose().scene(), options.keep)), meshSeen_(editings_.size()),
           levelSeen_(nodes_.size()) {
         result_.groups.emplace_back();
     }
@@ -133,7 +134,7 @@ private:
             if ((node == root && rootStays) || stays(node, anchorFromNode)) {
                 if (const NodeId anchor = result_.groups[above.group].anchor;
                     node != root && nodes_.parent(node) != anchor)
-                    result_.lifts.push_back({node, anchor, above.anchorFromNode});
+                    result_.reparentings.push_back({node, anchor, above.anchorFromNode});
                 frames.push_back({addGroup(node)});
             } else {
                 result_.dissolved.push_back(node);
@@ -154,11 +155,11 @@ private:
 
     bool canMove(NodeId node, const Mat4& anchorFromNode) const {
         const NodeTraits& traits = nodes_.traits(node);
-        const Freedom freedom = freedoms_[nodes_.mesh(node).index];
+        const Editing editing = editings_[nodes_.mesh(node).index];
         if (traits.skin || traits.foreign || !hasOnlyTransforms(traits.instances))
             return false;
-        return freedom == Freedom::any ||
-               (freedom == Freedom::unscaled && traits.instances.empty() && keepsLengths(anchorFromNode));
+        return editing == Editing::bake ||
+               (editing == Editing::bakeUnscaled && traits.instances.empty() && keepsLengths(anchorFromNode));
     }
 
     size_t addGroup(NodeId anchor) {
@@ -167,8 +168,8 @@ private:
         if (mesh && canMove(anchor, Mat4(1))) {
             group.takesOwnMesh = true;
             addUses(group, anchor, Mat4(1));
-        } else if (mesh && freedoms_[mesh.index] != Freedom::none) {
-            group.tiedMesh = mesh;
+        } else if (mesh && editings_[mesh.index] != Editing::none) {
+            group.unbakedMesh = mesh;
             noteUser(anchor);
         }
         for (const NodeId level : nodes_.traits(anchor).levels) {
@@ -199,7 +200,7 @@ private:
 
     const Geometry& geometry_;
     const Nodes& nodes_;
-    std::vector<Freedom> freedoms_;
+    std::vector<Editing> editings_;
     std::vector<bool> needed_;
     std::vector<bool> meshSeen_;
     std::vector<bool> levelSeen_;

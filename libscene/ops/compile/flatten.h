@@ -6,7 +6,7 @@
 namespace scene::compile {
 
 /// One copy of a mesh.
-struct Use {
+struct MeshUse {
     MeshId mesh;
     /// The node that drew it.
     NodeId node;
@@ -20,15 +20,15 @@ struct Use {
 struct Group {
     /// None for the stage.
     NodeId anchor;
-    std::vector<Use> uses;
+    std::vector<MeshUse> uses;
     /// Whether the anchor's own mesh is among the uses.
     bool takesOwnMesh = false;
     /// Or else that mesh, if it may be improved but is tied to the node's space: by a skin or morphs, for example.
-    MeshId tiedMesh;
+    MeshId unbakedMesh;
 };
 
 /// A node that stays while its parent goes.
-struct Lift {
+struct Reparenting {
     NodeId node;
     NodeId anchor;
     Mat4 anchorFromParent{1};
@@ -36,7 +36,7 @@ struct Lift {
 
 struct Flattening {
     std::vector<Group> groups;
-    std::vector<Lift> lifts;
+    std::vector<Reparenting> reparentings;
     /// The nodes that go, parents first.
     std::vector<NodeId> dissolved;
     /// One node for each mesh of the groups.

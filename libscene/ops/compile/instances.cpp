@@ -1,7 +1,7 @@
 #include "libscene/ops/compile/instances.h"
 
 #include "libscene/base/parallel.h"
-#include "libscene/ops/compile/meshes.h"
+#include "libscene/ops/compile/batcher.h"
 
 #include <algorithm>
 
@@ -11,7 +11,7 @@ bool canInstance(const Mat4& matrix) {
     return glm::determinant(Mat3(matrix)) > 0 && !hasShear(matrix);
 }
 
-Instances instancesOf(std::span<const Use> uses, std::span<const uint32_t> places, const Trs& own) {
+Instances instancesOf(std::span<const MeshUse> uses, std::span<const uint32_t> places, const Trs& own) {
     std::vector<Trs> copies(places.size());
     parallelFor(places.size(), usesPerTask, [&](size_t copy) {
         const Mat4 matrix = uses[places[copy]].anchorFromMesh();

@@ -19,7 +19,7 @@ struct Instances {
 };
 
 /// The uses at `places`, which can be instanced, for a mesh that must be drawn with the transform `own`.
-Instances instancesOf(std::span<const Use> uses, std::span<const uint32_t> places, const Trs& own);
+Instances instancesOf(std::span<const MeshUse> uses, std::span<const uint32_t> places, const Trs& own);
 
 /// Stores what differs from the identity, and returns a node's `instances`.
 Attributes addInstances(Scene& scene, Instances instances);

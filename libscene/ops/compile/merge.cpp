@@ -2,7 +2,7 @@
 
 #include "libscene/base/limits.h"
 #include "libscene/base/parallel.h"
-#include "libscene/ops/compile/catalog.h"
+#include "libscene/ops/compile/geometry_pool.h"
 
 #include <algorithm>
 #include <cstring>
@@ -10,11 +10,11 @@
 namespace scene::compile {
 namespace {
 
-/// Empty streams for the result. An attribute keeps its layout if it is only copied and all pieces agree on it.
-std::vector<Stream> mergedStreams(std::span<const Placed> pieces) {
+/// Empty streams for the result. An attribute keeps its layout if it is only copied and all inputs agree on it.
+std::vector<Stream> mergedStreams(std::span<const MergeInput> inputs) {
     std::map<std::string_view, std::pair<Stream, size_t>> found;
-    for (const Placed& piece : pieces) {
-        for (const Stream& stream : piece.data->streams) {
+    for (const MergeInput& input : inputs) {
+        for (const Stream& stream : input.data->streams) {
             auto& [merged, agreeing] = found[stream.semantic];
             if (agreeing == 0)
                 merged = {stream.semantic, {}, stream.layout};
@@ -25,7 +25,7 @@ std::vector<Stream> mergedStreams(std::span<const Placed> pieces) {
     std::vector<Stream> streams;
     for (auto& [semantic, entry] : found) {
         Stream& stream = streams.emplace_back(std::move(entry.first));
-        if (entry.second < pieces.size() || stream.isSpatial())
+        if (entry.second < inputs.size() || stream.isSpatial())
             stream.layout = {stream.layout.type};
     }
     return streams;
@@ -41,7 +41,7 @@ void convert(const Stream* from, size_t count, const Stream& to, std::byte* out,
     const Array<float> values = from != nullptr ? from->floats() : Array<float>();
     const size_t width = values.size() / count;
     const size_t size = to.elementSize();
-    Vec4f value = fillerFor(to.semantic).value_or(Vec4f(0));
+    Vec4f value = defaultValueOf(to.semantic).value_or(Vec4f(0));
     for (size_t vertex = 0; vertex < count; ++vertex) {
         std::copy_n(values.data() + vertex * width, width, &value.x);
         const Vec4f changed = change(value);
@@ -49,10 +49,10 @@ void convert(const Stream* from, size_t count, const Stream& to, std::byte* out,
     }
 }
 
-void bake(const Placed& piece, const Stream& to, std::byte* out) {
-    const Stream* from = piece.data->find(to.semantic);
-    const size_t count = piece.data->vertexCount;
-    const Mat4& matrix = piece.matrix;
+void bake(const MergeInput& input, const Stream& to, std::byte* out) {
+    const Stream* from = input.data->find(to.semantic);
+    const size_t count = input.data->vertexCount;
+    const Mat4& matrix = input.matrix;
     if (to.semantic == "POSITION") {
         convert(from, count, to, out, [&](const Vec3f& point) { return Vec4f(transformPoint(matrix, point), 1); });
     } else if (to.semantic == "NORMAL") {
@@ -70,26 +70,26 @@ void bake(const Placed& piece, const Stream& to, std::byte* out) {
     }
 }
 
-void bakeIndices(const Placed& piece, uint32_t firstVertex, std::span<uint32_t> out) {
-    const std::vector<uint32_t>& indices = piece.data->indices;
+void bakeIndices(const MergeInput& input, uint32_t firstVertex, std::span<uint32_t> out) {
+    const std::vector<uint32_t>& indices = input.data->indices;
     std::transform(indices.begin(), indices.end(), out.begin(), [&](uint32_t index) { return firstVertex + index; });
-    if (piece.data->topology == Topology::triangles && glm::determinant(Mat3(piece.matrix)) < 0)
+    if (input.data->topology == Topology::triangles && glm::determinant(Mat3(input.matrix)) < 0)
         for (size_t corner = 0; corner < indices.size(); corner += 3)
             std::swap(out[corner + 1], out[corner + 2]);
 }
 
 } // namespace
 
-VertexData merge(std::span<const Placed> pieces) {
-    if (pieces.size() == 1 && pieces.front().matrix == Mat4(1))
-        return *pieces.front().data;
-    VertexData merged{.topology = pieces.front().data->topology, .streams = mergedStreams(pieces)};
+VertexData merge(std::span<const MergeInput> inputs) {
+    if (inputs.size() == 1 && inputs.front().matrix == Mat4(1))
+        return *inputs.front().data;
+    VertexData merged{.topology = inputs.front().data->topology, .streams = mergedStreams(inputs)};
     std::vector<std::pair<size_t, size_t>> starts;
     size_t indexCount = 0;
-    for (const Placed& piece : pieces) {
+    for (const MergeInput& input : inputs) {
         starts.emplace_back(merged.vertexCount, indexCount);
-        merged.vertexCount += piece.data->vertexCount;
-        indexCount += piece.data->indices.size();
+        merged.vertexCount += input.data->vertexCount;
+        indexCount += input.data->indices.size();
     }
     if (std::max(merged.vertexCount * sizeof(Vec4f), indexCount * sizeof(uint32_t)) > limits::decodedBytes)
         throw Error(Code::pastLimit,
@@ -97,18 +97,18 @@ VertexData merge(std::span<const Placed> pieces) {
                     "parts of the scene with --select",
                     merged.vertexCount);
 
-    constexpr size_t piecesPerTask = 256;
+    constexpr size_t inputsPerTask = 256;
     for (Stream& stream : merged.streams) {
         std::vector<std::byte> elements(merged.vertexCount * stream.elementSize());
-        parallelFor(pieces.size(), piecesPerTask, [&](size_t piece) {
-            bake(pieces[piece], stream, &elements[starts[piece].first * stream.elementSize()]);
+        parallelFor(inputs.size(), inputsPerTask, [&](size_t input) {
+            bake(inputs[input], stream, &elements[starts[input].first * stream.elementSize()]);
         });
         stream.elements = Bytes::owning(std::move(elements));
     }
     merged.indices.resize(indexCount);
-    for (size_t piece = 0; piece < pieces.size(); ++piece)
-        bakeIndices(pieces[piece], starts[piece].first, std::span(merged.indices).subspan(starts[piece].second));
-    if (pieces.size() > 1)
+    for (size_t input = 0; input < inputs.size(); ++input)
+        bakeIndices(inputs[input], starts[input].first, std::span(merged.indices).subspan(starts[input].second));
+    if (inputs.size() > 1)
         weld(merged);
     return merged;
 }

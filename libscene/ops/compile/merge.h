@@ -4,13 +4,13 @@
 
 namespace scene::compile {
 
-struct Placed {
+struct MergeInput {
     const VertexData* data = nullptr;
     Mat4 matrix{1};
 };
 
-/// Bakes each piece's matrix into it, and joins and welds the pieces, which are of one batch. Mirrored triangles are
+/// Bakes each input's matrix into it, and joins and welds the inputs, which are of one batch. Mirrored triangles are
 /// turned to face the same way as before. Throws Error if the result would pass `limits::decodedBytes`.
-VertexData merge(std::span<const Placed> pieces);
+VertexData merge(std::span<const MergeInput> inputs);
 
 } // namespace scene::compile

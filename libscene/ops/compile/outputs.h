@@ -1,8 +1,8 @@
 #pragma once
 
 #include "libscene/ops/compile.h"
-#include "libscene/ops/compile/catalog.h"
 #include "libscene/ops/compile/flatten.h"
+#include "libscene/ops/compile/geometry_pool.h"
 
 namespace scene::compile {
 
@@ -14,13 +14,13 @@ struct Output {
     Attributes instances;
     /// That of a node that it comes from. Empty if it merges different meshes.
     std::string name;
-    /// Whether it replaces the anchor's tied mesh.
+    /// Whether it replaces the anchor's unbaked mesh.
     bool inPlace = false;
 };
 
 /// Decides for each group which meshes are instanced and which are merged, and adds the meshes and the instances'
 /// accessors to the scene. Nodes are left alone.
-std::vector<std::vector<Output>> addOutputs(Scene& scene, Catalog catalog, std::span<const Group> groups,
+std::vector<std::vector<Output>> addOutputs(Scene& scene, GeometryPool pool, std::span<const Group> groups,
                                             const CompileOptions& options);
 
 } // namespace scene::compile

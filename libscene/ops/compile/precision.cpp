@@ -70,7 +70,7 @@ struct Elements {
 };
 
 /// The primitives of a mesh that are rounded, or those that are not, as some nodes draw them.
-struct Body {
+struct PrimitiveSet {
     MeshId mesh;
     bool isRounded = false;
     std::vector<const Part*> parts;
@@ -112,7 +112,7 @@ struct Body {
 };
 
 struct Copy {
-    Body* body;
+    PrimitiveSet* body;
     Mat4 world;
     Box bounds;
     /// How far floats may have moved its vertices.
@@ -122,7 +122,7 @@ struct Copy {
 /// Looks for what lies near the copies of one body, and narrows its step to suit.
 class Neighbourhood {
 public:
-    explicit Neighbourhood(Body& body) : body_(body) {}
+    explicit Neighbourhood(PrimitiveSet& body) : body_(body) {}
 
     bool isSettled() const { return body_.step == 0; }
     /// Wider gaps than this ask for no finer step.
@@ -130,7 +130,7 @@ public:
 
     /// Between the layers of the body itself, from some of its elements.
     void lookWithin(const Copy& copy, std::span<const size_t> elements) {
-        const Placed self(copy);
+        const CopyInWorld self(copy);
         for (const size_t element : elements)
             measureGaps(self.corners(element), self, copy.noise);
     }
@@ -138,11 +138,11 @@ public:
     void lookBetween(const Copy& own, const Copy& other) {
         const bool canShare = other.body->isRounded && own.world == other.world;
         const double noise = own.noise + other.noise;
-        const std::array pair{Placed(own), Placed(other)};
+        const std::array pair{CopyInWorld(own), CopyInWorld(other)};
         bool touches = canShare && body_.partners.contains(other.body->mesh);
         for (const int side : {0, 1}) {
-            const Placed& from = pair[side];
-            const Placed& to = pair[1 - side];
+            const CopyInWorld& from = pair[side];
+            const CopyInWorld& to = pair[1 - side];
             visitNear(from, widened(to.copy.bounds, reach() + noise), [&](const Corners& corners, size_t element) {
                 measureGaps(corners, to, noise);
                 for (unsigned corner = 0; corner < 3 && !touches; ++corner)
@@ -167,8 +167,9 @@ public:
     }
 
 private:
-    struct Placed {
-        explicit Placed(const Copy& of) : copy(of), elements(of.body->elements()), inverse(glm::inverse(of.world)) {}
+    struct CopyInWorld {
+        explicit CopyInWorld(const Copy& of)
+            : copy(of), elements(of.body->elements()), inverse(glm::inverse(of.world)) {}
 
         Corners corners(size_t element) const {
             const auto& [a, b, c] = elements.corners[element];
@@ -181,7 +182,7 @@ private:
     };
 
     template <class Visit>
-    void visitNear(const Placed& placed, const Box& region, const Visit& visit) {
+    void visitNear(const CopyInWorld& placed, const Box& region, const Visit& visit) {
         if (!overlap(region, placed.copy.bounds))
             return;
         const Box local = transformBox(placed.inverse, region);
@@ -194,7 +195,7 @@ private:
                                     });
     }
 
-    void measureGaps(const Corners& corners, const Placed& others, double noise) {
+    void measureGaps(const Corners& corners, const CopyInWorld& others, double noise) {
         const Vec3 centre = (corners[0] + corners[1] + corners[2]) / 3.0;
         if (body_.step * body_.scale > unseen / 2)
             visitNear(others, widened({centre, centre}, reach()), [&](const Corners& near, size_t /*element*/) {
@@ -203,19 +204,19 @@ private:
             });
     }
 
-    Body& body_;
+    PrimitiveSet& body_;
     size_t looks_ = 0;
 };
 
-class Survey {
+class ToleranceAnalysis {
 public:
-    Survey(const Geometry& geometry, std::span<const NodeId> branches, const IsRounded& isRounded)
+    ToleranceAnalysis(const Geometry& geometry, std::span<const NodeId> branches, const IsRounded& isRounded)
         : scene_(geometry.pose().scene()), tolerances_(scene_.meshes.size()) {
         std::vector<NodeId> roots = scene_.nodes.roots().toVector();
         roots.insert(roots.end(), branches.begin(), branches.end());
         for (const NodeId node : collectNodes(scene_.nodes, roots))
             if (const Drawn drawn = geometry.drawn(node); !drawn.parts.empty())
-                for (Body* body : bodiesOf(scene_.nodes.mesh(node), drawn.parts, isRounded))
+                for (PrimitiveSet* body : bodiesOf(scene_.nodes.mesh(node), drawn.parts, isRounded))
                     addCopies(*body, drawn);
         tree_ = BoxTree(copies_.size(), [&](size_t copy) { return copies_[copy].bounds; });
         parallelFor(bodies_.size(), 1, [&](size_t body) {
@@ -227,7 +228,7 @@ public:
     std::vector<Tolerance> result() && {
         DisjointSets grids(tolerances_.size());
         std::map<const Shape*, MeshId> users;
-        for (const Body& body : bodies_) {
+        for (const PrimitiveSet& body : bodies_) {
             if (!body.isRounded)
                 continue;
             Box stored;
@@ -262,12 +263,12 @@ private:
                    : part.shape->bounds;
     }
 
-    const std::vector<Body*>& bodiesOf(MeshId mesh, std::span<const Part> parts, const IsRounded& isRounded) {
-        std::vector<Body*>& bodies = bodiesByParts_[parts.data()];
+    const std::vector<PrimitiveSet*>& bodiesOf(MeshId mesh, std::span<const Part> parts, const IsRounded& isRounded) {
+        std::vector<PrimitiveSet*>& bodies = bodiesByParts_[parts.data()];
         for (const Part& part : bodies.empty() ? parts : std::span<const Part>()) {
             const bool rounded = isRounded(mesh, *part.primitive);
-            const auto found = std::ranges::find(bodies, rounded, &Body::isRounded);
-            Body& body = found != bodies.end() ? **found : *bodies.emplace_back(&bodies_.emplace_back());
+            const auto found = std::ranges::find(bodies, rounded, &PrimitiveSet::isRounded);
+            PrimitiveSet& body = found != bodies.end() ? **found : *bodies.emplace_back(&bodies_.emplace_back());
             body.mesh = mesh;
             body.isRounded = rounded;
             body.parts.push_back(&part);
@@ -276,7 +277,7 @@ private:
         return bodies;
     }
 
-    void addCopies(Body& body, const Drawn& drawn) {
+    void addCopies(PrimitiveSet& body, const Drawn& drawn) {
         const double farthest = glm::length(glm::max(glm::abs(body.bounds.min), glm::abs(body.bounds.max)));
         for (size_t copy = 0; copy < drawn.copies(); ++copy) {
             const Mat4 world = drawn.worldFromShape(copy);
@@ -295,7 +296,7 @@ private:
     }
 
     /// Sets the step from the body's own features, and returns the elements from which to look for its layers.
-    static std::vector<size_t> measureFeatures(Body& body) {
+    static std::vector<size_t> measureFeatures(PrimitiveSet& body) {
         constexpr double fewestSteps = 8192;
         constexpr size_t samples = 10'000;
         const double finest = unseen / body.scale;
@@ -317,7 +318,7 @@ private:
         return elements;
     }
 
-    void examine(Body& body) const {
+    void examine(PrimitiveSet& body) const {
         const std::vector<size_t> elements = measureFeatures(body);
         Neighbourhood around(body);
         if (body.step * body.scale > unseen / 2)
@@ -335,8 +336,8 @@ private:
 
     const Scene& scene_;
     std::vector<Tolerance> tolerances_;
-    std::deque<Body> bodies_;
-    std::map<const Part*, std::vector<Body*>> bodiesByParts_;
+    std::deque<PrimitiveSet> bodies_;
+    std::map<const Part*, std::vector<PrimitiveSet*>> bodiesByParts_;
     std::vector<Copy> copies_;
     BoxTree tree_;
 };
@@ -349,7 +350,7 @@ double Tolerance::usualStep() const {
 
 std::vector<Tolerance> tolerancesOf(const Geometry& geometry, std::span<const NodeId> branches,
                                     const IsRounded& isRounded) {
-    return Survey(geometry, branches, isRounded).result();
+    return ToleranceAnalysis(geometry, branches, isRounded).result();
 }
 
 double TexelSizes::sideOf(ImageId image) {

@@ -101,52 +101,52 @@ Format formatFor(const Primitive& primitive, const Tolerance& tolerance, TexelSi
     return format;
 }
 
-/// Makes a holder undo the grid: in its instances, its own transform or a new child.
-void place(Scene& scene, const Holder& holder, const Trs& grid, std::span<const Mat4> copies) {
+/// Makes a node undo the grid: in its instances, its own transform or a new child.
+void place(Scene& scene, const MeshNode& meshNode, const Trs& grid, std::span<const Mat4> copies) {
     Nodes& nodes = scene.nodes;
-    std::vector<Use> uses;
+    std::vector<MeshUse> uses;
     for (const Mat4& copy : copies)
         uses.push_back({.anchorFromMeshRows = glm::dmat4x3(copy)});
     std::vector<uint32_t> all(uses.size());
     std::iota(all.begin(), all.end(), 0);
     Instances instances = uses.empty() ? Instances{grid} : instancesOf(uses, all, grid);
 
-    NodeId node = holder.node;
-    if (const Trs& placement = instances.placement; holder.isNew) {
+    NodeId node = meshNode.node;
+    if (const Trs& placement = instances.placement; meshNode.isNew) {
         Trs own = nodes.local(node).trs();
         own.translation = transformPoint(own.matrix(), placement.translation);
         own.scale *= placement.scale;
         nodes.setLocal(node, Transform(own));
     } else if (placement != Trs()) {
-        node = nodes.add("merged", Transform(placement), nodes.mesh(holder.node));
-        nodes.link(node, holder.node);
-        nodes.setMesh(holder.node, {});
+        node = nodes.add("merged", Transform(placement), nodes.mesh(meshNode.node));
+        nodes.link(node, meshNode.node);
+        nodes.setMesh(meshNode.node, {});
     }
     if (!uses.empty()) {
-        nodes.editTraits(holder.node).instances.clear();
+        nodes.editTraits(meshNode.node).instances.clear();
         nodes.editTraits(node).instances = addInstances(scene, std::move(instances));
     }
 }
 
 } // namespace
 
-void quantize(Scene& scene, std::span<const Holder> holders, const ImageSizer& imageSize) {
+void quantize(Scene& scene, std::span<const MeshNode> meshNodes, const ImageSizer& imageSize) {
     std::vector<NodeId> nodes;
     std::map<MeshId, NodeId> users;
-    std::set<MeshId> tied;
-    for (const Holder& holder : holders) {
-        const MeshId mesh = scene.nodes.mesh(nodes.emplace_back(holder.node));
-        users.try_emplace(mesh, holder.node);
-        if (holder.isTied || std::ranges::any_of(scene.meshes[mesh].primitives, [&](const Primitive& primitive) {
+    std::set<MeshId> unbaked;
+    for (const MeshNode& meshNode : meshNodes) {
+        const MeshId mesh = scene.nodes.mesh(nodes.emplace_back(meshNode.node));
+        users.try_emplace(mesh, meshNode.node);
+        if (meshNode.isUnbaked || std::ranges::any_of(scene.meshes[mesh].primitives, [&](const Primitive& primitive) {
                 return drawsVolume(scene, primitive);
             }))
-            tied.insert(mesh);
+            unbaked.insert(mesh);
     }
     const Pose pose(scene);
     const Geometry geometry(pose);
     const std::vector<Tolerance> tolerances =
         tolerancesOf(geometry, nodes, [&](MeshId mesh, const Primitive& /*primitive*/) {
-            return users.contains(mesh) && !tied.contains(mesh);
+            return users.contains(mesh) && !unbaked.contains(mesh);
         });
 
     // Primitives with the same vertices and format keep sharing them.
@@ -177,9 +177,9 @@ void quantize(Scene& scene, std::span<const Holder> holders, const ImageSizer& i
         Primitive& primitive = scene.meshes.edit(mesh).primitives[index];
         primitive = withGeometry(primitive, stored[job]);
     }
-    for (size_t index = 0; index < holders.size(); ++index)
+    for (size_t index = 0; index < meshNodes.size(); ++index)
         if (const std::optional<Trs> grid = gridFor(tolerances[scene.nodes.mesh(nodes[index]).index]))
-            place(scene, holders[index], *grid, copies[index]);
+            place(scene, meshNodes[index], *grid, copies[index]);
 }
 
 Primitive addQuantized(Scene& scene, VertexData data) {

@@ -1,4 +1,4 @@
-#include "libscene/ops/compile/catalog.h"
+#include "libscene/ops/compile/geometry_pool.h"
 
 #include "libscene/base/hash.h"
 #include "libscene/base/parallel.h"
@@ -47,7 +47,7 @@ std::string batchKey(const Scene& scene, const Primitive& primitive, const Verte
     for (const Stream& stream : data.streams) {
         if (stream.semantic == "NORMAL" || (stream.semantic == "TANGENT" && mayReadTangents(scene, primitive)))
             key += ' ' + stream.semantic;
-        else if (stream.semantic != "POSITION" && !fillerFor(stream.semantic))
+        else if (stream.semantic != "POSITION" && !defaultValueOf(stream.semantic))
             key += fmt::format(" {}:{}:{}:{}", stream.semantic, static_cast<int>(stream.layout.type),
                                static_cast<int>(stream.layout.component), stream.layout.normalized);
     }
@@ -56,7 +56,7 @@ std::string batchKey(const Scene& scene, const Primitive& primitive, const Verte
 
 } // namespace
 
-std::optional<Vec4f> fillerFor(std::string_view semantic) {
+std::optional<Vec4f> defaultValueOf(std::string_view semantic) {
     if (semantic.starts_with("TEXCOORD_"))
         return Vec4f(0);
     if (semantic.starts_with("COLOR_"))
@@ -64,7 +64,7 @@ std::optional<Vec4f> fillerFor(std::string_view semantic) {
     return semantic == "TANGENT" ? std::optional(Vec4f(1, 0, 0, 1)) : std::nullopt;
 }
 
-Catalog::Catalog(const Geometry& geometry, std::span<const NodeId> users) {
+GeometryPool::GeometryPool(const Geometry& geometry, std::span<const NodeId> users) {
     const Scene& scene = geometry.pose().scene();
     std::vector<const Part*> parts;
     for (const NodeId user : users)
@@ -72,12 +72,12 @@ Catalog::Catalog(const Geometry& geometry, std::span<const NodeId> users) {
             parts.push_back(&part);
     const std::vector<size_t> geometryOf = addGeometries(scene, parts);
 
-    modelOf_.resize(scene.meshes.size());
+    uniqueMeshOf_.resize(scene.meshes.size());
     std::unordered_map<std::string, size_t> batchOf;
-    std::map<std::vector<Piece>, size_t> knownModels;
+    std::map<std::vector<Submesh>, size_t> knownMeshes;
     size_t next = 0;
     for (const NodeId user : users) {
-        Model model;
+        UniqueMesh unique;
         std::map<size_t, size_t> repeats;
         for (const Part& part : geometry.drawn(user).parts) {
             const size_t index = geometryOf[next++];
@@ -88,18 +88,18 @@ Catalog::Catalog(const Geometry& geometry, std::span<const NodeId> users) {
             const auto batch = batchOf.try_emplace(batchKey(scene, *part.primitive, data, apart), batches.size());
             if (batch.second)
                 batches.push_back(*part.primitive);
-            model.pieces.push_back({index, batch.first->second});
-            model.vertices += data.vertexCount;
+            unique.submeshes.push_back({index, batch.first->second});
+            unique.vertices += data.vertexCount;
         }
-        const auto known = knownModels.try_emplace(model.pieces, models.size());
+        const auto known = knownMeshes.try_emplace(unique.submeshes, uniqueMeshes.size());
         if (known.second)
-            models.push_back(std::move(model));
-        modelOf_[scene.nodes.mesh(user).index] = known.first->second;
+            uniqueMeshes.push_back(std::move(unique));
+        uniqueMeshOf_[scene.nodes.mesh(user).index] = known.first->second;
     }
 }
 
 /// Returns the geometry of each part.
-std::vector<size_t> Catalog::addGeometries(const Scene& scene, std::span<const Part* const> parts) {
+std::vector<size_t> GeometryPool::addGeometries(const Scene& scene, std::span<const Part* const> parts) {
     DistinctParts sources;
     std::vector<size_t> geometryOf;
     for (const Part* part : parts)
