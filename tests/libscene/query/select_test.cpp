@@ -58,5 +58,18 @@ TEST_CASE("near names are suggested, nearest first") {
     CHECK(suggestion("submarine", names).empty());
 }
 
+TEST_CASE("selected branches lie under no other, and hold nothing excluded unless they were named") {
+    const Scene scene = street();
+    CHECK(selectBranches(scene, {}) == std::vector{NodeId(0), NodeId(6)});
+    CHECK(selectBranches(scene, {.select = {"wheel_*", "car"}}) == std::vector{NodeId(1), NodeId(3)});
+    CHECK(selectBranches(scene, {.exclude = {"type:mesh"}}) == std::vector{NodeId(3), NodeId(4), NodeId(6)});
+    CHECK(selectBranches(scene, {.select = {"car"}, .exclude = {"type:mesh"}}) == std::vector{NodeId(1)});
+}
+
+TEST_CASE("a selector that matches nothing is an error with a near name, but not for a search") {
+    CHECK_THROWS_WITH_AS(selectNodes(street(), {.select = {"citty"}}), doctest::Contains("'city'"), Error);
+    CHECK(findNodes(street(), {.select = {"citty"}}).empty());
+}
+
 } // namespace
 } // namespace scene::test
