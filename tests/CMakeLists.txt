@@ -30,7 +30,7 @@ if(SCENE_SANITIZERS)
     add_subdirectory(fuzz)
 else()
     # Never built. It tells clang-tidy how to compile what only other builds use.
-    file(GLOB sources CONFIGURE_DEPENDS fuzz/*.cpp ../examples/library/*.cpp)
+    file(GLOB sources CONFIGURE_DEPENDS fuzz/*.cpp ../examples/*/*.cpp)
     add_library(linted OBJECT EXCLUDE_FROM_ALL ${sources})
     target_link_libraries(linted PRIVATE scene-common)
 endif()

@@ -182,7 +182,8 @@ def test_real_files_stay_valid(run, corpus, command):
         if result.status == 0:
             sources[Path(f"{number}.glb")] = file
         else:
-            assert command in ("project", "drape") and "cannot follow the terrain" in result.error
+            assert command in ("project", "drape")
+            assert "cannot follow the terrain" in result.error or "may depend on their order" in result.error
     errors = khronos_errors(*sources, *sources.values())
     codes = {file: {error["code"] for error in found} for file, found in errors.items()}
     assert {source.name: new for file, source in sources.items()

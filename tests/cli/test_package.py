@@ -2,6 +2,7 @@
 import os
 import shutil
 import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -81,6 +82,24 @@ def test_completion_knows_subcommands_and_their_choices(prefix):
 
 def test_a_program_builds_against_the_installed_library(prefix, tmp_path):
     check_example(tmp_path, f"-DCMAKE_PREFIX_PATH={prefix}")
+
+
+def test_a_plug_in_imports_selects_checks_compiles_and_splits_in_an_empty_environment(prefix, tmp_path):
+    call("cmake", "-GNinja", "-S", ROOT / "examples/plugin", "-B", tmp_path, f"-DCMAKE_PREFIX_PATH={prefix}")
+    call("cmake", "--build", tmp_path)
+    call(BIN / "scene-convert", TOWN, "-o", "town.fbx")
+    host = "import ctypes; print(ctypes.CDLL('./libprepare.so').prepare(b'town.fbx', b'house_*', b'parts', {}))"
+    assert [call(sys.executable, "-c", host.format(most), env={}) for most in (10, 100_000)] == ["1\n", "0\n"]
+    town = Gltf(TOWN)
+    houses = [name for name in town.names() if name and name.startswith("house_")]
+    assert sorted(part.stem for part in (tmp_path / "parts").glob("*.glb")) == sorted(houses)
+    assert len(Gltf(tmp_path / "parts/house_1.glb")["nodes"]) < len(town.node("house_1")["children"])
+
+
+def test_only_public_headers_are_installed(prefix):
+    installed = {header.relative_to(prefix / "include/scene-tools").as_posix() for header in prefix.rglob("*.h")}
+    assert {"scene_tools.h", "formats/formats.h", "libscene/core/nodes.h"} <= installed
+    assert not [header for header in installed if header.startswith("libscene/ops/") and header.count("/") > 2]
 
 
 def test_a_program_builds_with_the_library_fetched_from_git():
