@@ -1,5 +1,7 @@
 #include "formats/gltf/placeholders.h"
 
+#include "libscene/core/gltf/schema.h"
+
 namespace scene::gltf {
 namespace {
 
@@ -41,17 +43,7 @@ std::string Placeholders::make(Kind kind) {
                                counts_[Kind::buffer] > 0 ? 0 : append(Kind::buffer, oneByte));
         case Kind::image: return fmt::format(R"({{"uri":"data:image/png;base64,{}"}})", whitePixel);
         case Kind::accessor: return oneTime;
-        case Kind::camera: return R"({"type":"perspective","perspective":{"yfov":1,"znear":1}})";
-        case Kind::light: return R"({"type":"point"})";
-        case Kind::variant: return R"({"name":""})";
-        case Kind::emitter: return R"({"type":"global"})";
-        case Kind::audio: return R"({"uri":"data:audio/mpeg;base64,"})";
-        case Kind::lightProfile: return R"({"uri":"data:application/x-ies-lm-63;base64,"})";
-        case Kind::shader: return R"({"type":35632,"uri":"data:text/plain;base64,"})";
-        case Kind::propertyTable: return R"({"class":"","count":1})";
-        case Kind::propertyTexture:
-        case Kind::propertyAttribute: return R"({"class":""})";
-        default: return "{}";
+        default: return std::string(schemaOf(kind) ? schemaOf(kind)->placeholder : "{}");
     }
 }
 

@@ -182,13 +182,13 @@ private:
         std::vector<std::vector<std::pair<NodeId, NodeId>>> children(columns.names.size() / batchSize + 1);
         forEachObject<NodeRow>(Kind::node, [&](size_t index, const Json& object, NodeRow& row) {
             readNode(object, context, row);
-            bool sound = !row.mesh || exists(Kind::mesh, row.mesh.index);
+            bool valid = !row.mesh || exists(Kind::mesh, row.mesh.index);
             for (const NodeId child : row.children) {
-                sound = sound && exists(Kind::node, child.index);
+                valid = valid && exists(Kind::node, child.index);
                 children[index / batchSize].emplace_back(NodeId(index), child);
             }
             // A plain node's only indices are those two, so it needs the general search only to describe a fault.
-            if (row.traits || !sound)
+            if (row.traits || !valid)
                 noteMentions({Kind::node, static_cast<uint32_t>(index)}, object);
             if (row.mesh)
                 noteUse({Kind::mesh, row.mesh.index});

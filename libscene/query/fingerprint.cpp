@@ -6,94 +6,46 @@
 #include "libscene/query/accessor.h"
 #include "libscene/query/order.h"
 
-#include <algorithm>
-#include <charconv>
-#include <set>
-
 namespace scene::gltf {
 namespace {
-
-/// The defaults of glTF's own objects: a whole one of some kind, or one inside it whose name ends with `within`.
-struct CoreDefaults {
-    Kind kind;
-    std::string_view within;
-    std::string_view members;
-};
-
-// clang-format off
-constexpr std::array coreDefaults = std::to_array<CoreDefaults>({
-    {Kind::node, "", R"({"translation":[0,0,0],"rotation":[0,0,0,1],"scale":[1,1,1],
-                         "matrix":[1,0,0,0,0,1,0,0,0,0,1,0,0,0,0,1]})"},
-    {Kind::mesh, "primitives", R"({"mode":4})"},
-    {Kind::material, "", R"({"emissiveFactor":[0,0,0],"alphaMode":"OPAQUE","alphaCutoff":0.5,"doubleSided":false,
-                             "pbrMetallicRoughness":{}})"},
-    {Kind::material, "pbrMetallicRoughness", R"({"baseColorFactor":[1,1,1,1],"metallicFactor":1,"roughnessFactor":1})"},
-    {Kind::material, "Texture", R"({"texCoord":0,"scale":1,"strength":1})"},
-    {Kind::sampler, "", R"({"wrapS":10497,"wrapT":10497})"},
-    {Kind::accessor, "", R"({"normalized":false})"},
-    {Kind::animation, "samplers", R"({"interpolation":"LINEAR"})"},
-    {Kind::light, "", R"({"color":[1,1,1],"intensity":1})"},
-    {Kind::light, "spot", R"({"innerConeAngle":0,"outerConeAngle":0.7853981633974483})"},
-    {Kind::imageLight, "", R"({"rotation":[0,0,0,1],"intensity":1})"},
-    {Kind::sound, "", R"({"gain":1,"playbackRate":1,"loop":false,"autoplay":false,"autoPlay":false})"},
-    {Kind::emitter, "", R"({"gain":1})"},
-    {Kind::emitter, "positional", R"({"shapeType":"omnidirectional","coneOuterGain":0,"distanceModel":"inverse",
-                                      "coneInnerAngle":6.283185307179586,"coneOuterAngle":6.283185307179586,
-                                      "maxDistance":0,"refDistance":1,"rolloffFactor":1})"},
-});
-// clang-format on
-
-/// Programs that work in floats write a default such as 1.3 as the nearest one.
-std::string inFloats(std::string_view value) {
-    float number = 0;
-    const bool isNumber = std::from_chars(value.data(), value.data() + value.size(), number).ec == std::errc();
-    return isNumber ? fmt::format("{}", number) : std::string(value);
-}
-
-/// Whether a member, in canonical JSON, is among some defaults.
-bool isAmong(std::string_view defaults, std::string_view key, std::string_view value) {
-    using Member = std::tuple<const char*, std::string, std::string>;
-    static const auto all = [] {
-        std::set<Member, std::less<>> members;
-        JsonParser parser;
-        const auto add = [&](std::string_view text) {
-            for (const Json& member : parser.parse(text))
-                members.emplace(text.data(), member.key(), inFloats(canonicalJson(member)));
-        };
-        std::ranges::for_each(coreDefaults, add, &CoreDefaults::members);
-        std::ranges::for_each(knownExtensions(), add, &Extension::defaults);
-        return members;
-    }();
-    return all.contains(std::tuple(defaults.data(), key, inFloats(value)));
-}
 
 /// Where an object lies in the one that is hashed.
 struct Place {
     /// Its name, or that of its array. Empty for the whole.
     std::string_view name;
+    const Schema* schema = nullptr;
     /// Set if it is an extension's own object.
     const Extension* extension = nullptr;
     /// Inside extras or an unknown extension, where no default is known.
     bool opaque = false;
 };
 
+/// Null if nothing is known of it.
+const Member* memberAt(Kind kind, const Place& place, std::string_view key) {
+    // Extensions and textures also lie in objects that no schema describes, so they are known by their names alone.
+    if (place.extension) {
+        for (const Addition& addition : place.extension->additions)
+            if (const Member* member = addition.schema().find(key))
+                return member;
+    } else if (kind == Kind::material && place.name.ends_with("Texture")) {
+        return (key == "strength" ? occlusionTextureInfo : normalTextureInfo).find(key);
+    }
+    return place.schema ? place.schema->find(key) : nullptr;
+}
+
 bool saysNothing(Kind kind, const Json& object, const Place& place, std::string_view key, std::string_view value) {
     if (place.opaque)
         return false;
     if (place.name == "extensions")
-        return value == "{}" && extensionNamed(key).neutralByDefault;
+        return value == "{}" && extensionNamed(key).has(Extension::neutralByDefault);
     if (key == "extras" || key == "extensions")
         return value == "{}";
-    if (place.extension)
-        return isAmong(place.extension->defaults, key, value);
-    if (key == "alphaCutoff" && object["alphaMode"].string() != "MASK")
+    if (!place.extension && key == "alphaCutoff" && object["alphaMode"].string() != "MASK")
         return true;
-    if (key == "weights" && kind == Kind::mesh)
+    if (!place.extension && key == "weights" && kind == Kind::mesh)
         return value.find_first_not_of("[0,]") == std::string_view::npos;
-    return std::ranges::any_of(coreDefaults, [&](const CoreDefaults& entry) {
-        return entry.kind == kind && (entry.within.empty() ? place.name.empty() : place.name.ends_with(entry.within)) &&
-               isAmong(entry.members, key, value);
-    });
+    const Member* member = memberAt(kind, place, key);
+    return member && member->isDefault(value);
 }
 
 /// Top-level members that only say where an object's bytes or children are.
@@ -120,15 +72,21 @@ public:
             targets_.emplace(reference.value, reference.target);
     }
 
-    std::string ofObject(const Json& object, const std::function<bool(std::string_view)>& skips,
-                         const Place& place = {}) {
+    std::string ofWhole(const Json& object, const std::function<bool(std::string_view)>& skips = {}) {
+        return ofObject(object, skips, {.schema = schemaOf(kind_)});
+    }
+
+private:
+    std::string ofObject(const Json& object, const std::function<bool(std::string_view)>& skips, const Place& place) {
         std::map<std::string_view, std::string> members;
         for (const Json& member : object) {
             if (skips && skips(member.key()))
                 continue;
             const Extension* extension = place.name == "extensions" ? &extensionNamed(member.key()) : nullptr;
             const bool opaque = place.opaque || member.key() == "extras" || (extension && extension->pinsIndices());
-            std::string value = of(member, {member.key(), extension, opaque});
+            const Member* known = member.size() > 0 ? memberAt(kind_, place, member.key()) : nullptr;
+            const Schema* schema = known && known->form != Member::table ? known->schema : nullptr;
+            std::string value = of(member, {member.key(), schema, extension, opaque});
             if (!saysNothing(kind_, object, place, member.key(), value))
                 members[member.key()] = std::move(value);
         }
@@ -141,7 +99,6 @@ public:
         return text;
     }
 
-private:
     std::string of(const Json& value, const Place& place) {
         if (const auto target = targets_.find(&value); target != targets_.end())
             return fmt::format("<{:x}{}>", hashOf_(target->second),
@@ -175,7 +132,7 @@ Bytes mediaBytes(const Scene& scene, const Media& media) {
 } // namespace
 
 std::string withoutDefaults(Kind kind, const Json& object) {
-    return Essence(kind, {}, {}).ofObject(object, {});
+    return Essence(kind, {}, {}).ofWhole(object);
 }
 
 uint64_t Identities::of(uint64_t hash, std::string essence, Bytes content) {
@@ -216,7 +173,7 @@ uint64_t Fingerprints::compute(Address address, bool nested) {
             return isDefault(scene_.textures[TextureId(address.index)].sampler);
         return isPlacement(address.kind, key) || (key == "name" && names_ == Names::ignored);
     };
-    std::string essence = Essence(address.kind, findMentions(address.kind, object), hashOf).ofObject(object, skips);
+    std::string essence = Essence(address.kind, findMentions(address.kind, object), hashOf).ofWhole(object, skips);
     Bytes content = contentOf(address);
     const uint64_t hash = hashBytes(asBytes(essence), content.empty() ? 0 : hashBytes(content));
     return identities_ ? identities_->of(hash, std::move(essence), std::move(content)) : hash;

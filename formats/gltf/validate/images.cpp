@@ -73,7 +73,7 @@ bool walkJpeg(const Header& jpeg) {
     return false;
 }
 
-/// Returns whether the header is sound.
+/// Returns whether the header is valid.
 bool checkImageHeader(const Cursor& image, const Bytes& bytes, std::string_view type) {
     constexpr size_t shortestOtherHeader = 30;
     try {

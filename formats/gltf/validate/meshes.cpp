@@ -109,20 +109,20 @@ private:
         if (joints != weights)
             attributes.report("MESH_PRIMITIVE_JOINTS_WEIGHTS_MISMATCH", joints, weights);
 
-        Sound sound;
-        const size_t vertexCount = checkVertices(attributes, sound);
+        ValidAttributes valid;
+        const size_t vertexCount = checkVertices(attributes, valid);
         if (jointCount != SIZE_MAX && joints > 0)
-            deferInfluences(attributes, sound, joints, jointCount);
+            deferInfluences(attributes, valid, joints, jointCount);
         checkElements(primitive, vertexCount);
         primitive["targets"].forEachElement([&](const Cursor& target) { checkTarget(target, *attributes); });
         checkMaterials(primitive, texCoords);
     }
 
     /// The attributes that have the right format and count.
-    using Sound = std::map<std::string_view, AccessorId>;
+    using ValidAttributes = std::map<std::string_view, AccessorId>;
 
     /// Returns the number of vertices, or zero if nothing tells.
-    size_t checkVertices(const Cursor& attributes, Sound& sound) {
+    size_t checkVertices(const Cursor& attributes, ValidAttributes& valid) {
         size_t count = 0;
         attributes.forEachMember([&](const Cursor& attribute) {
             const bool wellFormed = checkAttribute(attribute, vertexSemantics);
@@ -133,7 +133,7 @@ private:
             if (storage_[id].count != count)
                 attribute.report("MESH_PRIMITIVE_UNEQUAL_ACCESSOR_COUNT", storage_[id].count, count);
             else if (wellFormed)
-                sound[attribute.key()] = id;
+                valid[attribute.key()] = id;
             if (wellFormed && isAmong(attribute.key(), "NORMAL TANGENT"))
                 storage_.defer("directions", attribute, id, checkDirections);
             if (wellFormed && attribute.key() == "COLOR_0")
@@ -184,12 +184,12 @@ private:
         first = first ? first : id;
     }
 
-    void deferInfluences(const Cursor& attributes, Sound& sound, size_t setCount, size_t jointCount) {
+    void deferInfluences(const Cursor& attributes, ValidAttributes& valid, size_t setCount, size_t jointCount) {
         std::vector<AccessorId> sets;
         for (size_t set = 0; set < setCount; ++set)
             for (const std::string_view semantic : {"JOINTS", "WEIGHTS"}) {
-                const auto found = sound.find(fmt::format("{}_{}", semantic, set));
-                sets.push_back(found == sound.end() ? AccessorId() : found->second);
+                const auto found = valid.find(fmt::format("{}_{}", semantic, set));
+                sets.push_back(found == valid.end() ? AccessorId() : found->second);
             }
         storage_.defer(fmt::format("influences of {}", jointCount), sets,
                        [&scene = storage_.scene(), sets, jointCount, pointer = attributes.pointer()](Issues& issues) {

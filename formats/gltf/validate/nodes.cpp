@@ -114,10 +114,10 @@ NodeTable checkNodes(const Storage& storage) {
         });
     });
 
-    const Shape& shape = *shapeOf(Kind::node);
+    const Schema& schema = *schemaOf(Kind::node);
     const bool instancing = document.declares("EXT_mesh_gpu_instancing");
     document.forEachInParallel(Kind::node, [&](const Cursor& node) {
-        checkShape(document, node, shape);
+        checkSchema(document, node, schema);
         const NodeFacts& facts = table.facts[node.index()] = checkNode(document, node);
         if (facts.mesh)
             checkMeshUse(node, facts, hasJoints[facts.mesh.index], table.targetCounts[facts.mesh.index]);

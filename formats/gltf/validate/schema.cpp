@@ -5,25 +5,24 @@
 namespace scene::gltf::rules {
 namespace {
 
-bool hasType(const Json& value, Property::Type type) {
+bool hasType(const Json& value, Member::Type type) {
     switch (type) {
-        case Property::boolean: return value.type() == JsonType::boolean;
-        case Property::number: return value.isNumber();
-        case Property::integer:
-        case Property::index: return value.isNumber() && value.number() == std::floor(value.number());
-        case Property::text: return value.isString();
-        case Property::object: return value.isObject();
-        default: return true;
+        case Member::boolean: return value.type() == JsonType::boolean;
+        case Member::number: return value.isNumber();
+        case Member::integer:
+        case Member::index: return value.isNumber() && value.number() == std::floor(value.number());
+        case Member::text: return value.isString();
+        default: return value.isObject();
     }
 }
 
-std::string_view typeName(Property::Type type) {
-    constexpr std::array<std::string_view, 7> names{"anything", "true or false", "an integer", "a number",
-                                                    "a string", "an index",      "an object"};
+std::string_view typeName(Member::Type type) {
+    constexpr std::array<std::string_view, 6> names{"true or false", "an integer", "a number",
+                                                    "a string",      "an index",   "an object"};
     return names.at(type);
 }
 
-std::string rangeText(const Property& property) {
+std::string rangeText(const Member& property) {
     const std::string least = fmt::format("{} {}", property.excludesLeast ? "more than" : "at least", property.least);
     return property.most == infinity ? least : fmt::format("{} and at most {}", least, property.most);
 }
@@ -67,11 +66,11 @@ void checkIndex(const Document& document, const Cursor& at, Kind target) {
 }
 
 /// For a value of the right type.
-void checkValue(const Document& document, const Cursor& at, const Property& property) {
+void checkValue(const Document& document, const Cursor& at, const Member& property) {
     const double number = at->number();
-    if (property.type == Property::object)
-        checkShape(document, at, *property.shape);
-    else if (property.type == Property::index)
+    if (property.type == Member::object)
+        checkSchema(document, at, *property.schema);
+    else if (property.type == Member::index)
         checkIndex(document, at, property.target);
     else if (!property.words.empty()) {
         if (!isAmong(at->isString() ? std::string(at->string()) : fmt::format("{}", number), property.words))
@@ -81,7 +80,7 @@ void checkValue(const Document& document, const Cursor& at, const Property& prop
         at.report("VALUE_NOT_IN_RANGE", at.excerpt(), rangeText(property));
 }
 
-void checkList(const Document& document, const Cursor& list, const Property& property) {
+void checkList(const Document& document, const Cursor& list, const Member& property) {
     if (!checkFilled(list, JsonType::array))
         return;
     if (property.length != 0 && list->size() != property.length) {
@@ -89,13 +88,13 @@ void checkList(const Document& document, const Cursor& list, const Property& pro
         return;
     }
     list.forEachElement([&](const Cursor& element) {
-        if (property.type == Property::index || hasType(*element, property.type))
+        if (property.type == Member::index || hasType(*element, property.type))
             checkValue(document, element, property);
         else
-            (property.type == Property::text ? element : list)
+            (property.type == Member::text ? element : list)
                 .report("ARRAY_TYPE_MISMATCH", typeName(property.type), element.excerpt());
     });
-    if (property.type == Property::index || property.type == Property::text)
+    if (property.type == Member::index || property.type == Member::text)
         checkUnique(list);
 }
 
@@ -122,13 +121,13 @@ void checkTable(const Cursor& table) {
     });
 }
 
-void checkProperty(const Document& document, const Cursor& at, const Property& property) {
+void checkProperty(const Document& document, const Cursor& at, const Member& property) {
     switch (property.form) {
-        case Property::list: checkList(document, at, property); break;
-        case Property::dictionary: checkDictionary(document, at, property.target); break;
-        case Property::listOfDictionaries: checkDictionaries(document, at, property.target); break;
-        case Property::table: checkTable(at); break;
-        case Property::single:
+        case Member::list: checkList(document, at, property); break;
+        case Member::dictionary: checkDictionary(document, at, property.target); break;
+        case Member::listOfDictionaries: checkDictionaries(document, at, property.target); break;
+        case Member::table: checkTable(at); break;
+        case Member::single:
             if (hasType(*at, property.type))
                 checkValue(document, at, property);
             else
@@ -144,16 +143,15 @@ void checkTableIsThere(const Document& document, const Cursor& object, Kind kind
         object.report("UNSATISFIED_DEPENDENCY", fmt::format("/extensions/{}", extension));
 }
 
-void checkExtensions(const Document& document, const Cursor& extensions, const Shape& owner) {
+void checkExtensions(const Document& document, const Cursor& extensions, const Schema& owner) {
     checkIsObject(extensions);
     extensions.forEachMember([&](const Cursor& extension) {
-        const bool declared = document.declares(extension.key());
-        if (const Shape* shape = declared ? extensionShape(extension.key(), owner) : nullptr) {
-            checkShape(document, extension, *shape);
+        if (const std::optional<Schema> schema = checkedSchema(document, extension.key(), owner)) {
+            checkSchema(document, extension, *schema);
             return;
         }
         checkIsObject(extension);
-        if (!declared)
+        if (!document.declares(extension.key()))
             extension.report("UNDECLARED_EXTENSION");
         else if (isCheckedExtension(extension.key()))
             extension.report("UNEXPECTED_EXTENSION_OBJECT");
@@ -162,32 +160,36 @@ void checkExtensions(const Document& document, const Cursor& extensions, const S
 
 } // namespace
 
+std::optional<Schema> checkedSchema(const Document& document, std::string_view extension, const Schema& owner) {
+    const Extension& known = extensionNamed(extension);
+    return known.has(Extension::validated) && document.declares(extension) ? known.schemaOn(owner) : std::nullopt;
+}
+
 bool checkIsObject(const Cursor& at) {
     if (!at->isObject())
         at.report("TYPE_MISMATCH", "an object", at.excerpt());
     return at->isObject();
 }
 
-void checkShape(const Document& document, const Cursor& object, const Shape& shape) {
+void checkSchema(const Document& document, const Cursor& object, const Schema& schema) {
     if (!checkIsObject(object))
         return;
     object.forEachMember([&](const Cursor& member) {
-        const auto property = std::ranges::find(shape.properties, member.key(), &Property::name);
-        if (property != shape.properties.end())
+        if (const Member* property = schema.find(member.key()))
             checkProperty(document, member, *property);
         else if (member.key() == "extensions")
-            checkExtensions(document, member, shape);
+            checkExtensions(document, member, schema);
         else if (member.key() != "extras")
             member.report("UNEXPECTED_PROPERTY");
         else if (!member->isObject())
             member.report("NON_OBJECT_EXTRAS");
     });
-    for (const Property& property : shape.properties) {
+    for (const Member& property : schema.members) {
         if (property.isRequired && object[property.name]->type() <= JsonType::null)
             object.report("UNDEFINED_PROPERTY", property.name);
         if (!property.companion.empty() && object[property.name] && !object[property.companion])
             object[property.name].report("UNSATISFIED_DEPENDENCY", property.companion);
-        if (property.type == Property::index && property.target >= Kind::light && property.target != Kind::root)
+        if (property.type == Member::index && property.target >= Kind::light && property.target != Kind::root)
             checkTableIsThere(document, object, property.target);
     }
 }

@@ -1,7 +1,7 @@
 #include "formats/gltf/validate/storage.h"
 
-#include "formats/gltf/validate/shapes.h"
 #include "formats/gltf/validate/values.h"
+#include "libscene/core/gltf/schema.h"
 
 #include <cmath>
 
@@ -162,7 +162,7 @@ bool Storage::checkSparse(const Cursor& at, Accessor& accessor) {
         at["count"].report("ACCESSOR_SPARSE_COUNT_OUT_OF_RANGE", count, accessor.count);
     const Encoding* encoding = encodingOf(*at["indices"]["componentType"]);
     const bool indexable = encoding != nullptr && encoding->least == 0;
-    bool sound = indexable && count > 0 && count <= accessor.count;
+    bool valid = indexable && count > 0 && count <= accessor.count;
     const auto checkPart = [&](const Cursor& part, Component component, ElementType type) {
         Accessor row{.offset = sizeOr0(*part["byteOffset"]), .count = count, .component = component, .type = type};
         if (const auto view = document_.resolve(Kind::view, *part["bufferView"])) {
@@ -172,13 +172,13 @@ bool Storage::checkSparse(const Cursor& at, Accessor& accessor) {
         const bool strided = row.view && scene_.views[row.view].stride != 0;
         if (strided)
             part["bufferView"].report("BUFFER_VIEW_INVALID_BYTE_STRIDE");
-        sound = !strided && checkFit(part, row) && sound;
+        valid = !strided && checkFit(part, row) && valid;
         return row;
     };
     const Accessor indices = checkPart(at["indices"], indexable ? encoding->component : Component::u8, {});
     const Accessor values = checkPart(at["values"], accessor.component, accessor.type);
     accessor.sparse = {count, indices.view, indices.offset, indices.component, values.view, values.offset};
-    return sound;
+    return valid;
 }
 
 Accessor Storage::checkAccessor(const Cursor& at) {

@@ -8,16 +8,22 @@ namespace {
 
 using namespace rules;
 
-void checkShapes(const Document& document) {
-    checkShape(document, document.root(), *shapeOf(Kind::root));
+bool isChecked(Kind kind) {
+    const std::vector<std::string_view> path = pathOf(kind);
+    return schemaOf(kind) != nullptr && (path.size() == 1 || isCheckedExtension(path[1]));
+}
+
+void checkSchemas(const Document& document) {
+    checkSchema(document, document.root(), rootSchema);
     for (const Kind kind : allKinds)
-        if (const Shape* shape = shapeOf(kind); shape != nullptr && kind != Kind::node)
-            document.forEachInParallel(kind, [&](const Cursor& object) { checkShape(document, object, *shape); });
+        if (isChecked(kind) && kind != Kind::node)
+            document.forEachInParallel(kind,
+                                       [&](const Cursor& object) { checkSchema(document, object, *schemaOf(kind)); });
 }
 
 void reportUnused(const Document& document) {
     for (const Kind kind : allKinds)
-        if (kind != Kind::stage && kind != Kind::animation && shapeOf(kind) != nullptr)
+        if (kind != Kind::stage && kind != Kind::animation && isChecked(kind))
             for (uint32_t index = 0; index < document.count(kind); ++index)
                 if (!document.isUsed(kind, index))
                     Reporter(document.issues(), pointerOf({kind, index})).report("UNUSED_OBJECT");
@@ -26,12 +32,12 @@ void reportUnused(const Document& document) {
 void checkDocument(const Document& document, const Files& files) {
     if (!checkIsObject(document.root()) || !checkHeader(document))
         return;
-    checkShapes(document);
+    checkSchemas(document);
     Storage storage(document, files);
     const NodeTable nodes = checkNodes(storage);
     checkHierarchy(document, nodes);
     checkImages(storage, files);
-    checkLooks(document);
+    checkAppearance(document);
     checkMeshes(storage, nodes);
     checkBindMatrices(storage);
     checkAnimations(storage, nodes);

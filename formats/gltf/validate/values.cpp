@@ -91,7 +91,7 @@ void checkBounds(const Bytes& elements, const Accessor& accessor, const std::str
 template <class Breaks>
 void checkEach(const Scene& scene, AccessorId id, const Reporter& at, IssueCode code, const Breaks& breaks) {
     const Array<float> values = readFloats(scene, id);
-    // Counting first needs no branch, so sound data is passed over with vector instructions.
+    // Counting first needs no branch, so valid data is passed over with vector instructions.
     size_t faults = 0;
     for (size_t i = 0; i < values.size(); ++i)
         faults += breaks(values.data(), i) ? 1 : 0;

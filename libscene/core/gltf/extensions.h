@@ -1,23 +1,19 @@
 #pragma once
 
 #include "libscene/base/json.h"
-#include "libscene/core/gltf/kinds.h"
+#include "libscene/core/gltf/schema.h"
 
-// The one registry of extensions: where each holds indices, what else it depends on, and its defaults.
+// What is known of each extension. To add one, add an entry to the registry in extensions.cpp.
 namespace scene::gltf {
 
-/// As an owner: any object. As a target: what the string there, a JSON pointer, leads to.
-inline constexpr auto anyKind = static_cast<Kind>(UINT8_MAX);
-/// As a target: a node, for the sake of its mesh.
-inline constexpr auto meshNode = static_cast<Kind>(UINT8_MAX - 1);
+/// An extension's own object, as some types of object hold it.
+struct Addition {
+    /// The names of their schemas, with spaces between them.
+    const char* owners;
+    /// The index in a material's `*Texture`, and a texture's `source`, are found without being listed.
+    std::initializer_list<Member> members;
 
-/// Where an object holds an index. In the path, `*` is any name or element, `*Texture` any name that ends so, a leading
-/// `**` any depth, and `@` the extension's own object. A last `#` is an element whose position is the index.
-/// A step that starts with `?` does not keep its target alive: when the target goes, so does that part.
-struct IndexPlace {
-    Kind owner;
-    std::string_view path;
-    Kind target;
+    Schema schema() const { return {{}, members}; }
 };
 
 enum class Standing : uint8_t {
@@ -25,7 +21,7 @@ enum class Standing : uint8_t {
     data,
     /// It only restates what the file holds anyway, so it goes, with a note, when an edit makes it false.
     hint,
-    /// It may hold indices that `indices` cannot describe, so none changes while it is in the file.
+    /// It may hold indices that `additions` cannot describe, so none changes while it is in the file.
     opaque,
     /// The same, and it works indices out as it runs, so that it may mean any object.
     computed,
@@ -34,21 +30,30 @@ enum class Standing : uint8_t {
 };
 
 struct Extension {
+    enum Flag : uint8_t {
+        plain = 0,
+        /// The Khronos validator checks it, so ours does, and all its members are listed.
+        validated = 1U << 0U,
+        /// An object that holds it with only its defaults is like one without it.
+        neutralByDefault = 1U << 1U,
+        /// The file's own data cannot be read without it, so it cannot be dropped.
+        essential = 1U << 2U,
+        negativeIndexIsNone = 1U << 3U
+    };
+
     std::string_view name;
-    /// A material's `*Texture/index` and a texture's `source` need no entry.
-    std::vector<IndexPlace> indices;
+    unsigned flags = plain;
+    std::initializer_list<Addition> additions;
     /// What it needs of the object that holds it, and of the nodes and meshes that it refers to. Nothing for one that
     /// the scene's own fields describe, since operations keep those right.
     Dependency dependencies = Dependency::none;
     Standing standing = Standing::data;
-    /// A JSON object with the members that have defaults.
-    std::string_view defaults;
-    /// Whether an object that holds it with only those is like one without it.
-    bool neutralByDefault = false;
     /// If set, `dependencies` apply only to the uses of which this is true.
     bool (*dependsIf)(const Json& use) = nullptr;
-    bool negativeIndexIsNone = false;
 
+    bool has(Flag flag) const { return (flags & flag) != 0; }
+    /// That of its object inside an `owner`, if it belongs there.
+    std::optional<Schema> schemaOn(const Schema& owner) const;
     bool pinsIndices() const { return standing == Standing::opaque || standing == Standing::computed; }
 };
 
@@ -58,6 +63,6 @@ inline constexpr std::string_view singleRootExtension = "GODOT_single_root";
 std::span<const Extension> knownExtensions();
 
 /// One that is not in the registry is opaque, and depends on everything.
-const Extension& extensionNamed(std::string_view name);
+const Extension& extensionNamed(std::string_view key);
 
 } // namespace scene::gltf

@@ -8,8 +8,8 @@
 #include <cmath>
 #include <unordered_map>
 
-// Each glTF object is described once, in schema.h, as calls on an `io`. A FieldReader takes them to fill a row from
-// JSON, and a FieldWriter to write the fields that differ from a default row's.
+// Each row's fields are bound to JSON members once, in object_fields.h, as calls on an `io`. A FieldReader takes them
+// to fill a row from JSON, and a FieldWriter to write the fields that differ from a default row's.
 namespace scene::gltf {
 
 /// What some fields need to know of the rest of the file.
@@ -135,30 +135,30 @@ public:
         return found != words.end();
     }
     /// Fields of this same row in a nested object, which is written if any of them is, or if `always`.
-    template <class Describe>
-    void group(std::string_view key, const Describe& describeGroup, bool /*always*/ = false) {
+    template <class Bind>
+    void group(std::string_view key, const Bind& bindGroup, bool /*always*/ = false) {
         const Json* outer = at_;
         if (const Json& inner = json()[key]; stated(inner)) {
             at_ = &values.object(inner);
-            describeGroup();
+            bindGroup();
             at_ = outer;
         }
     }
     /// Fields in our own part of the current `extras` group.
-    template <class Describe>
-    void stored(const Describe& describeGroup) {
+    template <class Bind>
+    void stored(const Bind& bindGroup) {
         if (json()["libscene"]["version"].number() > storedVersion)
             values.fail(json()["libscene"], "was written by a newer release of these tools; upgrade to read it");
         if (json()["libscene"]["version"].isNumber())
-            group("libscene", describeGroup);
+            group("libscene", bindGroup);
     }
     /// Extras may be any value, and hold fields only if they are an object.
-    template <class Describe>
-    void extras(const Describe& describeGroup) {
+    template <class Bind>
+    void extras(const Bind& bindGroup) {
         if (json()["extras"].isObject())
-            group("extras", describeGroup);
+            group("extras", bindGroup);
     }
-    /// A nested object with a description of its own.
+    /// A nested object with a row of its own.
     template <class T, class... Args>
     void object(std::string_view key, T Row::* member, Args... args) {
         if (const Json& value = json()[key]; stated(value))
@@ -183,7 +183,7 @@ private:
     template <class T, class... Args>
     void nested(const Json& value, T& target, Args... args) {
         FieldReader<T> io(value, target, values, context);
-        describe(io, args...);
+        bindFields(io, args...);
     }
 
     const Json* at_;
@@ -247,27 +247,27 @@ public:
             json.member(key, words.begin()[static_cast<size_t>(row.*member)]);
         return true;
     }
-    template <class Describe>
-    void group(std::string_view key, const Describe& describeGroup, bool always = false) {
+    template <class Bind>
+    void group(std::string_view key, const Bind& bindGroup, bool always = false) {
         const size_t start = text_.size();
         json.key(key).beginObject();
-        describeGroup();
+        bindGroup();
         if (text_.back() == '{' && !always)
             text_.resize(start);
         else
             json.endObject();
     }
-    template <class Describe>
-    void stored(const Describe& describeGroup) {
+    template <class Bind>
+    void stored(const Bind& bindGroup) {
         group("libscene", [&] {
-            describeGroup();
+            bindGroup();
             if (text_.back() != '{')
                 json.member("version", storedVersion);
         });
     }
-    template <class Describe>
-    void extras(const Describe& describeGroup) {
-        group("extras", describeGroup);
+    template <class Bind>
+    void extras(const Bind& bindGroup) {
+        group("extras", bindGroup);
     }
     template <class T, class... Args>
     void object(std::string_view key, T Row::* member, Args... args) {
@@ -304,7 +304,7 @@ private:
     template <class T, class... Args>
     void nested(const T& value, Args... args) {
         FieldWriter<T> io(text_, json, value, context);
-        describe(io, args...);
+        bindFields(io, args...);
     }
 
     std::string& text_;

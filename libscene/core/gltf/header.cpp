@@ -1,12 +1,13 @@
 #include "libscene/core/gltf/header.h"
 
 #include "libscene/base/json_edit.h"
+#include "libscene/core/gltf/extensions.h"
 #include "libscene/core/gltf/fields.h"
 
 namespace scene::gltf {
 
 // Not in an unnamed namespace, where FieldReader and FieldWriter could not find it.
-static void describe(FieldsOf<GeoOrigin> auto& io) {
+static void bindFields(FieldsOf<GeoOrigin> auto& io) {
     io.required("position", &GeoOrigin::position);
     io.field("degrees", &GeoOrigin::degrees);
     io.field("crs", &GeoOrigin::crs);
@@ -21,7 +22,7 @@ struct Header {
     std::optional<GeoOrigin> geoOrigin;
 };
 
-void describeHeader(FieldsOf<Header> auto& io) {
+void bindHeader(FieldsOf<Header> auto& io) {
     io.field("scene", &Header::defaultStage);
     io.extras([&] { io.stored([&] { io.object("geoOrigin", &Header::geoOrigin); }); });
 }
@@ -31,7 +32,7 @@ Header readFields(const Json& object) {
     const ValueReader values(object);
     const Context context;
     FieldReader<Header> io(object, header, values, context);
-    describeHeader(io);
+    bindHeader(io);
     return header;
 }
 
@@ -40,7 +41,7 @@ std::string fieldsText(const Header& header) {
     JsonWriter json(text);
     const Context context;
     FieldWriter<Header> io(text, json.beginObject(), header, context);
-    describeHeader(io);
+    bindHeader(io);
     json.endObject();
     return text;
 }
@@ -147,8 +148,7 @@ std::string withoutExtensions(std::string_view file, std::span<const std::string
     JsonParser parser;
     const Json& root = parser.parse(file);
     for (const std::string& name : stringsOf(root["extensionsUsed"]))
-        if (contains(names, name) &&
-            (name.ends_with("_compression") || name == "KHR_mesh_quantization" || name == "KHR_animation_pointer"))
+        if (contains(names, name) && (name.ends_with("_compression") || extensionNamed(name).has(Extension::essential)))
             throw Error("{} cannot be dropped, because the file's own data depends on it", name);
     std::string text;
     JsonWriter json(text);

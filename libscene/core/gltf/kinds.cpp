@@ -1,51 +1,6 @@
 #include "libscene/core/gltf/kinds.h"
 
 namespace scene::gltf {
-namespace {
-
-struct Home {
-    std::string_view array;
-    /// The top-level extension that holds the array, if one does.
-    std::string_view extension;
-};
-
-constexpr PerKind<Home> homes{{{
-    {"scenes"},
-    {"nodes"},
-    {"meshes"},
-    {"materials"},
-    {"textures"},
-    {"samplers"},
-    {"images"},
-    {"skins"},
-    {"animations"},
-    {"cameras"},
-    {"accessors"},
-    {"bufferViews"},
-    {"buffers"},
-    {"lights", "KHR_lights_punctual"},
-    {"variants", "KHR_materials_variants"},
-    {"emitters", "KHR_audio_emitter"},
-    {"sources", "KHR_audio_emitter"},
-    {"audio", "KHR_audio_emitter"},
-    {"packets", "KHR_xmp_json_ld"},
-    {"propertyTables", "EXT_structural_metadata"},
-    {"propertyTextures", "EXT_structural_metadata"},
-    {"propertyAttributes", "EXT_structural_metadata"},
-    {"lights", "EXT_lights_image_based"},
-    {"packets", "KHR_xmp"},
-    {"lights", "EXT_lights_ies"},
-    {"shaders", "KHR_techniques_webgl"},
-}}};
-
-} // namespace
-
-std::vector<std::string_view> pathOf(Kind kind) {
-    const auto& [array, extension] = homes[kind];
-    if (extension.empty())
-        return {array};
-    return {"extensions", extension, array};
-}
 
 std::string pointerOf(Address address) {
     if (address.kind == Kind::root)

@@ -1,30 +1,29 @@
 #include "libscene/core/gltf/node_json.h"
 
 #include "libscene/base/json_edit.h"
+#include "libscene/core/gltf/object_fields.h"
 
 #include <numbers>
 
 namespace scene::gltf {
 namespace {
 
-const Words describedExtensions = {"KHR_lights_punctual",
-                                   "KHR_audio_emitter",
-                                   "EXT_mesh_gpu_instancing",
-                                   "KHR_node_visibility",
-                                   "KHR_node_selectability",
-                                   "KHR_node_hoverability",
-                                   "MSFT_lod"};
+bool hasFields(const Json& extension) {
+    bool found = false;
+    forEachNodeExtension([&](std::string_view name, auto... /*field*/) { found = found || name == extension.key(); });
+    return found;
+}
 
 /// Other readers take MSFT_screencoverage as a share of the screen's area: here that of a disc in a square view.
 constexpr double discShare = std::numbers::pi / 4;
 
-void describeLevelCoverage(FieldReader<NodeTraits>& io) {
+void bindLevelCoverage(FieldReader<NodeTraits>& io) {
     io.field("MSFT_screencoverage", &NodeTraits::levelCoverage);
     for (double& value : io.row.levelCoverage)
         value = std::sqrt(std::max(value, 0.0) / discShare);
 }
 
-void describeLevelCoverage(FieldWriter<NodeTraits>& io) {
+void bindLevelCoverage(FieldWriter<NodeTraits>& io) {
     std::vector<double> shares = io.row.levelCoverage;
     for (double& value : shares)
         value = std::min(value * value * discShare, std::numeric_limits<double>::max());
@@ -32,49 +31,28 @@ void describeLevelCoverage(FieldWriter<NodeTraits>& io) {
         io.json.member("MSFT_screencoverage", shares);
 }
 
-void describeMaterial(FieldReader<NodeTraits>& io) {
+void bindMaterial(FieldReader<NodeTraits>& io) {
     const auto found = io.context.materialsByName.find(io.json()["material"].string());
     if (io.json()["material"] && found != io.context.materialsByName.end())
         io.row.material = found->second;
 }
 
-void describeMaterial(FieldWriter<NodeTraits>& io) {
+void bindMaterial(FieldWriter<NodeTraits>& io) {
     if (io.row.material)
         io.json.member("material", io.context.scene->materials[io.row.material].name);
 }
 
-template <FieldsOf<NodeTraits> Io>
-void describeComponents(Io& io) {
-    io.field("camera", &NodeTraits::camera);
-    io.field("skin", &NodeTraits::skin);
-    io.field("weights", &NodeTraits::weights);
-    io.group("extensions", [&] {
-        io.group("KHR_lights_punctual", [&] { io.field("light", &NodeTraits::light); });
-        io.group("EXT_mesh_gpu_instancing", [&] { io.field("attributes", &NodeTraits::instances); });
-        io.group("KHR_node_visibility", [&] { io.field("visible", &NodeTraits::visible); });
-        io.group("KHR_node_selectability", [&] { io.field("selectable", &NodeTraits::selectable); });
-        io.group("KHR_node_hoverability", [&] { io.field("hoverable", &NodeTraits::hoverable); });
-        io.group("MSFT_lod", [&] { io.field("ids", &NodeTraits::levels); });
-        io.group("KHR_audio_emitter", [&] {
-            io.field("emitters", &NodeTraits::emitters);
-            if constexpr (Io::reading)
-                if (io.has("emitter", false))
-                    io.values.read(io.json()["emitter"], io.row.emitters.emplace_back());
-        });
-    });
-}
-
 /// Our own members of a node's extras.
-void describeExtras(FieldsOf<NodeTraits> auto& io) {
+void bindExtras(FieldsOf<NodeTraits> auto& io) {
     io.extras([&] {
         if (!io.row.levels.empty())
-            describeLevelCoverage(io);
+            bindLevelCoverage(io);
         io.stored([&] {
             io.field("mask", &NodeTraits::mask);
             io.field("optimize", &NodeTraits::optimize);
             io.field("coverage", &NodeTraits::range);
             io.field("madeBy", &NodeTraits::madeBy);
-            describeMaterial(io);
+            bindMaterial(io);
         });
     });
 }
@@ -91,10 +69,11 @@ std::string usersExtras(const Json& extras, const NodeTraits& traits) {
 std::shared_ptr<NodeTraits> readTraits(const Json& object, const ValueReader& values, const Context& context) {
     auto traits = std::make_shared<NodeTraits>();
     FieldReader<NodeTraits> io(object, *traits, values, context);
-    describeComponents(io);
-    describeExtras(io);
+    bindFields(io);
+    bindExtras(io);
     traits->extras = usersExtras(object["extras"], *traits);
-    traits->foreign = holdsOthers(object["extensions"], describedExtensions);
+    for (const Json& extension : object["extensions"])
+        traits->foreign = traits->foreign || !hasFields(extension);
     return traits;
 }
 
@@ -128,8 +107,8 @@ std::string fieldsText(const NodeRow& row, const NodeTraits& traits, const Conte
     JsonWriter json(text);
     writeBasics(json.beginObject(), row.name, row.local, row.mesh, row.children);
     FieldWriter<NodeTraits> io(text, json, traits, context);
-    describeComponents(io);
-    describeExtras(io);
+    bindFields(io);
+    bindExtras(io);
     json.endObject();
     if (traits.extras.empty())
         return text;
@@ -147,9 +126,8 @@ std::string fieldsText(const NodeRow& row, const NodeTraits& traits, const Conte
 std::string prunedSource(const Json& object, const NodeTraits& before, const NodeTraits& after) {
     std::string source(object.text());
     for (const Json& extension : object["extensions"]) {
-        const bool described = std::count(describedExtensions.begin(), describedExtensions.end(), extension.key()) > 0;
         const bool countsInstances = extension.key() == "EXT_instance_features";
-        if ((!described && !after.foreign) || (countsInstances && after.instances.empty()) ||
+        if ((!hasFields(extension) && !after.foreign) || (countsInstances && after.instances.empty()) ||
             (extension.key() == "KHR_audio_emitter" && before.emitters != after.emitters))
             source = withMember(source, std::array<std::string_view, 2>{"extensions", extension.key()}, "");
     }

@@ -1,8 +1,8 @@
 #include "libscene/core/gltf/objects.h"
 
-#include "libscene/core/gltf/material_schema.h"
+#include "libscene/core/gltf/material_fields.h"
 #include "libscene/core/gltf/node_json.h"
-#include "libscene/core/gltf/schema.h"
+#include "libscene/core/gltf/object_fields.h"
 
 #include <map>
 
@@ -14,7 +14,7 @@ std::string fieldsText(const Row& row, const Context& context) {
     std::string text;
     JsonWriter json(text);
     FieldWriter<Row> io(text, json.beginObject(), row, context);
-    describe(io);
+    bindFields(io);
     json.endObject();
     return text;
 }
@@ -42,7 +42,7 @@ Row readRow(const Json& object, const Context& context) {
     Row row;
     const ValueReader values(object);
     FieldReader<Row> io(object, row, values, context);
-    describe(io);
+    bindFields(io);
     return row;
 }
 

@@ -11,58 +11,25 @@ namespace {
 
 using enum Kind;
 
-constexpr std::array corePlaces = std::to_array<IndexPlace>({
-    {root, "scene", stage},
-    {stage, "nodes/*", node},
-    {node, "children/*", node},
-    {node, "mesh", mesh},
-    {node, "skin", skin},
-    {node, "camera", camera},
-
-    {mesh, "primitives/*/attributes/*", accessor},
-    {mesh, "primitives/*/indices", accessor},
-    {mesh, "primitives/*/material", material},
-    {mesh, "primitives/*/targets/*/*", accessor},
-
-    {material, "**/*Texture/index", texture},
-    {texture, "sampler", sampler},
-    {texture, "source", image},
-    {texture, "extensions/*/source", image},
-    {image, "bufferView", view},
-
-    {skin, "joints/*", node},
-    {skin, "skeleton", node},
-    {skin, "inverseBindMatrices", accessor},
-    {animation, "channels/*/target/node", node},
-    {animation, "samplers/*/input", accessor},
-    {animation, "samplers/*/output", accessor},
-
-    {accessor, "bufferView", view},
-    {accessor, "sparse/*/bufferView", view},
-    {view, "buffer", buffer},
-});
-
 /// The values that lead from an object to one inside it.
 using JsonPath = std::vector<const Json*>;
 
-/// An `IndexPlace`, ready for matching.
+/// The way from an object to the indices of one member, ready for matching.
 struct Pattern {
-    Pattern(const IndexPlace& place, const Extension* of) : target(place.target), extension(of) {
-        for (std::string_view rest = place.path; !rest.empty();) {
-            std::string_view step = rest.substr(0, rest.find('/'));
-            rest.remove_prefix(std::min(rest.size(), step.size() + 1));
+    /// This one, continued by a member's name or path.
+    Pattern then(std::string_view path) const {
+        Pattern longer = *this;
+        while (!path.empty()) {
+            std::string_view step = path.substr(0, path.find('/'));
+            path.remove_prefix(std::min(path.size(), step.size() + 1));
             if (step.starts_with('?')) {
-                boundStep = steps.size();
+                longer.boundStep = longer.steps.size();
                 step.remove_prefix(1);
             }
-            positional = step == "#";
-            if (step == "**")
-                anyDepth = true;
-            else if (step == "@")
-                steps.insert(steps.end(), {"extensions", extension->name});
-            else
-                steps.push_back(positional ? "*" : step);
+            longer.positional = step == "#";
+            longer.steps.push_back(longer.positional ? "*" : step);
         }
+        return longer;
     }
 
     bool matches(const JsonPath& path) const {
@@ -73,8 +40,8 @@ struct Pattern {
         });
     }
 
-    Kind target;
-    const Extension* extension;
+    Kind target = root;
+    const Extension* extension = nullptr;
     std::vector<std::string_view> steps;
     std::optional<size_t> boundStep;
     bool anyDepth = false;
@@ -82,22 +49,68 @@ struct Pattern {
 };
 
 /// The patterns of each kind of owner.
-struct Index {
-    std::array<std::vector<Pattern>, kindCount + 1> patterns;
-
+class Index {
+public:
     Index() {
-        for (const IndexPlace& place : corePlaces)
-            add(place, nullptr);
+        // Conventions that every extension follows, unknown ones too.
+        add(material, {.target = texture, .steps = {"*Texture", "index"}, .anyDepth = true});
+        add(texture, {.target = image, .steps = {"extensions", "*", "source"}});
+        addMembers(root, rootSchema, {});
         for (const Extension& extension : knownExtensions())
-            for (const IndexPlace& place : extension.indices)
-                add(place, &extension);
+            for (const Addition& addition : extension.additions)
+                addExtension(extension, addition);
     }
 
-    void add(const IndexPlace& place, const Extension* extension) {
-        for (size_t owner = 0; owner < patterns.size(); ++owner)
-            if (place.owner == anyKind || owner == static_cast<size_t>(place.owner))
-                patterns[owner].emplace_back(place, extension);
+    const std::vector<Pattern>& of(Kind owner) const { return patterns_[static_cast<size_t>(owner)]; }
+
+private:
+    /// Where objects that extensions may extend lie.
+    struct Site {
+        std::string_view name;
+        Kind owner;
+        Pattern way;
+    };
+
+    void add(Kind owner, Pattern pattern) { patterns_[static_cast<size_t>(owner)].push_back(std::move(pattern)); }
+
+    void addMembers(Kind owner, const Schema& schema, const Pattern& way) {
+        if (!way.extension)
+            sites_.push_back({schema.name, owner, way});
+        for (const Member& member : schema.members) {
+            if (member.form == Member::table) {
+                if (member.schema)
+                    addMembers(member.target, *member.schema, {.extension = way.extension});
+            } else if (member.schema ? !member.name.ends_with("Texture") : member.target != root) {
+                Pattern inner = way.then(member.name);
+                if (member.form != Member::single)
+                    inner.steps.insert(inner.steps.end(), member.form == Member::listOfDictionaries ? 2 : 1, "*");
+                inner.target = member.target;
+                if (member.schema)
+                    addMembers(owner, *member.schema, inner);
+                else
+                    add(owner, std::move(inner));
+            }
+        }
     }
+
+    void addExtension(const Extension& extension, const Addition& addition) {
+        const auto addAt = [&](Kind owner, Pattern way) {
+            way.extension = &extension;
+            way.steps.insert(way.steps.end(), {"extensions", extension.name});
+            addMembers(owner, addition.schema(), way);
+        };
+        if (std::ranges::any_of(addition.members, &Member::countsAnywhere)) {
+            for (size_t owner = 0; owner < patterns_.size(); ++owner)
+                addAt(static_cast<Kind>(owner), {.anyDepth = true});
+        } else {
+            for (const Site& site : sites_)
+                if (isAmong(site.name, addition.owners))
+                    addAt(site.owner, site.way);
+        }
+    }
+
+    std::array<std::vector<Pattern>, kindCount + 1> patterns_;
+    std::vector<Site> sites_;
 };
 
 const Index& index() {
@@ -128,7 +141,7 @@ std::vector<uint32_t> numbersIn(const Json& top, const std::function<bool(const 
 
 class Search {
 public:
-    Search(Kind kind, const Json& object) : patterns_(index().patterns[static_cast<size_t>(kind)]), object_(object) {
+    Search(Kind kind, const Json& object) : patterns_(index().of(kind)), object_(object) {
         path_.reserve(12);
         visit(object);
     }
@@ -187,7 +200,8 @@ private:
 
     void match(const Json& value) {
         const Pattern* pattern = findPattern(false);
-        if (!pattern || (value.number() < 0 && pattern->extension && pattern->extension->negativeIndexIsNone))
+        if (!pattern ||
+            (value.number() < 0 && pattern->extension && pattern->extension->has(Extension::negativeIndexIsNone)))
             return;
         if (pattern->target == anyKind) {
             if (const auto pointer = splitPointer(value.string()))

@@ -1,250 +1,98 @@
 #pragma once
 
-#include "libscene/core/gltf/fields.h"
-#include "libscene/core/gltf/references.h"
+#include "libscene/core/gltf/kinds.h"
 
-// The JSON members behind the fields of each row. Materials are in material_schema.h, and nodes in node_json.cpp.
+#include <initializer_list>
+
+// The terms in which glTF is described: its own objects in core_objects.cpp, and each extension in extensions.cpp.
+// References, defaults, the places of arrays, placeholders and the validator's schema all come from those two.
 namespace scene::gltf {
 
-void describe(FieldsOf<Stage> auto& io) {
-    io.field("name", &Stage::name);
-    io.field("nodes", &Stage::roots);
-    io.group("extensions", [&] { io.group("KHR_audio_emitter", [&] { io.field("emitters", &Stage::emitters); }); });
-}
+/// As a target: what the string there, a JSON pointer, leads to.
+inline constexpr auto anyKind = static_cast<Kind>(UINT8_MAX);
+/// As a target: a node, for the sake of its mesh.
+inline constexpr auto meshNode = static_cast<Kind>(UINT8_MAX - 1);
 
-template <FieldsOf<Buffer> Io>
-void describe(Io& io) {
-    io.field("name", &Buffer::name);
-    io.field("uri", &Buffer::data);
-    io.required("byteLength", &Buffer::size);
-    bool khronos = false;
-    if constexpr (!Io::reading)
-        for (const std::string& name : io.context.scene->requiredExtensions)
-            khronos = khronos || name == "KHR_meshopt_compression";
-    io.group("extensions", [&] {
-        io.group(io.has("KHR_meshopt_compression", khronos) ? "KHR_meshopt_compression" : "EXT_meshopt_compression",
-                 [&] { io.field("fallback", &Buffer::fallback); });
-    });
-}
+struct Schema;
 
-template <FieldsOf<MeshoptStream> Io>
-void describe(Io& io, bool khronos) {
-    io.required("buffer", &MeshoptStream::buffer);
-    io.field("byteOffset", &MeshoptStream::offset);
-    io.required("byteLength", &MeshoptStream::size);
-    io.required("byteStride", &MeshoptStream::stride);
-    io.required("count", &MeshoptStream::count);
-    io.word("mode", &MeshoptStream::mode, {"ATTRIBUTES", "TRIANGLES", "INDICES"}, true);
-    io.word("filter", &MeshoptStream::filter, {"NONE", "OCTAHEDRAL", "QUATERNION", "EXPONENTIAL", "COLOR"});
-    if constexpr (Io::reading)
-        io.row.khronos = khronos;
-}
+/// What one member of an object may hold.
+struct Member {
+    enum Type : uint8_t { boolean, integer, number, text, index, object };
+    /// A table is the array of all the objects of the kind `target`.
+    enum Form : uint8_t { single, list, dictionary, listOfDictionaries, table };
 
-void describe(FieldsOf<BufferView> auto& io) {
-    io.field("name", &BufferView::name);
-    io.required("buffer", &BufferView::buffer);
-    io.field("byteOffset", &BufferView::offset);
-    io.required("byteLength", &BufferView::size);
-    io.field("byteStride", &BufferView::stride);
-    io.field("target", &BufferView::target);
-    io.group("extensions", [&] {
-        const bool khronos = io.has("KHR_meshopt_compression", io.row.meshopt && io.row.meshopt->khronos);
-        io.object(khronos ? "KHR_meshopt_compression" : "EXT_meshopt_compression", &BufferView::meshopt, khronos);
-    });
-}
+    /// In an extension that is not validated it may be a path, where `*` is any name or element and `*Shader` any name
+    /// that ends so. A last `#` is an element whose position is the index. A step that starts with `?` binds weakly: it
+    /// does not keep its target alive, and when the target goes, so does that part.
+    std::string_view name;
+    Type type = number;
+    Form form = single;
+    /// What an index points into. The root stands for nothing, or for something inside the same object.
+    Kind target = Kind::root;
+    /// Of a list. Zero for any but none.
+    uint8_t length = 0;
+    bool isRequired = false;
+    bool excludesLeast = false;
+    /// Whether its index counts wherever its extension turns up, even where that does not belong.
+    bool countsAnywhere = false;
+    /// Of an object, or of a table's objects if anything is known of them.
+    const Schema* schema = nullptr;
 
-void describe(FieldsOf<Sparse> auto& io) {
-    io.required("count", &Sparse::count);
-    io.group("indices", [&] {
-        io.required("bufferView", &Sparse::indexView);
-        io.field("byteOffset", &Sparse::indexOffset);
-        io.required("componentType", &Sparse::indexComponent);
-    });
-    io.group("values", [&] {
-        io.required("bufferView", &Sparse::valueView);
-        io.field("byteOffset", &Sparse::valueOffset);
-    });
-}
+    double least = -infinity;
+    double most = infinity;
+    /// The values that are known, with spaces between them. Empty for any.
+    std::string_view words;
+    /// As canonical JSON, but a string without its quotes. Empty for none.
+    std::string_view defaultValue;
+    /// A member that must stand beside this one.
+    std::string_view companion;
 
-template <FieldsOf<Accessor> Io>
-void describe(Io& io) {
-    io.field("name", &Accessor::name);
-    io.field("bufferView", &Accessor::view);
-    io.field("byteOffset", &Accessor::offset);
-    io.required("componentType", &Accessor::component);
-    io.field("normalized", &Accessor::normalized);
-    io.required("count", &Accessor::count);
-    if (!io.word("type", &Accessor::type, {"SCALAR", "VEC2", "VEC3", "VEC4", "MAT2", "MAT3", "MAT4"}, true))
-        throw Error(At("/type"), "must be SCALAR, VEC2 to VEC4, or MAT2 to MAT4");
-    io.field("min", &Accessor::min);
-    io.field("max", &Accessor::max);
-    io.object("sparse", &Accessor::sparse);
-}
+    template <class T>
+    constexpr Member with(T Member::* field, T value) const {
+        Member changed = *this;
+        changed.*field = value;
+        return changed;
+    }
+    consteval Member required() const { return with(&Member::isRequired, true); }
+    consteval Member beside(std::string_view other) const { return with(&Member::companion, other); }
+    consteval Member from(double value) const { return with(&Member::least, value); }
+    consteval Member above(double value) const { return from(value).with(&Member::excludesLeast, true); }
+    consteval Member to(double value) const { return with(&Member::most, value); }
+    consteval Member among(std::string_view known) const { return with(&Member::words, known); }
+    consteval Member as(Form wanted) const { return with(&Member::form, wanted); }
+    consteval Member times(uint8_t count) const { return as(list).with(&Member::length, count); }
+    consteval Member byDefault(std::string_view value) const { return with(&Member::defaultValue, value); }
+    consteval Member anywhere() const { return with(&Member::countsAnywhere, true); }
 
-void describe(FieldsOf<VariantMapping> auto& io) {
-    io.required("material", &VariantMapping::material);
-    io.always("variants", &VariantMapping::variants);
-}
+    bool isDefault(std::string_view canonicalJson) const;
+};
 
-void describe(FieldsOf<DracoStream> auto& io) {
-    io.required("bufferView", &DracoStream::view);
-    io.required("attributes", &DracoStream::attributes);
-}
+/// A type of object. Each may also hold extras and extensions.
+struct Schema {
+    /// What extensions call it. Empty if none can extend it.
+    std::string_view name;
+    std::initializer_list<Member> members;
+    /// The smallest valid object, which holds the place of a removed one while indices are pinned. The writer makes
+    /// those that need other objects or bytes.
+    std::string_view placeholder = "{}";
 
-template <FieldsOf<Primitive> Io>
-void describe(Io& io) {
-    io.always("attributes", &Primitive::attributes);
-    io.field("indices", &Primitive::indices);
-    io.field("mode", &Primitive::mode);
-    io.field("material", &Primitive::material);
-    io.field("targets", &Primitive::targets);
-    io.group("extensions", [&] {
-        io.group("KHR_materials_variants", [&] { io.list("mappings", &Primitive::variants); });
-        io.object("KHR_draco_mesh_compression", &Primitive::draco);
-    });
-    io.extras([&] { io.stored([&] { io.field("inherits", &Primitive::inherits); }); });
-    if constexpr (Io::reading)
-        io.row.foreign = holdsOthers(io.json()["extras"], {"libscene"}) ||
-                         holdsOthers(io.json()["extensions"], {"KHR_materials_variants", "KHR_draco_mesh_compression"});
-}
+    /// Null if there is no such member.
+    const Member* find(std::string_view key) const {
+        const Member* found = std::ranges::find(members, key, &Member::name);
+        return found == members.end() ? nullptr : found;
+    }
+};
 
-template <FieldsOf<Mesh> Io>
-void describe(Io& io) {
-    io.field("name", &Mesh::name);
-    io.list("primitives", &Mesh::primitives);
-    io.field("weights", &Mesh::weights);
-    if constexpr (Io::reading)
-        io.row.foreign = holdsOthers(io.json()["extras"], {}) || holdsOthers(io.json()["extensions"], {});
-}
+/// A file's top-level object, from which all others of glTF's own are reached.
+extern const Schema rootSchema;
+extern const Schema textureInfo;
+extern const Schema normalTextureInfo;
+extern const Schema occlusionTextureInfo;
 
-void describe(FieldsOf<Variant> auto& io) {
-    io.always("name", &Variant::name);
-}
+/// Null for a kind whose objects nothing is known of.
+const Schema* schemaOf(Kind kind);
 
-void describe(FieldsOf<Skin> auto& io) {
-    io.field("name", &Skin::name);
-    io.required("joints", &Skin::joints);
-    io.field("skeleton", &Skin::skeleton);
-    io.field("inverseBindMatrices", &Skin::inverseBindMatrices);
-}
-
-void describe(FieldsOf<Curve> auto& io) {
-    io.required("input", &Curve::times);
-    io.required("output", &Curve::values);
-    io.word("interpolation", &Curve::interpolation, {"LINEAR", "STEP", "CUBICSPLINE"});
-}
-
-/// Sets the node and property of a channel whose pointer leads into a node.
-void resolvePointer(Channel& channel);
-/// A channel's pointer, with its node's present index.
-std::string currentPointer(const Channel& channel);
-
-template <FieldsOf<Channel> Io>
-void describe(Io& io) {
-    io.required("sampler", &Channel::curve);
-    io.group("target", [&] {
-        if constexpr (!Io::reading) {
-            if (!io.row.pointer.empty()) {
-                io.json.member("path", "pointer").key("extensions").beginObject().key("KHR_animation_pointer");
-                io.json.beginObject().member("pointer", currentPointer(io.row)).endObject().endObject();
-                return;
-            }
-        }
-        io.field("node", &Channel::node);
-        io.word("path", &Channel::property, {"translation", "rotation", "scale", "weights"});
-        io.group("extensions",
-                 [&] { io.group("KHR_animation_pointer", [&] { io.field("pointer", &Channel::pointer); }); });
-    });
-    if constexpr (Io::reading)
-        resolvePointer(io.row);
-}
-
-void describe(FieldsOf<Animation> auto& io) {
-    io.field("name", &Animation::name);
-    io.list("channels", &Animation::channels);
-    io.list("samplers", &Animation::curves);
-}
-
-void describe(FieldsOf<Perspective> auto& io) {
-    io.always("yfov", &Perspective::yFov);
-    io.field("aspectRatio", &Perspective::aspectRatio);
-    io.always("znear", &Perspective::zNear);
-    io.field("zfar", &Perspective::zFar);
-}
-
-void describe(FieldsOf<Orthographic> auto& io) {
-    io.always("xmag", &Orthographic::xMag);
-    io.always("ymag", &Orthographic::yMag);
-    io.always("znear", &Orthographic::zNear);
-    io.always("zfar", &Orthographic::zFar);
-}
-
-template <FieldsOf<Camera> Io>
-void describe(Io& io) {
-    io.field("name", &Camera::name);
-    if constexpr (!Io::reading)
-        io.json.member("type", io.row.orthographic ? "orthographic" : "perspective");
-    if (io.has("orthographic", io.row.orthographic.has_value()))
-        io.object("orthographic", &Camera::orthographic);
-    else
-        io.object("perspective", &Camera::perspective);
-    if constexpr (Io::reading)
-        if (!io.row.orthographic && !io.row.perspective)
-            io.row.perspective.emplace();
-}
-
-void describe(FieldsOf<Light> auto& io) {
-    io.field("name", &Light::name);
-    io.word("type", &Light::type, {"directional", "point", "spot"}, true);
-    io.field("color", &Light::color);
-    io.field("intensity", &Light::intensity);
-    io.field("range", &Light::range);
-    const auto cone = [&] {
-        io.field("innerConeAngle", &Light::innerConeAngle);
-        io.field("outerConeAngle", &Light::outerConeAngle);
-    };
-    if (io.row.type == LightType::spot)
-        io.group("spot", cone, true);
-}
-
-template <class Io>
-    requires MediaRow<typename Io::Row>
-void describe(Io& io) {
-    using Media = typename Io::Row;
-    if constexpr (requires { &Media::name; })
-        io.field("name", &Media::name);
-    io.field("uri", &Media::data);
-    io.field("bufferView", &Media::view);
-    io.field("mimeType", &Media::mimeType);
-}
-
-void describe(FieldsOf<Sound> auto& io) {
-    io.field("name", &Sound::name);
-    io.field("audio", &Sound::audio);
-    io.field("gain", &Sound::gain);
-    io.field("playbackRate", &Sound::playbackRate);
-    io.field("loop", &Sound::loop);
-    // Earlier drafts of the extension spell it with a capital.
-    io.field(io.has("autoPlay", false) ? "autoPlay" : "autoplay", &Sound::autoplay);
-}
-
-void describe(FieldsOf<Emitter> auto& io) {
-    io.field("name", &Emitter::name);
-    io.word("type", &Emitter::type, {"global", "positional"}, true);
-    io.field("gain", &Emitter::gain);
-    io.field("sources", &Emitter::sounds);
-    const auto positional = [&] {
-        io.word("shapeType", &Emitter::shape, {"omnidirectional", "cone"});
-        io.field("coneInnerAngle", &Emitter::coneInnerAngle);
-        io.field("coneOuterAngle", &Emitter::coneOuterAngle);
-        io.field("coneOuterGain", &Emitter::coneOuterGain);
-        io.word("distanceModel", &Emitter::distanceModel, {"linear", "inverse", "exponential"});
-        io.field("maxDistance", &Emitter::maxDistance);
-        io.field("refDistance", &Emitter::refDistance);
-        io.field("rolloffFactor", &Emitter::rolloffFactor);
-    };
-    if (io.row.type == EmitterType::positional)
-        io.group("positional", positional, true);
-}
+/// Whether `word` is one of the `words` between spaces.
+bool isAmong(std::string_view word, std::string_view words);
 
 } // namespace scene::gltf

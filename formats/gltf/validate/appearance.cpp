@@ -109,7 +109,7 @@ void checkLight(const Cursor& light) {
 
 } // namespace
 
-void checkLooks(const Document& document) {
+void checkAppearance(const Document& document) {
     document.forEach(Kind::material, [&](const Cursor& material) { checkMaterial(document, material); });
     document.forEach(Kind::camera, checkCamera);
     document.forEach(Kind::light, checkLight);
@@ -117,25 +117,20 @@ void checkLooks(const Document& document) {
 
 MaterialNeeds needsOf(const Document& document, const Json& material) {
     MaterialNeeds needs{.hasNormalTexture = material["normalTexture"].isObject()};
-    const auto addTextures = [&](const Json& object, const Shape* shape) {
-        if (shape == nullptr)
-            return;
-        for (const Property& property : shape->properties)
-            if (const Json& use = object[property.name]; property.name.ends_with("Texture") && use.isObject()) {
-                needs.texCoords.emplace_back(property.name, texCoordOf(document, use));
+    const auto addTextures = [&](const Json& object, const Schema& schema) {
+        for (const Member& member : schema.members)
+            if (const Json& use = object[member.name]; member.name.ends_with("Texture") && use.isObject()) {
+                needs.texCoords.emplace_back(member.name, texCoordOf(document, use));
                 needs.tangents =
-                    needs.tangents || property.shapeName == "normalInfo" || property.name == "anisotropyTexture";
+                    needs.tangents || member.schema == &normalTextureInfo || member.name == "anisotropyTexture";
             }
     };
-    static const Shape& shape = *shapeOf(Kind::material);
-    addTextures(material, &shape);
-    for (const Property& property : shape.properties)
-        if (property.name == "pbrMetallicRoughness")
-            addTextures(material[property.name], property.shape);
-    for (const Json& extension : material["extensions"]) {
-        if (document.declares(extension.key()))
-            addTextures(extension, extensionShape(extension.key(), shape));
-    }
+    const Schema& schema = *schemaOf(Kind::material);
+    addTextures(material, schema);
+    addTextures(material["pbrMetallicRoughness"], *schema.find("pbrMetallicRoughness")->schema);
+    for (const Json& extension : material["extensions"])
+        if (const std::optional<Schema> added = checkedSchema(document, extension.key(), schema))
+            addTextures(extension, *added);
     return needs;
 }
 

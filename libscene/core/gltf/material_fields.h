@@ -3,10 +3,10 @@
 #include "libscene/core/gltf/fields.h"
 #include "libscene/core/gltf/references.h"
 
-// The JSON members behind the fields of materials and textures.
+// Which field of a material, a texture or a sampler each JSON member fills.
 namespace scene::gltf {
 
-void describe(FieldsOf<Sampler> auto& io) {
+void bindFields(FieldsOf<Sampler> auto& io) {
     io.field("name", &Sampler::name);
     io.field("magFilter", &Sampler::magFilter);
     io.field("minFilter", &Sampler::minFilter);
@@ -14,7 +14,7 @@ void describe(FieldsOf<Sampler> auto& io) {
     io.field("wrapT", &Sampler::wrapT);
 }
 
-void describe(FieldsOf<Texture> auto& io) {
+void bindFields(FieldsOf<Texture> auto& io) {
     io.field("name", &Texture::name);
     io.field("sampler", &Texture::sampler);
     io.field("source", &Texture::image);
@@ -24,7 +24,7 @@ void describe(FieldsOf<Texture> auto& io) {
     });
 }
 
-void describe(FieldsOf<TextureUse> auto& io, std::string_view amountKey = {}) {
+void bindFields(FieldsOf<TextureUse> auto& io, std::string_view amountKey = {}) {
     io.field("index", &TextureUse::texture);
     io.field("texCoord", &TextureUse::texCoord);
     if (!amountKey.empty())
@@ -39,7 +39,7 @@ void describe(FieldsOf<TextureUse> auto& io, std::string_view amountKey = {}) {
     });
 }
 
-void describe(FieldsOf<SpecularGlossiness> auto& io) {
+void bindFields(FieldsOf<SpecularGlossiness> auto& io) {
     io.field("diffuseFactor", &SpecularGlossiness::diffuse);
     io.object("diffuseTexture", &SpecularGlossiness::diffuseTexture);
     io.field("specularFactor", &SpecularGlossiness::specular);
@@ -48,7 +48,7 @@ void describe(FieldsOf<SpecularGlossiness> auto& io) {
 }
 
 template <FieldsOf<Material> Io>
-void describeExtensions(Io& io) {
+void bindExtensions(Io& io) {
     if constexpr (Io::reading)
         io.row.unlit = io.has("KHR_materials_unlit", false);
     else if (io.row.unlit)
@@ -93,7 +93,7 @@ void describeExtensions(Io& io) {
 }
 
 template <FieldsOf<Material> Io>
-void describe(Io& io) {
+void bindFields(Io& io) {
     io.field("name", &Material::name);
     io.group("pbrMetallicRoughness", [&] {
         io.field("baseColorFactor", &Material::baseColor);
@@ -109,7 +109,7 @@ void describe(Io& io) {
     io.word("alphaMode", &Material::alphaMode, {"OPAQUE", "MASK", "BLEND"});
     io.field("alphaCutoff", &Material::alphaCutoff);
     io.field("doubleSided", &Material::doubleSided);
-    io.group("extensions", [&] { describeExtensions(io); });
+    io.group("extensions", [&] { bindExtensions(io); });
     if constexpr (Io::reading) {
         for (const Json& extension : io.json()["extensions"])
             io.row.extensions.emplace_back(extension.key());
