@@ -11,6 +11,9 @@ reuse_precompiled_headers(scene-formats)
 target_link_libraries(scene-formats PUBLIC scene PRIVATE meshoptimizer::meshoptimizer PkgConfig::images PkgConfig::audio)
 # Loading Draco's shared library takes a sixth of a run on a small file.
 target_link_libraries(scene-formats PRIVATE $<IF:$<TARGET_EXISTS:draco::draco_static>,draco::draco_static,draco::draco>)
+# Only one source needs toml++'s definitions.
+target_link_libraries(scene-formats PRIVATE $<LINK_ONLY:PkgConfig::toml>)
+set_source_files_properties(ops/inspect/rule_file.cpp PROPERTIES COMPILE_OPTIONS "${toml_CFLAGS}")
 
 file(GLOB sources CONFIGURE_DEPENDS phong/*.cpp)
 add_library(scene-phong STATIC ${sources})

@@ -28,6 +28,3 @@ foreach(tool IN LISTS tools)
     install_manual(${tool} bash ${CMAKE_INSTALL_DATADIR}/bash-completion/completions ${tool})
     install_manual(${tool} zsh ${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions _${tool})
 endforeach()
-
-pkg_check_modules(toml REQUIRED IMPORTED_TARGET tomlplusplus)
-target_link_libraries(scene-validate PRIVATE PkgConfig::toml)

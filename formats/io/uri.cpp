@@ -3,7 +3,6 @@
 #include "libscene/base/error.h"
 
 #include <array>
-#include <charconv>
 #include <vector>
 
 namespace scene::gltf {
@@ -45,29 +44,6 @@ Bytes fromBase64(std::string_view text) {
 }
 
 } // namespace
-
-std::string percentDecoded(std::string_view uri) {
-    std::string text;
-    for (size_t i = 0; i < uri.size(); ++i) {
-        uint8_t code = 0;
-        const char* digits = uri.data() + i + 1;
-        const bool escaped =
-            uri[i] == '%' && i + 2 < uri.size() && std::from_chars(digits, digits + 2, code, 16).ptr == digits + 2;
-        text += escaped ? static_cast<char>(code) : uri[i];
-        i += escaped ? 2 : 0;
-    }
-    return text;
-}
-
-std::string percentEncoded(std::string_view path) {
-    std::string uri;
-    for (const char c : path) {
-        const bool plain = (base64Digits.find(c) != std::string_view::npos && c != '+') ||
-                           std::string_view("-._~").find(c) != std::string_view::npos;
-        uri += plain ? std::string(1, c) : fmt::format("%{:02X}", static_cast<uint8_t>(c));
-    }
-    return uri;
-}
 
 Bytes dataOf(std::string_view uri) {
     const size_t comma = uri.find(',');

@@ -3,7 +3,7 @@
 #include "formats/gltf/compress.h"
 #include "formats/gltf/gltf.h"
 #include "formats/image/image.h"
-#include "libscene/ops/materials/dedupe.h"
+#include "libscene/ops/materials.h"
 #include "libscene/query/collect.h"
 
 #include <algorithm>
@@ -47,7 +47,7 @@ CompileReport compileScene(Scene& scene, const CompileSceneOptions& options) {
     if (!options.keep.empty())
         steps.keep = selectNodes(scene, {options.keep});
 
-    gltf::dedupeMaterials(scene, {.only = ownMaterials(scene, branches)});
+    dedupeMaterials(scene, {.only = ownMaterials(scene, branches)});
     const bool wholeStage = options.selection.empty() && !options.marked;
     CompileReport report = wholeStage ? compileStage(scene, steps) : compileBranches(scene, branches, steps);
     if (options.marked && branches.empty())

@@ -49,7 +49,7 @@ CONFINED = {
     r"(cpl_|gdal|ogr_).*": ("formats/map/gdal/",),
     r"simdjson\.h": ("libscene/base/",),
     r"draco/.*|spng\.h|zlib\.h|turbojpeg\.h|webp/.*|stb_image\.h|sndfile\.hh?|AL/.*": ("formats/",),
-    r"toml\+\+/.*": ("formats/", "tools/scene-validate/"),
+    r"toml\+\+/.*": ("formats/ops/inspect/",),
     r"filesystem|[fi]o?stream|cstdio|stdio\.h|unistd\.h|fcntl\.h": ("formats/", "tools/"),
     r"CLI/.*|spdlog/.*": ("tools/common/",),
 }

@@ -10,7 +10,7 @@
 #include "libscene/edit/remove.h"
 #include "libscene/edit/reparent.h"
 #include "libscene/edit/unused.h"
-#include "libscene/ops/materials/dedupe.h"
+#include "libscene/ops/materials.h"
 #include "libscene/query/bounds.h"
 #include "libscene/query/collect.h"
 #include "libscene/query/stats.h"
@@ -42,7 +42,7 @@ void edit(Scene& scene, size_t choice) {
         case 2: extractBranches(scene, branch); break;
         case 3: detachBranches(scene, branch); break;
         case 4: moveBranches(scene, std::array{Move{branch.front(), translationMatrix({1, 2, 3})}}); break;
-        case 5: gltf::dedupeMaterials(scene, {.prune = true}); break;
+        case 5: dedupeMaterials(scene, {.prune = true}); break;
         default: removeUnused(scene);
     }
 }

@@ -1,7 +1,6 @@
 #include "formats/io/uri.h"
 #include "tools/common/text.h"
 #include "tools/scene-validate/reports.h"
-#include "tools/scene-validate/rules.h"
 
 namespace scene::validate {
 namespace {

@@ -1,18 +1,159 @@
+#include "formats/ops/inspect.h"
+#include "tools/common/depfile.h"
 #include "tools/common/tool.h"
-#include "tools/scene-validate/validation.h"
+#include "tools/scene-validate/reports.h"
+
+#include <algorithm>
 
 using namespace scene;
 using namespace scene::validate;
 
 namespace {
 
+bool isDocument(std::string_view format) {
+    return format == "junit" || format == "sarif";
+}
+
+/// Settles `run.format`: as stated, or by the name of the output.
+void chooseFormat(cli::Run& run) {
+    constexpr std::array<std::pair<std::string_view, std::string_view>, 3> byExtension{
+        {{".json", "json"}, {".sarif", "sarif"}, {".xml", "junit"}}};
+    for (const auto& [extension, format] : byExtension)
+        if (run.format.empty() && !run.json && lowerExtension(run.output) == extension)
+            run.format = format;
+    if (run.format == "json")
+        run.json = true;
+    else if (run.json && !run.format.empty())
+        throw Error("--json and --format {} cannot be used together", run.format);
+    else if (run.format.empty() && !run.json) // With a format, the batch puts no headings between the files.
+        run.format = "text";
+    else if (!run.json && run.format != "text" && run.format != "github" && !isDocument(run.format))
+        throw Error(At("--format"), "expected text, json, junit, sarif or github, not '{}'", run.format);
+}
+
+/// The tool's own options.
+struct Settings {
+    Rules rules;
+    std::string ruleFile;
+    std::string baseline;
+    bool updatesBaseline = false;
+    bool strict = false;
+    bool listsInfos = false;
+    std::string html;
+};
+
+/// One run over all the inputs: what they share, and what is written once they are done.
+class Validation {
+public:
+    /// Reads the rule files and the baseline. Throws Error if they, or the options, make no sense.
+    Validation(Settings settings, cli::Run& run);
+
+    /// For several jobs at once.
+    void check(cli::Job& job);
+    void finish(cli::Run& run);
+
+private:
+    std::string report(std::span<const Verdict> verdicts, std::string_view format) const;
+
+    Settings settings_;
+    /// By input, from rule files.
+    std::vector<Rules> rules_;
+    std::optional<Baseline> baseline_;
+    /// Whether the report is one document about all the inputs.
+    bool joined_ = false;
+    /// By input. Only `valid` is kept, unless a report needs more at the end.
+    std::vector<Verdict> verdicts_;
+    /// By input, for a new baseline. Nothing for one that could not be checked.
+    std::vector<std::optional<Issues>> recorded_;
+};
+
+Validation::Validation(Settings settings, cli::Run& run)
+    : settings_(std::move(settings)), verdicts_(run.inputs.size()), recorded_(run.inputs.size()) {
+    chooseFormat(run);
+    joined_ = isDocument(run.format) && run.outDir.empty();
+    run.readsInputs = false;
+    // `--html *.glb` is an easy slip.
+    for (const Path& report : {Path(settings_.html), run.output})
+        if (isSceneFile(report))
+            throw Error("{} is a scene's name; give the report another", report.native());
+    if (settings_.updatesBaseline && settings_.baseline.empty())
+        throw Error("--update-baseline needs --baseline FILE");
+    if (!settings_.baseline.empty())
+        baseline_.emplace(settings_.baseline, !settings_.updatesBaseline);
+
+    std::vector<Path> inputs;
+    for (const cli::Input& input : run.inputs)
+        inputs.push_back(input.path);
+    FoundRules found = findRules(inputs, settings_.ruleFile);
+    rules_ = std::move(found.byInput);
+    if (run.depfile == nullptr)
+        return;
+    for (const Path& path : found.files)
+        run.depfile->addSource(cli::Depfile::wholeRun, path);
+    if (baseline_ && !settings_.updatesBaseline)
+        run.depfile->addSource(cli::Depfile::wholeRun, settings_.baseline);
+}
+
+std::string Validation::report(std::span<const Verdict> verdicts, std::string_view format) const {
+    if (isDocument(format))
+        return (format == "junit" ? junitReport : sarifReport)(verdicts, settings_.listsInfos);
+    return (format == "github" ? githubReport : textReport)(verdicts.front(), settings_.listsInfos);
+}
+
+void Validation::check(cli::Job& job) {
+    const cli::Run& run = job.run;
+    InspectOptions options{
+        std::move(rules_[job.index]), job.read, run.stage, {run.select, run.exclude}, !settings_.html.empty()};
+    options.rules.add(settings_.rules);
+
+    Verdict& verdict = verdicts_[job.index];
+    try {
+        Inspection found = inspectFile(job.file, options);
+        job.notes.append(found.notes);
+        verdict = {.issues = std::move(found.issues), .thumbnail = std::move(found.thumbnail)};
+    } catch (const std::exception& error) {
+        // So that a report on all the inputs does not pass this one over.
+        verdict.issues = {{std::string(unreadableCode), Severity::error, "", error.what()}};
+        verdict.file = job.file;
+        throw;
+    }
+    verdict.file = job.file == "-" ? "stdin" : job.file;
+    if (settings_.updatesBaseline) {
+        recorded_[job.index] = verdict.issues;
+        verdict.accepted =
+            std::erase_if(verdict.issues, [](const Issue& each) { return each.severity != Severity::info; });
+    } else if (baseline_) {
+        verdict.accepted = baseline_->accept(job.file, verdict.issues);
+    }
+    verdict.valid = verdict.count(Severity::error) == 0 && !(settings_.strict && verdict.count(Severity::warning) > 0);
+    job.status = verdict.valid ? cli::done : cli::checkFailed;
+
+    if (run.json)
+        writeJsonReport(verdict, job.json);
+    else if (!joined_)
+        job.text = report({&verdict, 1}, run.format);
+    if (!joined_ && settings_.html.empty())
+        verdict = {.valid = verdict.valid};
+}
+
+void Validation::finish(cli::Run& run) {
+    if (joined_)
+        run.footing = report(verdicts_, run.format);
+    else if (run.format == "text" && run.outDir.empty() && verdicts_.size() > 1)
+        run.footing = tally(verdicts_) + '\n';
+    if (!settings_.html.empty())
+        writeFile(settings_.html, {Bytes::owning(htmlReport(verdicts_))});
+    if (!baseline_ || !settings_.updatesBaseline)
+        return;
+    for (size_t index = 0; index < recorded_.size(); ++index)
+        if (const std::optional<Issues>& issues = recorded_[index])
+            baseline_->record(run.inputs[index].path, *issues);
+    baseline_->save();
+}
+
 void addRuleOptions(cli::Command& command, Rules& rules) {
-    for (size_t index = 0; index < budgets().size(); ++index) {
-        const Budget& budget = budgets()[index];
-        const auto take = [&rules, &budget, index](const std::string& text) {
-            std::optional<Limit>& limit = rules.limits[index];
-            budget.parse(text, limit ? *limit : limit.emplace());
-        };
+    for (const BudgetSyntax& budget : budgetSyntaxes()) {
+        const auto take = [&rules, &budget](const std::string& text) { rules.addLimit(budget, text); };
         command.option(fmt::format("--{}", budget.key), std::string(budget.valueName), std::string(budget.help), take)
             .isRepeatable = budget.repeats;
     }

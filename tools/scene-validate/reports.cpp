@@ -3,7 +3,6 @@
 #include "formats/io/uri.h"
 #include "libscene/base/json.h"
 #include "tools/common/text.h"
-#include "tools/scene-validate/rules.h"
 
 #include <algorithm>
 #include <ranges>

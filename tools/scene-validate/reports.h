@@ -2,7 +2,7 @@
 
 #include "libscene/base/bytes.h"
 #include "libscene/base/json_writer.h"
-#include "libscene/ops/check/issue.h"
+#include "libscene/ops/check.h"
 
 // What was found, in each form that people and programs read. Names from scenes are escaped in each.
 namespace scene::validate {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "libscene/ops/check/issue.h"
+#include "libscene/ops/check.h"
 
 #include <algorithm>
 #include <array>

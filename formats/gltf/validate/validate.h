@@ -1,7 +1,7 @@
 #pragma once
 
 #include "formats/io/locator.h"
-#include "libscene/ops/check/issue.h"
+#include "libscene/ops/check.h"
 
 // Conformance to glTF 2.0 and its ratified extensions, with the codes and pointers of the Khronos validator.
 namespace scene::gltf {

@@ -1,13 +1,17 @@
-#include "libscene/ops/materials/dedupe.h"
-
 #include "libscene/core/gltf/header.h"
 #include "libscene/core/gltf/objects.h"
 #include "libscene/core/gltf/pins.h"
 #include "libscene/core/gltf/references.h"
 #include "libscene/edit/inherit.h"
+#include "libscene/ops/materials.h"
+#include "libscene/query/fingerprint.h"
+#include "libscene/query/image_uses.h"
 
-namespace scene::gltf {
+namespace scene {
 namespace {
+
+using namespace gltf;
+using Merge = DedupeReport::Merge;
 
 constexpr std::array mergedKinds{Kind::material, Kind::texture, Kind::sampler, Kind::image};
 /// The kinds of object that can refer to those.
@@ -30,7 +34,7 @@ std::set<Address> partsOf(const Scene& scene, std::span<const MaterialId> materi
         for (const TextureId id : texturesOf(scene.materials[material])) {
             const Texture& texture = scene.textures[id];
             parts.insert({{Kind::texture, id.index}, {Kind::sampler, texture.sampler.index}});
-            for (const ImageId image : {texture.image, texture.webp, texture.ktx2})
+            for (const ImageId image : imagesOf(texture))
                 parts.insert({Kind::image, image.index});
         }
     }
@@ -41,7 +45,7 @@ std::vector<Merge> findMerges(const Scene& scene, const DedupeOptions& options) 
     const std::set<Address> apart = distinguished(scene);
     const std::set<Address> chosen = options.only ? partsOf(scene, *options.only) : std::set<Address>();
     Identities identities;
-    Fingerprints fingerprints(scene, options.names, &identities);
+    Fingerprints fingerprints(scene, options.keepNames ? Names::counted : Names::ignored, &identities);
     std::vector<Merge> merges;
     for (const Kind kind : mergedKinds) {
         std::unordered_map<uint64_t, uint32_t> firsts;
@@ -52,7 +56,7 @@ std::vector<Merge> findMerges(const Scene& scene, const DedupeOptions& options) 
                     (options.only && !chosen.contains(address)))
                     continue;
                 if (const auto [first, isFirst] = firsts.emplace(fingerprints.of(address), address.index); !isFirst)
-                    merges.push_back({kind, address.index, first->second});
+                    merges.push_back({address, {kind, first->second}});
             }
         }
     }
@@ -68,8 +72,8 @@ void redirect(Scene& scene, std::span<const Merge> merges) {
     const Context context;
     std::map<Address, uint32_t> targets;
     for (const Merge& merge : merges) {
-        targets[{merge.kind, merge.from}] = merge.into;
-        giveUp(scene, {merge.kind, merge.from});
+        targets[merge.from] = merge.into.index;
+        giveUp(scene, merge.from);
     }
     const auto newIndex = [&](Address old) {
         const auto found = targets.find(old);
@@ -110,4 +114,4 @@ DedupeReport dedupeMaterials(Scene& scene, const DedupeOptions& options) {
     return report;
 }
 
-} // namespace scene::gltf
+} // namespace scene

@@ -1,9 +1,9 @@
 // The jobs that need neither Embree nor OpenAL, which take time to load.
 
-#include "formats/gltf/validate/validate.h"
 #include "formats/image/image.h"
 #include "formats/ops/branches.h"
 #include "formats/ops/compile.h"
+#include "formats/ops/inspect.h"
 #include "libscene/edit/extract.h"
 #include "libscene/edit/graft.h"
 #include "libscene/edit/inherit.h"
@@ -16,8 +16,7 @@
 #include "libscene/ops/boxlod.h"
 #include "libscene/ops/branches.h"
 #include "libscene/ops/diff.h"
-#include "libscene/ops/materials/dedupe.h"
-#include "libscene/ops/materials/swatches.h"
+#include "libscene/ops/materials.h"
 #include "libscene/query/collect.h"
 #include "libscene/query/stats.h"
 #include "scripts/benchmark/library/task.h"
@@ -49,19 +48,15 @@ void add(Task& task) {
 }
 
 void makeLibrary(Task& task) {
-    gltf::dedupeMaterials(task.scene);
-    std::vector<MaterialId> materials;
-    for (const MaterialUse& use : collectMaterials(task.scene, task.roots()))
-        materials.push_back(use.id);
-    Scene library = emptyScene();
-    addSwatches(library, Grafter(task.scene).copyMaterials(library, materials));
-    task.scene = std::move(library);
+    MaterialLibrary library;
+    library.add(task.scene);
+    task.scene = std::move(library).finish();
 }
 
 void countPixels(Task& task) {
     size_t pixels = 0;
-    for (const Used<ImageId>& image : collectObjects(task.scene, task.roots()).images)
-        if (const auto size = imageSize(bytesOf(task.scene, image.id)))
+    for (const ListedImage& image : listImages(task.scene))
+        if (const auto size = imageSize(image.bytes.value()))
             pixels += size_t{size->width} * size->height;
     task.report(pixels);
 }
@@ -89,15 +84,15 @@ int main(int argc, char** argv) {
         {"rename",
          [](Task& task) { renameNodes(task.scene, collectNodes(task.scene.nodes, task.roots()), {"*_*", "*-*"}); }},
         {"set", [](Task& task) { setExtras(task.scene, task.parts(), std::array{Extra("checked", "true")}); }},
-        {"list", [](Task& task) { task.report(collectMaterials(task.scene, task.roots()).size()); }},
-        {"dedupe", [](Task& task) { gltf::dedupeMaterials(task.scene); }},
-        {"assign", [](Task& task) { assignMaterial(task.scene, firstGroup, MaterialId(0), true); }},
+        {"list", [](Task& task) { task.report(listMaterials(task.scene).size()); }},
+        {"dedupe", [](Task& task) { dedupeMaterials(task.scene); }},
+        {"assign", [](Task& task) { assignMaterial(task.scene, firstGroup, {.material = "#0", .inherit = true}); }},
         {"library", makeLibrary},
         {"textures", countPixels},
         {"boxlod",
          [](Task& task) { addBoxLevels(task.scene, task.roots(), {.asOneObject = true, .decodeImage = decodeImage}); }},
         {"compile", [](Task& task) { compileScene(task.scene); }},
-        {"validate", [](Task& task) { task.report(gltf::validate(readFile(task.input), task.input, {}).size()); }},
+        {"validate", [](Task& task) { task.report(inspectFile(task.input, {}).issues.size()); }},
     };
     return run(jobs, {argv, static_cast<size_t>(argc)});
 }

@@ -1,19 +1,17 @@
-#include "tools/scene-validate/rules.h"
-
 #include "formats/gltf/validate/validate.h"
-#include "libscene/query/select.h"
+#include "formats/ops/inspect.h"
 
 #include <algorithm>
 
-namespace scene::validate {
+namespace scene {
 namespace {
 
 std::string codeOf(std::string_view rule) {
     std::vector<std::string_view> names = gltf::issueCodes();
-    names.insert(names.end(), {unreadableCode, missingCode});
+    names.insert(names.end(), {unreadableCode, missingResourceCode});
     if (std::ranges::find(names, rule) != names.end())
         return std::string(rule);
-    for (const Budget& budget : budgets()) {
+    for (const BudgetSyntax& budget : budgetSyntaxes()) {
         if (rule == budget.key || rule == budget.code())
             return budget.code();
         names.push_back(budget.key);
@@ -22,6 +20,13 @@ std::string codeOf(std::string_view rule) {
 }
 
 } // namespace
+
+void Rules::addLimit(const BudgetSyntax& budget, const std::string& text) {
+    Budgets trial;
+    budget.parse({text}, trial);
+    std::optional<std::vector<std::string>>& texts = limits[&budget];
+    (texts ? *texts : texts.emplace()).push_back(text);
+}
 
 void Rules::setSeverity(std::string_view rule, std::string_view level) {
     const auto* found = std::ranges::find(severityNames, toLower(level));
@@ -39,15 +44,13 @@ void Rules::add(const Rules& later) {
         severities[code] = severity;
 }
 
-std::vector<std::pair<const Budget*, const Limit*>> Rules::active() const {
-    std::vector<std::pair<const Budget*, const Limit*>> found;
-    for (const auto& [index, limit] : limits) {
-        const Budget& budget = budgets()[index];
-        if (const auto severity = severities.find(budget.code());
-            limit && (severity == severities.end() || severity->second))
-            found.emplace_back(&budget, &*limit);
-    }
-    return found;
+std::optional<Budgets> Rules::budgets() const {
+    std::optional<Budgets> active;
+    for (const auto& [budget, texts] : limits)
+        if (const auto stated = severities.find(budget->code());
+            texts && (stated == severities.end() || stated->second))
+            budget->parse(*texts, active ? *active : active.emplace());
+    return active;
 }
 
 void Rules::grade(Issues& issues) const {
@@ -62,9 +65,4 @@ void Rules::grade(Issues& issues) const {
     issues = std::move(graded);
 }
 
-Path seenFrom(const Path& folder, const Path& path) {
-    const Path here = std::filesystem::current_path();
-    return (here / path).lexically_normal().lexically_relative((here / folder).lexically_normal());
-}
-
-} // namespace scene::validate
+} // namespace scene

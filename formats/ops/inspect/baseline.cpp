@@ -1,11 +1,11 @@
-#include "tools/scene-validate/baseline.h"
-
+#include "formats/ops/inspect.h"
+#include "formats/ops/inspect/paths.h"
 #include "libscene/base/json_place.h"
-#include "tools/scene-validate/rules.h"
+#include "libscene/base/json_writer.h"
 
 #include <algorithm>
 
-namespace scene::validate {
+namespace scene {
 namespace {
 
 constexpr int version = 1;
@@ -93,4 +93,4 @@ void Baseline::save() const {
     writeFile(path_, {Bytes::owning(fmt::format("{{\"version\":{},\"findings\":[{}\n]}}\n", version, lines))});
 }
 
-} // namespace scene::validate
+} // namespace scene

@@ -1,10 +1,12 @@
-#include "libscene/ops/materials/swatches.h"
-
 #include "libscene/edit/build.h"
+#include "libscene/edit/graft.h"
+#include "libscene/ops/materials/scope.h"
 #include "libscene/picture/lettering.h"
+#include "libscene/query/fingerprint.h"
 
 #include <cmath>
 #include <numbers>
+#include <unordered_set>
 
 namespace scene {
 namespace {
@@ -21,13 +23,13 @@ Primitive addBall(Scene& scene) {
         for (uint32_t segment = 0; segment <= segments; ++segment) {
             const Vec2 uv(static_cast<double>(segment) / segments, static_cast<double>(ring) / rings);
             // The middle of a texture faces +Z.
-            const double around = (2 * uv.x - 1) * std::numbers::pi;
-            const double down = uv.y * std::numbers::pi;
-            ball.normals.emplace_back(std::sin(down) * std::sin(around), std::cos(down),
-                                      std::sin(down) * std::cos(around));
+            const double longitude = (2 * uv.x - 1) * std::numbers::pi;
+            const double polar = uv.y * std::numbers::pi;
+            ball.normals.emplace_back(std::sin(polar) * std::sin(longitude), std::cos(polar),
+                                      std::sin(polar) * std::cos(longitude));
             ball.positions.push_back(ball.normals.back() * radius);
             ball.texCoords.emplace_back(uv);
-            tangents.emplace_back(std::cos(around), 0, -std::sin(around), 1);
+            tangents.emplace_back(std::cos(longitude), 0, -std::sin(longitude), 1);
             const uint32_t here = ring * (segments + 1) + segment;
             const uint32_t below = here + segments + 1;
             if (ring > 0 && ring < rings && segment < segments)
@@ -52,10 +54,10 @@ Vertices label(std::string_view text) {
     Vertices quads;
     for (const auto& [from, to] : textStrokes(text, height)) {
         const Vec2f along = (from == to ? Vec2f(1, 0) : glm::normalize(to - from)) * height * 0.04F;
-        const Vec2f across(along.y, -along.x);
+        const Vec2f sideways(along.y, -along.x);
         const auto first = static_cast<uint32_t>(quads.positions.size());
         for (const Vec2f& point :
-             {from - along - across, to + along - across, to + along + across, from - along + across})
+             {from - along - sideways, to + along - sideways, to + along + sideways, from - along + sideways})
             quads.positions.emplace_back(corner.x + point.x, corner.y - point.y, 0);
         quads.indices.insert(quads.indices.end(), {first, first + 1, first + 2, first, first + 2, first + 3});
     }
@@ -63,8 +65,7 @@ Vertices label(std::string_view text) {
     return quads;
 }
 
-} // namespace
-
+/// The lettering is geometry, so no further material or texture is added.
 void addSwatches(Scene& scene, std::span<const MaterialId> materials) {
     Primitive ball = addBall(scene);
     const auto columns = static_cast<size_t>(std::ceil(std::sqrt(materials.size())));
@@ -79,6 +80,57 @@ void addSwatches(Scene& scene, std::span<const MaterialId> materials) {
         const Transform local(Trs{.translation = Vec3(place.x, -place.y, 0)});
         scene.nodes.link(scene.nodes.add(name, local, scene.meshes.add(std::move(mesh))), {});
     }
+}
+
+/// A material is taken from a library by its name, so each gets its own.
+void nameApart(Scene& scene, std::span<const MaterialId> materials) {
+    std::unordered_set<std::string> taken;
+    for (const MaterialId id : materials)
+        taken.insert(scene.materials[id].name);
+    std::unordered_map<std::string, size_t> counts{{"", 1}};
+    for (const MaterialId id : materials) {
+        const std::string base = scene.materials[id].name;
+        if (size_t& count = counts[base]; count++ > 0) {
+            std::string& name = scene.materials.edit(id).name;
+            while (!taken.insert(name = fmt::format("{}_{}", base.empty() ? "material" : base, count)).second)
+                ++count;
+        }
+    }
+}
+
+} // namespace
+
+struct MaterialLibrary::State {
+    Scene scene = emptyScene();
+    std::vector<MaterialId> materials;
+    gltf::Identities identities;
+    std::unordered_set<uint64_t> seen;
+};
+
+MaterialLibrary::MaterialLibrary() : state_(std::make_unique<State>()) {}
+MaterialLibrary::~MaterialLibrary() = default;
+
+size_t MaterialLibrary::add(const Scene& scene, const MaterialScope& scope) {
+    gltf::Fingerprints fingerprints(scene, gltf::Names::ignored, &state_->identities);
+    std::vector<MaterialId> fresh;
+    for (const MaterialUse& use : materialsIn(scene, scope)) {
+        for (const ImageId image : storedImagesOf(scene, use.id))
+            bytesOf(scene, image); // A missing image is this scene's error, not the library's.
+        if (state_->seen.insert(fingerprints.of({gltf::Kind::material, use.id.index})).second)
+            fresh.push_back(use.id);
+    }
+    for (const MaterialId copy : Grafter(scene).copyMaterials(state_->scene, fresh))
+        state_->materials.push_back(copy);
+    return fresh.size();
+}
+
+Scene MaterialLibrary::finish() && {
+    if (state_->materials.empty())
+        throw CheckFailed("the inputs have no materials");
+    nameApart(state_->scene, state_->materials);
+    addSwatches(state_->scene, state_->materials);
+    dedupeMaterials(state_->scene);
+    return std::move(state_->scene);
 }
 
 } // namespace scene

@@ -1,11 +1,11 @@
-#include "libscene/query/select.h"
-#include "tools/scene-validate/rules.h"
+#include "formats/ops/inspect.h"
+#include "formats/ops/inspect/paths.h"
 
 #include <toml++/toml.h>
 
 #include <algorithm>
 
-namespace scene::validate {
+namespace scene {
 namespace {
 
 /// Runs `work`, and puts the key's line before what it throws.
@@ -39,36 +39,35 @@ std::vector<std::string> textsOf(const toml::node& value) {
     return texts;
 }
 
-std::optional<Limit> limitOf(const Budget& budget, const toml::node& value) {
+void readLimit(Rules& rules, const BudgetSyntax& budget, const toml::node& value) {
     const toml::value<bool>* onOrOff = value.as_boolean();
+    auto& texts = rules.limits[&budget];
     if (onOrOff != nullptr && !onOrOff->get())
-        return std::nullopt;
-    Limit limit;
-    if (budget.valueName.empty()) {
-        if (onOrOff == nullptr)
-            throw Error("expected true or false");
-        return limit;
-    }
+        return;
+    if (budget.valueName.empty() && onOrOff == nullptr)
+        throw Error("expected true or false");
     // Only a vector is written as an array, unless the budget repeats.
     if (value.is_array() && !budget.repeats && budget.valueName.find(',') == std::string_view::npos)
         throw Error("expected one value, not an array");
-    std::string joined;
-    for (const std::string& text : textsOf(value)) {
-        if (budget.repeats)
-            budget.parse(text, limit);
-        joined += (joined.empty() ? "" : ",") + text;
+    if (budget.valueName.empty()) {
+        texts.emplace();
+    } else if (budget.repeats) {
+        texts = textsOf(value);
+    } else {
+        std::string joined;
+        for (const std::string& text : textsOf(value))
+            joined += (joined.empty() ? "" : ",") + text;
+        rules.addLimit(budget, joined);
     }
-    if (!budget.repeats)
-        budget.parse(joined, limit);
-    return limit;
 }
 
-size_t findBudget(std::string_view key, std::string_view ownKey) {
+const BudgetSyntax& findBudget(std::string_view key, std::string_view ownKey) {
     std::vector<std::string_view> keys;
-    for (const Budget& budget : budgets())
+    for (const BudgetSyntax& budget : budgetSyntaxes()) {
+        if (budget.key == key)
+            return budget;
         keys.push_back(budget.key);
-    if (const auto found = std::ranges::find(keys, key); found != keys.end())
-        return found - keys.begin();
+    }
     keys.insert(keys.end(), {"severity", ownKey});
     throw Error("there is no such key{}", suggestion(key, keys));
 }
@@ -84,8 +83,7 @@ Rules rulesOf(const toml::table& table, std::string_view ownKey) {
             atKey(entry.first, [&] {
                 if (entry.first == "severity")
                     throw Error("expected a table, [severity]");
-                const size_t index = findBudget(entry.first.str(), ownKey);
-                rules.limits[index] = limitOf(budgets()[index], entry.second);
+                readLimit(rules, findBudget(entry.first.str(), ownKey), entry.second);
             });
         }
     }
@@ -111,7 +109,23 @@ bool matchesPath(const std::string& glob, const Path& path) {
     return std::find(reached.begin(), reached.end(), true) != reached.end();
 }
 
-} // namespace
+class RuleFile {
+public:
+    explicit RuleFile(const Path& path);
+
+    /// With the overrides whose paths match `input`, in their order.
+    Rules rulesFor(const Path& input) const;
+
+private:
+    struct Override {
+        std::vector<std::string> globs;
+        Rules rules;
+    };
+
+    Path folder_;
+    Rules common_;
+    std::vector<Override> overrides_;
+};
 
 RuleFile::RuleFile(const Path& path) : folder_(path.parent_path()) {
     try {
@@ -149,4 +163,31 @@ Rules RuleFile::rulesFor(const Path& input) const {
     return rules;
 }
 
-} // namespace scene::validate
+/// Reads it into `known`, unless it is there. Null if there is none.
+const RuleFile* nearestRuleFile(const Path& start, std::map<Path, RuleFile>& known) {
+    for (Path folder = (std::filesystem::current_path() / start).lexically_normal();; folder = folder.parent_path()) {
+        const Path file = seenFrom(".", folder / "scene-validate.toml");
+        if (std::error_code ignored; known.contains(file) || std::filesystem::is_regular_file(file, ignored))
+            return &known.try_emplace(file, file).first->second;
+        if (!folder.has_relative_path())
+            return nullptr;
+    }
+}
+
+} // namespace
+
+FoundRules findRules(std::span<const Path> inputs, const Path& ruleFile) {
+    std::map<Path, RuleFile> known;
+    const RuleFile* stated = ruleFile.empty() ? nullptr : &known.try_emplace(ruleFile, ruleFile).first->second;
+    FoundRules found;
+    for (const Path& input : inputs) {
+        const RuleFile* file = stated != nullptr ? stated : nearestRuleFile(input.parent_path(), known);
+        file = file != nullptr ? file : nearestRuleFile(".", known);
+        found.byInput.push_back(file != nullptr ? file->rulesFor(input) : Rules());
+    }
+    for (const auto& entry : known)
+        found.files.push_back(entry.first);
+    return found;
+}
+
+} // namespace scene

@@ -1,16 +1,16 @@
-#include "libscene/render/footprint.h"
+#include "libscene/render/gpu_memory.h"
 
 #include <algorithm>
 
 namespace scene {
 
-uint64_t textureBytes(PixelSize size, uint32_t bytesPerPixel) {
+uint64_t textureBytes(PixelSize size, std::span<const std::byte> encoded) {
     uint64_t pixels = size.area();
     while (size.area() > 1) {
         size = {std::max(size.width / 2, 1U), std::max(size.height / 2, 1U)};
         pixels += size.area();
     }
-    return pixels * bytesPerPixel;
+    return pixels * (asText(encoded).starts_with("\xABKTX 20") ? 1 : 4);
 }
 
 uint64_t geometryBytes(const Scene& scene, const UsedList<MeshId>& meshes) {

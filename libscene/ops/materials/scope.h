@@ -1,0 +1,14 @@
+#pragma once
+
+#include "libscene/ops/materials.h"
+#include "libscene/query/collect.h"
+
+namespace scene {
+
+/// In the order of the ids.
+std::vector<MaterialUse> materialsIn(const Scene& scene, const MaterialScope& scope);
+
+/// Each image of a material once, with the fallbacks that no viewer may draw.
+std::vector<ImageId> storedImagesOf(const Scene& scene, MaterialId material);
+
+} // namespace scene
