@@ -2,56 +2,35 @@
 
 #include "libscene/edit/channels.h"
 #include "libscene/edit/copies.h"
+#include "libscene/mesh/disjoint_sets.h"
 #include "libscene/query/collect.h"
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 #include <unordered_set>
 
 namespace scene {
 namespace {
 
 /// Hierarchies that are tied to each other by a skin or a detail level, and so can only be copied together.
-class Families {
-public:
-    explicit Families(const Scene& scene) : heads_(scene.nodes.size()) {
-        std::iota(heads_.begin(), heads_.end(), 0);
-        for (const SkinId skin : scene.skins.ids())
-            for (const NodeId joint : scene.skins[skin].joints)
-                join(joint, scene.skins[skin].joints.front());
-        for (const NodeId node : scene.nodes.ids())
-            if (!scene.nodes.removed(node))
-                joinRelatives(scene, node);
-    }
-
-    uint32_t of(NodeId node) {
-        uint32_t head = node.index;
-        while (heads_[head] != head) {
-            heads_[head] = heads_[heads_[head]];
-            head = heads_[head];
-        }
-        return head;
-    }
-
-private:
-    void join(NodeId node, NodeId other) {
-        const uint32_t head = of(other);
-        heads_[of(node)] = head;
-    }
-
-    void joinRelatives(const Scene& scene, NodeId node) {
+DisjointSets familiesOf(const Scene& scene) {
+    DisjointSets families(scene.nodes.size());
+    for (const SkinId skin : scene.skins.ids())
+        for (const NodeId joint : scene.skins[skin].joints)
+            families.join(joint.index, scene.skins[skin].joints.front().index);
+    for (const NodeId node : scene.nodes.ids()) {
+        if (scene.nodes.removed(node))
+            continue;
         const NodeTraits& traits = scene.nodes.traits(node);
         if (const NodeId parent = scene.nodes.parent(node))
-            join(node, parent);
+            families.join(node.index, parent.index);
         for (const NodeId level : traits.levels)
-            join(level, node);
+            families.join(level.index, node.index);
         if (traits.skin && !scene.skins[traits.skin].joints.empty())
-            join(node, scene.skins[traits.skin].joints.front());
+            families.join(node.index, scene.skins[traits.skin].joints.front().index);
     }
-
-    std::vector<uint32_t> heads_;
-};
+    return families;
+}
 
 std::vector<StageId> otherStages(const Scene& scene) {
     std::vector<StageId> others;
@@ -63,14 +42,14 @@ std::vector<StageId> otherStages(const Scene& scene) {
 
 /// Those of `theirs` that the current stage also uses, in a family with one of `edited`.
 std::vector<NodeId> sharedNodes(const Scene& scene, std::vector<NodeId> theirs, std::span<const NodeId> edited) {
-    Families families(scene);
+    DisjointSets families = familiesOf(scene);
     std::vector<bool> affected(scene.nodes.size());
     for (const NodeId node : edited)
-        affected[families.of(node)] = true;
+        affected[families.find(node.index)] = true;
     std::vector<bool> ours(scene.nodes.size());
     for (const NodeId node : collectNodes(scene.nodes, scene.nodes.roots().toVector()))
         ours[node.index] = true;
-    std::erase_if(theirs, [&](NodeId node) { return !ours[node.index] || !affected[families.of(node)]; });
+    std::erase_if(theirs, [&](NodeId node) { return !ours[node.index] || !affected[families.find(node.index)]; });
     return theirs;
 }
 
