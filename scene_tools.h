@@ -2,14 +2,19 @@
 
 // The whole public surface. Only the headers that this one leads to are installed.
 
+#include "formats/audio/device.h"
+#include "formats/audio/soundtrack.h"
 #include "formats/formats.h"
 #include "formats/gltf/compress.h"
 #include "formats/image/image.h"
 #include "formats/io/uri.h"
+#include "formats/map/terrain_file.h"
 #include "formats/ops/branches.h"
 #include "formats/ops/compile.h"
 #include "formats/ops/extract_images.h"
 #include "formats/ops/inspect.h"
+#include "formats/table/csv.h"
+#include "formats/table/ray_list.h"
 #include "libscene/edit/affine.h"
 #include "libscene/edit/behaviour.h"
 #include "libscene/edit/build.h"
@@ -34,6 +39,8 @@
 #include "libscene/ops/compile.h"
 #include "libscene/ops/diff.h"
 #include "libscene/ops/materials.h"
+#include "libscene/ops/pick.h"
+#include "libscene/ops/terrain.h"
 #include "libscene/query/ancestors.h"
 #include "libscene/query/bounds.h"
 #include "libscene/query/collect.h"
@@ -48,3 +55,4 @@
 #include "libscene/query/select.h"
 #include "libscene/query/stats.h"
 #include "libscene/query/traverse.h"
+#include "libscene/sound/gain.h"

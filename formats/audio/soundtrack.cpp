@@ -1,6 +1,8 @@
 #include "formats/audio/soundtrack.h"
 
 #include "formats/audio/device.h"
+#include "formats/io/locator.h"
+#include "libscene/base/text.h"
 #include "libscene/query/animation.h"
 #include "libscene/query/playback.h"
 
@@ -123,9 +125,34 @@ void fitToFullScale(Clip& mix, Notes& notes) {
         sample /= peak;
 }
 
+void noteWaitingSounds(const Scene& scene, const ListenOptions& options, Notes& notes) {
+    size_t count = 0;
+    for (const SoundId id : scene.sounds.ids())
+        count += scene.sounds[id].audio && !scene.sounds[id].autoplay ? 1 : 0;
+    if (count > 0 && !options.startAll)
+        notes.add(Code::leftOut, "left out {} without autoplay; see --start-all", counted(count, "sound"));
+}
+
 } // namespace
 
-std::vector<ActiveSound> playingSounds(const Scene& scene, std::optional<Moment> moment, const ListenOptions& options) {
+NewSound readSound(const Path& file, NewSound sound, Notes& notes) {
+    try {
+        sound.audio = readFile(file);
+        decode(sound.audio); // Finds damage now, and not when it is played.
+    } catch (const Error& error) {
+        throw error.within(file.native());
+    }
+    sound.name = file.stem().string();
+    sound.mimeType = mediaTypeOf(sound.audio);
+    if (sound.mimeType != "audio/mpeg")
+        notes.add(Code::remark, At("{}", file.native()), "stored as {}; other readers only promise to play MP3",
+                  sound.mimeType);
+    return sound;
+}
+
+std::vector<ActiveSound> playingSounds(const Scene& scene, std::optional<Moment> moment, const ListenOptions& options,
+                                       Notes& notes) {
+    noteWaitingSounds(scene, options, notes);
     Timeline timeline(scene);
     Playback playback(scene);
     std::vector<ActiveSound> sounds = activeSounds(Pose(playback.at(moment), moment), options);
@@ -136,6 +163,7 @@ std::vector<ActiveSound> playingSounds(const Scene& scene, std::optional<Moment>
 
 Clip renderSoundtrack(const Scene& scene, Moment start, std::optional<double> seconds, const ListenOptions& options,
                       Notes& notes) {
+    noteWaitingSounds(scene, options, notes);
     Timeline timeline(scene);
     const double motionEnd = duration(scene, start.animation);
     const double length =

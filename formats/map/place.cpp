@@ -40,8 +40,8 @@ void borrowSystem(GeoOrigin& origin, const GeoOrigin& other) {
 
 /// The affine change that agrees with PROJ at the middle of `extent`, and is tested at its corners and edges.
 Mat4 changeOfSystem(const GeoOrigin& from, const GeoOrigin& into, const Box& extent, Notes& notes) {
-    const Vec2 middle = extent.empty() ? Vec2(0) : inPlan(extent.center());
-    const Vec2 reach = glm::max(inPlan(extent.size()) / 2.0, Vec2(1));
+    const Vec2 middle = extent.empty() ? Vec2(0) : inXZ(extent.center());
+    const Vec2 reach = glm::max(inXZ(extent.size()) / 2.0, Vec2(1));
     std::vector<Vec2> points;
     std::string question;
     JsonWriter json(question);
@@ -56,15 +56,15 @@ Mat4 changeOfSystem(const GeoOrigin& from, const GeoOrigin& into, const Box& ext
     const Array<Vec3> answer = ask(transformQuestion, question, notes).as<Vec3>();
     const Vec2 center = worldFromMap(into, Vec2(answer[4]));
     const auto arrival = [&](size_t point) { return worldFromMap(into, Vec2(answer[point]), center); };
-    Mat2 plan((arrival(5) - arrival(3)) / (2 * reach.x), (arrival(7) - arrival(1)) / (2 * reach.y));
+    Mat2 linear((arrival(5) - arrival(3)) / (2 * reach.x), (arrival(7) - arrival(1)) / (2 * reach.y));
     // Two names for one system differ by rounding alone.
-    if (glm::length(flattened(plan - Mat2(1))) * glm::length(reach) < 1e-6)
-        plan = Mat2(1);
-    const Vec2 shift = center - plan * middle;
+    if (glm::length(flattened(linear - Mat2(1))) * glm::length(reach) < 1e-6)
+        linear = Mat2(1);
+    const Vec2 shift = center - linear * middle;
     double error = 0;
     for (size_t point = 0; point < points.size(); ++point)
-        error = std::max(error, glm::distance(plan * points[point] + shift, arrival(point)));
-    if (!(error <= 1) || !(glm::determinant(plan) > 0))
+        error = std::max(error, glm::distance(linear * points[point] + shift, arrival(point)));
+    if (!(error <= 1) || !(glm::determinant(linear) > 0))
         throw Error(Code::pastLimit,
                     "it is too large to move in one piece, which would leave its edges {:.3g} m off; reproject its "
                     "source, as gdalwarp does",
@@ -73,7 +73,7 @@ Mat4 changeOfSystem(const GeoOrigin& from, const GeoOrigin& into, const Box& ext
         notes.add(Code::approximated,
                   "it is moved from {} to {} in one piece, which leaves its edges up to {:.2f} m off", systemName(from),
                   systemName(into), error);
-    return fromPlan(plan, {shift.x, from.height + answer[4].z - into.height, shift.y});
+    return fromXZ(linear, {shift.x, from.height + answer[4].z - into.height, shift.y});
 }
 
 Mat4 joinOrigins(GeoOrigin from, GeoOrigin& into, const std::function<Box()>& extent, Notes& notes) try {

@@ -119,4 +119,31 @@ std::optional<double> parseNumber(std::string_view number, char mark) {
     return plainNumber(ungrouped(number, mark));
 }
 
+bool looksNumeric(std::string cell) {
+    std::erase(cell, ',');
+    double number = 0;
+    const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), number);
+    return error == std::errc() && end == cell.data() + cell.size();
+}
+
 } // namespace scene::csv
+
+namespace scene {
+
+std::string csvCell(std::string_view text) {
+    std::string cell = text.find_first_of("=+-@\t\r") == 0 && !csv::looksNumeric(std::string(text)) ? "'" : "";
+    if (text.find_first_of(",;\"\r\n\t") == std::string_view::npos)
+        return cell.append(text);
+    for (const char c : text)
+        cell.append(c == '"' ? 2 : 1, c);
+    return '"' + cell + '"';
+}
+
+std::string csvRow(std::span<const std::string> cells) {
+    std::string row;
+    for (const std::string& cell : cells)
+        row.append(&cell == cells.data() ? "" : ",").append(csvCell(cell));
+    return row + '\n';
+}
+
+} // namespace scene

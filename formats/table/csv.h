@@ -1,9 +1,19 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
+
+namespace scene {
+
+/// Quoted as needed. Text that a spreadsheet would run as a formula gets an apostrophe.
+std::string csvCell(std::string_view text);
+/// One line of such cells.
+std::string csvRow(std::span<const std::string> cells);
+
+} // namespace scene
 
 // The syntax of CSV, and of the numbers in it.
 namespace scene::csv {
@@ -15,6 +25,9 @@ std::vector<std::string_view> splitRows(std::string_view text);
 void splitCells(std::string_view row, char separator, std::vector<std::string_view>& cells);
 
 std::string unquote(std::string_view cell);
+
+/// Whether a spreadsheet takes it as a number, with or without commas between the thousands.
+bool looksNumeric(std::string cell);
 
 /// The decimal mark that a number shows beyond doubt: a point or a comma, or zero for 12, 1,234 and 1.234.
 char evidentMark(std::string_view number);

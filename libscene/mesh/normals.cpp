@@ -1,6 +1,7 @@
 #include "libscene/mesh/normals.h"
 
 #include "libscene/mesh/disjoint_sets.h"
+#include "libscene/mesh/triangle.h"
 
 #include <algorithm>
 #include <numeric>
@@ -117,17 +118,28 @@ std::vector<Vec3f> cornerNormals(const Polygons& polygons, const Smoothing& smoo
     return normals;
 }
 
+std::vector<Vec3f> vertexNormals(std::span<const Vec3f> positions, std::span<const uint32_t> triangles,
+                                 const Vec3f& fallback) {
+    std::vector<Vec3f> normals(positions.size());
+    for (size_t triangle = 0; triangle < triangles.size() / 3; ++triangle) {
+        const Vec3f normal(areaNormal(triangleAt(positions, triangles, triangle)));
+        for (const uint32_t corner : triangles.subspan(3 * triangle, 3))
+            normals[corner] += normal;
+    }
+    for (Vec3f& normal : normals)
+        normal = normal == Vec3f(0) ? fallback : Vec3f(glm::normalize(Vec3(normal)));
+    return normals;
+}
+
 void repairNormals(std::span<Vec3f> normals, std::span<const Vec3f> positions, std::span<const uint32_t> triangles) {
     if (std::ranges::find(normals, Vec3f(0)) == normals.end())
         return;
     for (size_t corner = 0; corner < triangles.size(); ++corner) {
         if (normals[triangles[corner]] != Vec3f(0))
             continue;
-        const uint32_t* face = &triangles[corner - corner % 3];
-        const Vec3 first(positions[face[0]]);
-        const Vec3 across = glm::cross(Vec3(positions[face[1]]) - first, Vec3(positions[face[2]]) - first);
+        const Vec3 normal = areaNormal(triangleAt(positions, triangles, corner / 3));
         // Adding zero makes -0 into 0, so that equal normals have equal bytes.
-        normals[triangles[corner]] = directionOf(across).value_or(Vec3(0)) + 0.0;
+        normals[triangles[corner]] = directionOf(normal).value_or(Vec3(0)) + 0.0;
     }
     std::ranges::replace(normals, Vec3f(0), Vec3f(0, 1, 0));
 }

@@ -44,6 +44,10 @@ struct Smoothing {
 /// weighted by its angle there, as in Blender. Corners that are smoothed together get the same bytes.
 std::vector<Vec3f> cornerNormals(const Polygons& polygons, const Smoothing& smoothing = {});
 
+/// A unit normal for each vertex: the mean over its triangles, weighted by area, or `fallback` where that is zero.
+std::vector<Vec3f> vertexNormals(std::span<const Vec3f> positions, std::span<const uint32_t> triangles,
+                                 const Vec3f& fallback);
+
 /// A normal that is zero takes that of one of its triangles, or else points up.
 void repairNormals(std::span<Vec3f> normals, std::span<const Vec3f> positions, std::span<const uint32_t> triangles);
 

@@ -1,7 +1,7 @@
 #include "libscene/ray/bvh.h"
 
 #include "libscene/base/error.h"
-#include "libscene/ray/piercer.h"
+#include "libscene/ray/watertight_ray.h"
 
 #if SCENE_EMBREE_VERSION >= 4
 #include <embree4/rtcore.h>
@@ -221,7 +221,7 @@ void Bvh::search(const Ray& ray, const Visitor& visit) const {
     }
     // The line as it was rounded, since that is the one that finds the runs.
     const RTCRay& rounded = query.ray;
-    const Piercer line(
+    const WatertightRay line(
         {center_ + Vec3(rounded.org_x, rounded.org_y, rounded.org_z), {rounded.dir_x, rounded.dir_y, rounded.dir_z}});
     double reach = infinity;
     cast([&](uint32_t item) {
@@ -229,7 +229,7 @@ void Bvh::search(const Ray& ray, const Visitor& visit) const {
         for (size_t place = run.first; place < run.first + run.count; ++place) {
             const uint32_t triangle = loose_.triangleAt(place);
             const uint32_t* corners = &indices_[3 * size_t{triangle}];
-            if (line.pierces(vertices_[corners[0]], vertices_[corners[1]], vertices_[corners[2]]))
+            if (line.intersects(vertices_[corners[0]], vertices_[corners[1]], vertices_[corners[2]]))
                 reach = visit(triangle);
         }
         return reach;

@@ -1,8 +1,7 @@
 #pragma once
 
-#include "libscene/base/math.h"
+#include "libscene/mesh/triangle.h"
 
-#include <array>
 #include <optional>
 #include <string_view>
 
@@ -41,25 +40,18 @@ inline std::optional<Ray> clipToBox(Ray ray, const Box& box) {
     return ray.min <= ray.max ? std::optional(ray) : std::nullopt;
 }
 
-using Triangle = std::array<Vec3, 3>;
-
-/// Twice the area in length, towards the side from which the corners run counter-clockwise.
-inline Vec3 areaNormal(const Triangle& corners) {
-    return glm::cross(corners[1] - corners[0], corners[2] - corners[0]);
-}
-
 /// Where a line meets a triangle's plane.
-struct Crossing {
+struct PlaneHit {
     double distance = 0;
-    /// The shares of the three corners in that point. They add up to 1, and one is negative outside the triangle.
-    Vec3 weights{0};
+    /// They add up to 1, and one is negative outside the triangle.
+    Vec3 barycentrics{0};
 
-    /// How far outside the triangle the point is, as a share of the triangle's size. Not positive inside.
-    double overshoot() const { return -glm::min(weights.x, glm::min(weights.y, weights.z)); }
+    /// How far outside the triangle the point is, as a fraction of the triangle's size. Not positive inside.
+    double overshoot() const { return -glm::min(barycentrics.x, glm::min(barycentrics.y, barycentrics.z)); }
 };
 
 /// Ignores the ray's `min` and `max`. Nothing if it runs along the plane, or the triangle has no area.
-inline std::optional<Crossing> crossPlane(const Ray& ray, const Triangle& corners) {
+inline std::optional<PlaneHit> intersectPlane(const Ray& ray, const Triangle& corners) {
     const Vec3 normal = areaNormal(corners);
     const double approach = glm::dot(normal, ray.direction);
     if (approach == 0)
@@ -68,7 +60,7 @@ inline std::optional<Crossing> crossPlane(const Ray& ray, const Triangle& corner
     const Vec3 swept = glm::cross(ray.direction, toCorner);
     const double second = -glm::dot(swept, corners[2] - corners[0]) / approach;
     const double third = glm::dot(swept, corners[1] - corners[0]) / approach;
-    return Crossing{glm::dot(normal, toCorner) / approach, {1 - second - third, second, third}};
+    return PlaneHit{glm::dot(normal, toCorner) / approach, {1 - second - third, second, third}};
 }
 
 } // namespace scene

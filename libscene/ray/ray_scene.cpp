@@ -13,12 +13,12 @@ double marginOf(const RaySurface& surface) {
     return 1e-5 * glm::length(surface.bounds().size());
 }
 
-std::vector<RaySurface> reachedBy(const Bundle* bundle, std::vector<RaySurface> surfaces) {
-    if (bundle)
+std::vector<RaySurface> reachedBy(const ParallelRays* rays, std::vector<RaySurface> surfaces) {
+    if (rays)
         std::erase_if(surfaces, [&](const RaySurface& surface) {
             const Box box = surface.bounds();
             const double margin = marginOf(surface);
-            return !bundle->reaches({box.min - margin, box.max + margin});
+            return !rays->reaches({box.min - margin, box.max + margin});
         });
     return surfaces;
 }
@@ -46,15 +46,15 @@ bool before(const Hit& a, const Hit& b) {
 /// A hit that was found in floats, worked out again in doubles.
 std::optional<Hit> refine(const Ray& ray, const RaySurface& surface, uint32_t triangle) {
     const Triangle corners = surface.corners(triangle);
-    const std::optional<Crossing> crossing = crossPlane(ray, corners);
-    if (!crossing)
+    const std::optional<PlaneHit> onPlane = intersectPlane(ray, corners);
+    if (!onPlane)
         return std::nullopt;
-    Hit hit{&surface, triangle, crossing->weights, crossing->distance, ray.at(crossing->distance)};
+    Hit hit{&surface, triangle, onPlane->barycentrics, onPlane->distance, ray.at(onPlane->distance)};
     // A ray that grazes a triangle may meet its plane far from it; then take a point of its edge.
-    if (crossing->overshoot() > 1e-3) {
-        hit.weights = glm::max(hit.weights, 0.0);
-        hit.weights /= hit.weights.x + hit.weights.y + hit.weights.z;
-        const Vec3 onEdge = Mat3(corners[0], corners[1], corners[2]) * hit.weights;
+    if (onPlane->overshoot() > 1e-3) {
+        hit.barycentrics = glm::max(hit.barycentrics, 0.0);
+        hit.barycentrics /= hit.barycentrics.x + hit.barycentrics.y + hit.barycentrics.z;
+        const Vec3 onEdge = Mat3(corners[0], corners[1], corners[2]) * hit.barycentrics;
         hit.distance = glm::dot(onEdge - ray.origin, ray.direction) / glm::dot(ray.direction, ray.direction);
         hit.point = ray.at(hit.distance);
     }
@@ -62,14 +62,6 @@ std::optional<Hit> refine(const Ray& ray, const RaySurface& surface, uint32_t tr
 }
 
 } // namespace
-
-std::function<Solidity(NodeId, const Part&)> solidBut(const Pose& pose, std::span<const NodeId> absent) {
-    std::vector<bool> isAbsent(pose.scene().nodes.size());
-    for (const NodeId branch : independentBranches(pose.order(), absent))
-        for (const NodeId node : pose.order().branch(branch))
-            isAbsent[node.index] = true;
-    return [isAbsent](NodeId node, const Part&) { return isAbsent[node.index] ? Solidity::absent : Solidity::solid; };
-}
 
 std::vector<RaySurface> surfacesOf(const Geometry& geometry, std::span<const NodeId> branches,
                                    const RayOptions& options) {
@@ -109,7 +101,7 @@ Vec3 localPoint(const Geometry& geometry, const Hit& hit) {
         return transformPoint(glm::inverse(pose.world(local.node)), hit.point);
     local.worldFromShape = traits.instances.empty() ? Mat4(1) : geometry.drawn(local.node).instances[local.copy];
     const Triangle corners = local.corners(hit.triangle);
-    return Mat3(corners[0], corners[1], corners[2]) * hit.weights;
+    return Mat3(corners[0], corners[1], corners[2]) * hit.barycentrics;
 }
 
 /// Two levels: boxes around the surfaces, and the triangles of each shape. Embree's own instances would round
@@ -117,7 +109,7 @@ Vec3 localPoint(const Geometry& geometry, const Hit& hit) {
 class RayScene::Index {
 public:
     Index(std::vector<RaySurface> drawn, const RayOptions& options)
-        : surfaces(reachedBy(options.bundle, std::move(drawn))), fit_(options.fit), instances_(surfaces.size()) {
+        : surfaces(reachedBy(options.parallel, std::move(drawn))), fit_(options.fit), instances_(surfaces.size()) {
         std::vector<Box> boxes(surfaces.size());
         parallelFor(surfaces.size(), 4096, [&](size_t index) {
             const RaySurface& surface = surfaces[index];
@@ -129,8 +121,6 @@ public:
             instance.position = surface.worldFromShape[3];
             boxes[index] = surface.bounds();
         });
-        for (const Box& box : boxes)
-            bounds.add(box);
         boxes_ = Bvh(device_, boxes);
         buildShapes();
     }
@@ -168,7 +158,6 @@ public:
     }
 
     std::vector<RaySurface> surfaces;
-    Box bounds;
 
 private:
     struct Instance {
@@ -229,14 +218,6 @@ RayScene::RayScene(std::vector<RaySurface> surfaces, const RayOptions& options)
     : index_(std::make_unique<Index>(std::move(surfaces), options)) {}
 
 RayScene::~RayScene() = default;
-
-std::span<const RaySurface> RayScene::surfaces() const {
-    return index_->surfaces;
-}
-
-const Box& RayScene::bounds() const {
-    return index_->bounds;
-}
 
 std::optional<Hit> RayScene::nearest(const Ray& ray, const HitFilter& filter) const {
     std::optional<Hit> best;

@@ -2,8 +2,8 @@
 
 #include "libscene/query/geometry.h"
 #include "libscene/query/traverse.h"
-#include "libscene/ray/bundle.h"
 #include "libscene/ray/bvh.h"
+#include "libscene/ray/parallel_rays.h"
 
 // The intersect action: rays against what a scene draws. Terrain, picking and shadows all use it.
 namespace scene {
@@ -31,12 +31,12 @@ struct RaySurface {
 };
 
 struct Hit {
-    /// One of `RayScene::surfaces`.
+    /// Valid as long as the `RayScene`.
     const RaySurface* surface = nullptr;
     /// Its corners are the shape's `indices[3 * triangle]` and the next two.
     uint32_t triangle = 0;
-    /// The shares of those corners, for interpolating attributes. They add up to 1.
-    Vec3 weights{0};
+    /// For interpolating the attributes of those corners.
+    Vec3 barycentrics{0};
     double distance = 0;
     Vec3 point{0};
 
@@ -55,12 +55,9 @@ struct RayOptions {
     /// Asked once for each part of each active node. By default all are solid.
     std::function<Solidity(NodeId, const Part&)> solidity;
     /// If set, only rays along its lines will be cast, and surfaces clear of them are left out. It is not kept.
-    const Bundle* bundle = nullptr;
+    const ParallelRays* parallel = nullptr;
     BvhFit fit = BvhFit::tight;
 };
-
-/// A `RayOptions::solidity` that leaves out the branches `absent`.
-std::function<Solidity(NodeId, const Part&)> solidBut(const Pose& pose, std::span<const NodeId> absent);
 
 /// What `branches` draw, in the order of the traversal.
 std::vector<RaySurface> surfacesOf(const Geometry& geometry, std::span<const NodeId> branches,
@@ -79,11 +76,6 @@ public:
     RayScene(const RayScene&) = delete;
     RayScene& operator=(const RayScene&) = delete;
     ~RayScene();
-
-    /// In the order of the traversal.
-    std::span<const RaySurface> surfaces() const;
-    /// A world box around all of them, not necessarily tight.
-    const Box& bounds() const;
 
     /// Of hits at one distance, that on the earliest surface and triangle.
     std::optional<Hit> nearest(const Ray& ray, const HitFilter& filter = {}) const;

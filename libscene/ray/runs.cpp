@@ -2,7 +2,7 @@
 
 #include "libscene/base/concatenated.h"
 #include "libscene/base/parallel.h"
-#include "libscene/ray/curve.h"
+#include "libscene/mesh/morton.h"
 
 #include <algorithm>
 
@@ -22,7 +22,7 @@ public:
     Cutter(std::span<const Vec3f> vertices, std::span<const uint32_t> indices)
         : vertices_(vertices), indices_(indices), count_(indices.size() / 3) {
         if (seemsScattered())
-            result.order = alongCurve(count_, [&](size_t triangle) {
+            result.order = mortonOrder(count_, [&](size_t triangle) {
                 const Vec3 corner = vertices[indices[3 * triangle]];
                 return Box{corner, corner};
             });

@@ -63,7 +63,7 @@ Blockers::Blockers(const Shot& shot, Palette& palette)
       filter_([this](const Hit& hit) {
           const Part& part = hit.surface->part;
           Places place(*part.shape, Int4{} + static_cast<int32_t>(hit.triangle));
-          place.shares = splat(Vec2f(hit.weights.y, hit.weights.z));
+          place.shares = splat(Vec2f(hit.barycentrics.y, hit.barycentrics.z));
           return alphaAt(*paints_.at(part.primitive), place)[0] > solidAlpha;
       }) {}
 

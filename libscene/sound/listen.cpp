@@ -16,10 +16,10 @@ View viewOf(const Pose& pose, const Microphone& microphone) {
 double spatialGain(const Emitter& emitter, const Mat4& worldFromEmitter, const Vec3& listener) {
     const Vec3 axis = -worldFromEmitter[2];
     const Vec3 way = listener - Vec3(worldFromEmitter[3]);
-    const double along = glm::dot(axis, way);
-    const double across = glm::length(glm::cross(axis, way));
+    const double cosine = glm::dot(axis, way);
+    const double sine = glm::length(glm::cross(axis, way));
     // A listener at the emitter itself is inside every cone.
-    const double angle = along == 0 && across == 0 ? 0 : std::atan2(across, along);
+    const double angle = cosine == 0 && sine == 0 ? 0 : std::atan2(sine, cosine);
     return distanceGain(emitter, glm::length(way)) * coneGain(emitter, angle);
 }
 

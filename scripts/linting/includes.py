@@ -18,6 +18,7 @@ LAYERS = [
     "libscene/ray",
     "libscene/render",
     "libscene/sound",
+    "libscene/ops/pick",
     "libscene/ops/materials",
     "libscene/ops/terrain",
     "libscene/ops/check",

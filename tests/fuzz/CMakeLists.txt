@@ -27,6 +27,3 @@ target_sources(fuzz-imports PRIVATE ${parts})
 find_package(pugixml REQUIRED)
 pkg_check_modules(minizip REQUIRED IMPORTED_TARGET minizip)
 target_link_libraries(fuzz-imports PRIVATE scene-phong pugixml::pugixml PkgConfig::images PkgConfig::minizip)
-
-target_sources(fuzz-data PRIVATE ../../tools/scene-pick/ray_list.cpp ../../tools/scene-align-terrain/point_list.cpp)
-target_link_libraries(fuzz-data PRIVATE scene-common)

@@ -4,10 +4,10 @@
 #include "formats/image/image.h"
 #include "formats/map/proofread.h"
 #include "formats/process/process.h"
+#include "formats/table/point_list.h"
+#include "formats/table/ray_list.h"
 #include "libscene/query/select.h"
 #include "tests/fuzz/fuzzer.h"
-#include "tools/scene-align-terrain/point_list.h"
-#include "tools/scene-pick/ray_list.h"
 
 namespace scene::fuzz {
 namespace {
@@ -15,14 +15,14 @@ namespace {
 void readPoints(const Bytes& file, Notes& notes) {
     const GeoOrigin origin{.axes = Vec4(1, 0, 0, -1)};
     const Vec3 up(0, 1, 0);
-    cli::PointList list(file, notes);
-    std::vector<cli::Landing> landings;
+    PointList list(file, notes);
+    std::vector<PlacedPoint> placed;
     for (const Vec3& point : list.positions(origin, {Vec3(-9), Vec3(9)}, notes)) {
-        landings.push_back({landings.size(), point, up});
-        list.site(landings.back(), up);
+        placed.push_back({placed.size(), point, up});
+        list.placement(placed.back(), up);
     }
-    list.csv(landings, up);
-    list.json(landings, up, "points");
+    list.csv(placed, up);
+    list.json(placed, up, "points");
 }
 
 void select(const std::string& selector) {
@@ -46,7 +46,7 @@ void parse(std::string_view format, const Bytes& file) {
     else if (format == "points")
         readPoints(file, notes);
     else if (format == "rays")
-        cli::readRays(process::pathOf(Descriptor(process::memoryFile({file}))), notes);
+        readRays(process::pathOf(Descriptor(process::memoryFile({file}))), notes);
     else if (format == "selector")
         select(std::string(asText(file)));
     else if (format == "hdr")

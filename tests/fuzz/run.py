@@ -22,7 +22,7 @@ LONGEST_INPUT = 12_000
 TARGETS = {
     "gltf": (seeds.gltf, ["formats/gltf"]),
     "imports": (seeds.imports, ["formats/hoverware", "formats/ply", "formats/threemf", "formats/assimp"]),
-    "data": (seeds.data, ["formats/map", "formats/records", "formats/image", "tools/scene-align-terrain"]),
+    "data": (seeds.data, ["formats/map", "formats/table", "formats/image"]),
 }
 EDGE_VALUES = ["-1", "65536", "2147483648", "4294967295", "1099511627776", "1e38", "1e308", "1e-320", "nan", "null"]
 

@@ -3,19 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 namespace scene::cli {
 namespace {
-
-/// With or without commas between the thousands.
-bool isNumber(std::string cell) {
-    std::erase(cell, ',');
-    double number = 0;
-    const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), number);
-    return error == std::errc() && end == cell.data() + cell.size();
-}
 
 /// In characters, which UTF-8's continuation bytes are not.
 size_t widthOf(std::string_view text) {
@@ -42,22 +33,6 @@ std::string printable(std::string_view text) {
     return safe;
 }
 
-std::string csvCell(std::string_view text) {
-    std::string cell = text.find_first_of("=+-@\t\r") == 0 && !isNumber(std::string(text)) ? "'" : "";
-    if (text.find_first_of(",;\"\r\n\t") == std::string_view::npos)
-        return cell.append(text);
-    for (const char c : text)
-        cell.append(c == '"' ? 2 : 1, c);
-    return '"' + cell + '"';
-}
-
-std::string csvRow(std::span<const std::string> cells) {
-    std::string row;
-    for (const std::string& cell : cells)
-        row.append(&cell == cells.data() ? "" : ",").append(csvCell(cell));
-    return row + '\n';
-}
-
 std::string alignedTable(const std::vector<std::vector<std::string>>& rows) {
     struct Column {
         size_t width = 0;
@@ -70,7 +45,8 @@ std::string alignedTable(const std::vector<std::vector<std::string>>& rows) {
             // One very long name must not pad every other row.
             constexpr size_t widest = 80;
             columns[i].width = std::max(columns[i].width, std::min(widthOf(printable(row[i])), widest));
-            columns[i].numeric = columns[i].numeric && (&row == rows.data() || row[i].empty() || isNumber(row[i]));
+            columns[i].numeric =
+                columns[i].numeric && (&row == rows.data() || row[i].empty() || csv::looksNumeric(row[i]));
         }
     }
     std::string table;

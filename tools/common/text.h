@@ -1,5 +1,6 @@
 #pragma once
 
+#include "formats/table/csv.h"
 #include "libscene/base/text.h"
 
 #include <span>
@@ -12,11 +13,6 @@ namespace scene::cli {
 
 /// With control characters written as escapes.
 std::string printable(std::string_view text);
-
-/// Quoted as needed. Text that a spreadsheet would run as a formula gets an apostrophe.
-std::string csvCell(std::string_view text);
-/// One line of such cells.
-std::string csvRow(std::span<const std::string> cells);
 
 /// Aligned columns under the first row, escaped with `printable`. Columns of numbers align to the right.
 std::string alignedTable(const std::vector<std::vector<std::string>>& rows);

@@ -92,7 +92,7 @@ std::string materialTable(const Scene& scene, std::span<const ListedMaterial> li
 std::string materialCsv(const cli::Job& job, std::span<const ListedMaterial> list, const Sharing& sharing) {
     std::string text;
     for (const ListedMaterial& each : list)
-        text += cli::csvRow(std::vector<std::string>{
+        text += csvRow(std::vector<std::string>{
             job.file, std::to_string(each.id.index), job.scene.materials[each.id].name, std::to_string(each.uses),
             std::to_string(each.triangles), imageLabels(each), withCommas(giversOf(job.scene, each)),
             each.unused ? "true" : "false", each.duplicateOf ? std::to_string(each.duplicateOf.index) : "",

@@ -1,12 +1,12 @@
+#include "formats/table/ray_list.h"
 #include "libscene/base/parallel.h"
-#include "libscene/query/playback.h"
-#include "libscene/ray/curve.h"
+#include "libscene/ops/pick.h"
 #include "tools/common/camera_options.h"
 #include "tools/common/shown_branches.h"
-#include "tools/scene-pick/hit_report.h"
-#include "tools/scene-pick/ray_list.h"
+#include "tools/common/text.h"
 
 #include <algorithm>
+#include <charconv>
 
 namespace scene::cli {
 namespace {
@@ -14,16 +14,76 @@ namespace {
 struct Arguments {
     std::optional<Vec3> origin;
     std::optional<Vec3> direction;
-    std::optional<Vec2> pixel;
     std::string rayFile;
-    bool all = false;
-    double maxDistance = infinity;
+    PickOptions options;
     CameraArguments camera;
     DisplayArguments display;
     /// The rays that do not depend on the scene.
     std::vector<Ray> rays;
     bool csv = false;
 };
+
+std::string materialName(const Scene& scene, MaterialId material) {
+    if (!material)
+        return {};
+    return scene.materials[material].name.empty() ? fmt::format("#{}", material.index) : scene.materials[material].name;
+}
+
+/// The shortest text that reads back the same, and a comma. Millions of rows make this the hot path.
+template <class Number>
+void appendCell(std::string& text, Number number) {
+    std::array<char, 32> digits{};
+    text.append(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number + Number{0}).ptr);
+    text += ',';
+}
+
+/// Objects, with commas between them.
+std::string picksAsJson(const Scene& scene, std::span<const Pick> picks) {
+    std::string text;
+    JsonWriter json(text);
+    for (const Pick& hit : picks) {
+        json.beginObject().member("ray", hit.ray).member("node", hit.node.index);
+        json.member("path", std::string_view(pathOf(scene.nodes, hit.node)));
+        if (!scene.nodes.traits(hit.node).instances.empty())
+            json.member("instance", hit.instance);
+        json.member("primitive", hit.primitive).member("triangle", hit.triangle);
+        if (const MaterialId material = hit.material)
+            json.member("material", material.index)
+                .member("materialName", std::string_view(scene.materials[material].name));
+        else
+            json.key("material").null().key("materialName").null();
+        json.member("point", hit.point + 0.0).member("localPoint", hit.localPoint + 0.0);
+        json.member("normal", hit.normal + 0.0).member("distance", hit.distance + 0.0).endObject();
+    }
+    return text;
+}
+
+constexpr const char* csvHeading =
+    "ray,distance,x,y,z,nx,ny,nz,localX,localY,localZ,node,instance,primitive,triangle,material,path\n";
+
+std::string picksAsCsv(const Scene& scene, std::span<const Pick> picks) {
+    std::string text;
+    for (const Pick& hit : picks) {
+        appendCell(text, hit.ray);
+        appendCell(text, hit.distance);
+        for (const Vec3& vector : {hit.point, hit.normal, hit.localPoint})
+            for (int axis = 0; axis < 3; ++axis)
+                appendCell(text, vector[axis]);
+        for (const uint32_t index : {hit.node.index, hit.instance, hit.primitive, hit.triangle})
+            appendCell(text, index);
+        text += csvRow(std::array{materialName(scene, hit.material), pathOf(scene.nodes, hit.node)});
+    }
+    return text;
+}
+
+std::string picksAsTable(const Scene& scene, std::span<const Pick> picks) {
+    std::vector<std::vector<std::string>> rows{{"distance", "point", "normal", "triangle", "material", "path"}};
+    for (const Pick& hit : picks)
+        rows.push_back({fmt::format("{:.4f}", hit.distance), vectorText(hit.point), vectorText(hit.normal),
+                        std::to_string(hit.triangle), materialName(scene, hit.material),
+                        pathOf(scene.nodes, hit.node)});
+    return alignedTable(rows);
+}
 
 double parseDistance(std::string_view text) {
     const double distance = parseNumber(text);
@@ -41,11 +101,11 @@ void chooseFormat(Run& run, Arguments& arguments) {
     if (arguments.csv && run.inputs.size() > 1)
         throw Error("CSV cannot tell the hits of several scenes apart; give --json");
     if (arguments.csv)
-        run.heading = csvHeading();
+        run.heading = csvHeading;
 }
 
 void prepare(Run& run, Arguments& arguments) {
-    const std::array ways{arguments.origin || arguments.direction, arguments.pixel.has_value(),
+    const std::array ways{arguments.origin || arguments.direction, arguments.options.pixel.has_value(),
                           !arguments.rayFile.empty()};
     if (std::count(ways.begin(), ways.end(), true) != 1 ||
         arguments.origin.has_value() != arguments.direction.has_value())
@@ -62,50 +122,14 @@ void prepare(Run& run, Arguments& arguments) {
     warnAbout(arguments.rayFile, notes);
 }
 
-Ray rayThrough(const View& view, const Vec2& pixel) {
-    if (!(pixel.x >= 0 && pixel.y >= 0 && pixel.x < view.size.width && pixel.y < view.size.height))
-        throw Error("the pixel is outside the picture of {}x{}; give its --size", view.size.width, view.size.height);
-    const SightLine line = sightLine(view, pixel + 0.5);
-    return {line.origin, line.direction, line.start, line.end};
-}
-
-/// The hits of each ray.
-std::vector<std::vector<Hit>> cast(const RayScene& target, std::span<const Ray> rays, const Arguments& arguments) {
-    const std::vector<uint32_t> order =
-        alongCurve(rays.size(), [&](size_t index) { return Box{rays[index].origin, rays[index].origin}; });
-    std::vector<std::vector<Hit>> hits(rays.size());
-    parallelFor(order.size(), 2048, [&](size_t rank) {
-        Ray ray = rays[order[rank]];
-        ray.max = std::min(ray.max, arguments.maxDistance);
-        if (arguments.all)
-            hits[order[rank]] = target.all(ray);
-        else if (const std::optional<Hit> hit = target.nearest(ray))
-            hits[order[rank]] = {*hit};
-    });
-    return hits;
-}
-
-void report(Job& job, const Geometry& geometry, const RayScene& target, std::span<const Ray> rays,
-            const Arguments& arguments) {
+void printList(Job& job, std::vector<Pick> hits) {
     constexpr size_t grain = 2048;
-    const auto format = job.run.json ? picksAsJson : arguments.csv ? picksAsCsv : picksAsTable;
-    std::vector<std::vector<Hit>> hits = cast(target, rays, arguments);
-    const auto missed = static_cast<size_t>(std::ranges::count_if(hits, [](const auto& own) { return own.empty(); }));
-    if (missed > 0 && missed < rays.size())
-        job.notes.add(Code::remark, "{} of {} rays hit nothing", missed, rays.size());
-    std::vector<std::string> pieces((rays.size() + grain - 1) / grain);
-    parallelRanges(rays.size(), grain, [&](size_t begin, size_t end) {
-        std::vector<Pick> picks;
-        for (size_t ray = begin; ray < end; ++ray)
-            for (const Hit& hit : std::exchange(hits[ray], {}))
-                picks.push_back({ray, hit});
-        if (!picks.empty())
-            pieces[begin / grain] = format(geometry, picks);
+    const auto format = job.run.json ? picksAsJson : picksAsCsv;
+    std::vector<std::string> pieces((hits.size() + grain - 1) / grain);
+    parallelRanges(hits.size(), grain, [&](size_t begin, size_t end) {
+        pieces[begin / grain] = format(job.scene, std::span(hits).subspan(begin, end - begin));
     });
-    std::erase(pieces, "");
-    job.status = pieces.empty() ? checkFailed : done;
-    if (pieces.empty() && !job.run.json)
-        job.notes.add(Code::remark, "nothing was hit");
+    hits = std::vector<Pick>();
 
     size_t size = 0;
     for (const std::string& piece : pieces)
@@ -121,28 +145,23 @@ void report(Job& job, const Geometry& geometry, const RayScene& target, std::spa
     job.json.endArray();
 }
 
-void pick(Job& job, const Arguments& arguments) {
-    const std::vector<NodeId> branches = shownBranches(job).value_or(job.scene.nodes.roots().toVector());
-    const std::optional<Moment> moment = arguments.display.moment(job.scene);
-    Playback playback(job.scene);
-    const Pose pose(playback.at(moment), moment);
-    const Geometry geometry(pose);
-    RayOptions options{.fit = BvhFit::loose};
-    options.display = arguments.display.display();
-    std::span<const Ray> rays = arguments.rays;
-    Ray sight;
-    if (arguments.pixel || arguments.camera.given()) {
-        const View view =
-            chooseView(pose, arguments.camera.resolve(job), subjectOf(geometry, branches, options.display));
-        options.display = arguments.display.display(view, geometry);
-        if (arguments.pixel) {
-            sight = rayThrough(view, *arguments.pixel);
-            rays = {&sight, 1};
-        }
-    }
-    const std::optional<Bundle> bundle = bundleOf(rays);
-    options.bundle = bundle ? &*bundle : nullptr;
-    report(job, geometry, RayScene(geometry, branches, options), rays, arguments);
+void report(Job& job, const Arguments& arguments) {
+    PickOptions options = arguments.options;
+    options.branches = shownBranches(job);
+    options.moment = arguments.display.moment(job.scene);
+    options.mask = arguments.display.mask;
+    options.level = arguments.display.level;
+    if (options.pixel || arguments.camera.given())
+        options.camera = arguments.camera.resolve(job);
+    PickReport found = pick(job.scene, arguments.rays, options);
+    job.notes.append(found.notes);
+    job.status = found.hits.empty() ? checkFailed : done;
+    if (found.hits.empty() && !job.run.json)
+        job.notes.add(Code::remark, "nothing was hit");
+    else if (job.run.json || arguments.csv)
+        printList(job, std::move(found.hits));
+    else
+        job.text = picksAsTable(job.scene, found.hits);
 }
 
 } // namespace
@@ -158,15 +177,16 @@ int main(int argc, char** argv) {
     Arguments arguments;
     command.option("--origin", "X,Y,Z", arguments.origin, parseVec3, "Where the ray starts");
     command.option("--direction", "X,Y,Z", arguments.direction, parseVec3, "The way that it goes");
-    command.option("--pixel", "X,Y", arguments.pixel, parseVec2,
+    command.option("--pixel", "X,Y", arguments.options.pixel, parseVec2,
                    "Cast through this pixel of the picture, from 0,0 at its top left");
     command.text("--rays", "FILE", arguments.rayFile, "Cast each ray of a CSV or JSON list: ox,oy,oz,dx,dy,dz")
         .source();
-    command.flag("--all", arguments.all, "Report every hit, nearest first");
-    command.option("--max-distance", "METRES", arguments.maxDistance, parseDistance, "Ignore what is further away");
+    command.flag("--all", arguments.options.all, "Report every hit, nearest first");
+    command.option("--max-distance", "METRES", arguments.options.maxDistance, parseDistance,
+                   "Ignore what is further away");
     arguments.camera.addTo(command);
     arguments.display.addTo(command);
     command.prepares([&](Run& run) { prepare(run, arguments); });
-    command.reports([&](Job& job) { pick(job, arguments); });
+    command.reports([&](Job& job) { report(job, arguments); });
     return tool.run(argc, argv);
 }

@@ -2,8 +2,8 @@
 
 #include "libscene/base/parallel.h"
 #include "libscene/edit/copies.h"
+#include "libscene/mesh/triangle.h"
 #include "libscene/ops/boxlod/deviation.h"
-#include "libscene/ray/ray.h"
 
 #include <meshoptimizer.h>
 

@@ -1,9 +1,10 @@
 #include "libscene/ops/compile/precision.h"
 
 #include "libscene/base/parallel.h"
+#include "libscene/mesh/box_tree.h"
 #include "libscene/mesh/disjoint_sets.h"
 #include "libscene/mesh/features.h"
-#include "libscene/ops/terrain/box_tree.h"
+#include "libscene/mesh/triangle.h"
 #include "libscene/query/accessor.h"
 #include "libscene/query/bounds.h"
 #include "libscene/query/collect.h"
@@ -36,11 +37,6 @@ Box widened(const Box& box, double margin) {
 
 bool overlap(const Box& a, const Box& b) {
     return glm::all(glm::lessThanEqual(a.min, b.max)) && glm::all(glm::lessThanEqual(b.min, a.max));
-}
-
-Box boxOf(const Corners& corners) {
-    return {glm::min(corners[0], glm::min(corners[1], corners[2])),
-            glm::max(corners[0], glm::max(corners[1], corners[2]))};
 }
 
 bool liesOnEdge(const Vec3& point, const Corners& corners, double margin) {
@@ -104,7 +100,7 @@ struct PrimitiveSet {
             }
             all.tree = BoxTree(all.corners.size(), [&](size_t element) {
                 const auto& [a, b, c] = all.corners[element];
-                return boxOf({a, b, c});
+                return boxAround({a, b, c});
             });
             return all;
         });
@@ -190,7 +186,7 @@ private:
                                     [&](size_t element) {
                                         spend();
                                         const auto& [a, b, c] = placed.elements.corners[element];
-                                        if (overlap(boxOf({a, b, c}), local))
+                                        if (overlap(boxAround({a, b, c}), local))
                                             visit(placed.corners(element), element);
                                     });
     }

@@ -15,8 +15,8 @@ namespace {
 /// What an earlier run leaves to do, by the rounding of vertices and rotations to floats.
 constexpr double rounding = 1e-6;
 
-/// The direction of `vector` within the plane across `normal`, or nothing if it is parallel to that.
-std::optional<Vec3> across(const Vec3& vector, const Vec3& normal) {
+/// The direction of `vector` as projected on the plane with this `normal`, or nothing if it is parallel to that.
+std::optional<Vec3> tangentOf(const Vec3& vector, const Vec3& normal) {
     const Vec3 flat = vector - normal * glm::dot(vector, normal);
     const double length = glm::length(flat);
     return length > 1e-6 * glm::length(vector) ? std::optional(flat / length) : std::nullopt;
@@ -69,11 +69,11 @@ private:
         if (options_.mode != AlignMode::normal || !rests || body_.axes[1] == up_)
             return ground;
         const auto suits = [&](const Vec3& normal) { return glm::distance(limited(normal), body_.axes[1]) < rounding; };
-        const Plan plan(ground.point, -up_);
+        const OrthoProjection projection(ground.point, -up_);
         constexpr int sides = 16;
         for (int side = 0; side < sides && !suits(ground.normal); ++side) {
             const double angle = 2 * std::numbers::pi * (side + 0.5) / sides;
-            const Vec3 beside = plan.point(Vec2(std::cos(angle), std::sin(angle)) * contactTolerance, 0);
+            const Vec3 beside = projection.unproject(Vec2(std::cos(angle), std::sin(angle)) * contactTolerance, 0);
             if (const std::optional<Ground> other = groundNear(terrain_, beside, -up_); other && suits(other->normal))
                 ground.normal = other->normal;
         }
@@ -91,12 +91,12 @@ private:
             options_.translate ? ground.point + up_ * (options_.offset - sinking(ground.point, axes)) : from;
 
         const Mat3 change = axes - body_.axes;
-        const bool turns = glm::length(change[0]) + glm::length(change[1]) > rounding;
-        if (!turns && glm::distance(from, to) <= rounding * (1 + glm::length(body_.box.size())))
+        const bool rotates = glm::length(change[0]) + glm::length(change[1]) > rounding;
+        if (!rotates && glm::distance(from, to) <= rounding * (1 + glm::length(body_.box.size())))
             return Mat4(1);
-        const Mat3 turn = turns ? axes * glm::transpose(body_.axes) : Mat3(1);
-        Mat4 motion(turn);
-        motion[3] = Vec4(to - turn * from, 1);
+        const Mat3 rotation = rotates ? axes * glm::transpose(body_.axes) : Mat3(1);
+        Mat4 motion(rotation);
+        motion[3] = Vec4(to - rotation * from, 1);
         return motion;
     }
 
@@ -108,21 +108,21 @@ private:
                 return options_.contact == Contact::footprint ? fittedAxes(ground) : axesAround(limited(ground.normal));
             case AlignMode::billboard: break;
         }
-        const std::optional<Vec3> forward = across(options_.azimuth.value_or(-body_.axes[2]), up_);
+        const std::optional<Vec3> forward = tangentOf(options_.azimuth.value_or(-body_.axes[2]), up_);
         return forward ? axesFrom(glm::cross(*forward, up_), up_) : uprightAxes(body_.axes, up_);
     }
 
     Mat3 axesAround(const Vec3& top) const {
         if (!options_.azimuth)
             return uprightAxes(body_.axes, top);
-        const std::optional<Vec3> x = across(*options_.azimuth, top);
+        const std::optional<Vec3> x = tangentOf(*options_.azimuth, top);
         if (!x)
             throw Error("the azimuth is parallel to the surface's normal, so it gives no heading");
         return axesFrom(*x, top);
     }
 
     Vec3 limited(const Vec3& normal) const {
-        const std::optional<Vec3> downhill = across(normal, up_);
+        const std::optional<Vec3> downhill = tangentOf(normal, up_);
         if (!downhill || angleBetween(normal, up_) <= options_.maxTilt)
             return normal;
         return up_ * std::cos(options_.maxTilt) + *downhill * std::sin(options_.maxTilt);
@@ -159,15 +159,16 @@ private:
         // The corners of a card would lie on one line, and leave its tilt to rounding.
         const double leastWidth = 0.01 * std::max(body_.box.size().x, body_.box.size().z);
         // Objects often stand right on a crease, where rounding would choose the normal.
-        const Vec3 beside = ground.point + Plan(Vec3(0), -up_).point(Vec2(0.37, 0.93) * contactTolerance, 0);
+        const Vec3 beside =
+            ground.point + OrthoProjection(Vec3(0), -up_).unproject(Vec2(0.37, 0.93) * contactTolerance, 0);
         Vec3 top = limited(groundNear(terrain_, beside, -up_).value_or(ground).normal);
         double step = 1;
         double misfit = infinity;
         for (int round = 0; round < mostRounds && step * misfit > 1e-9; ++round) {
-            std::array<Vec3, 4> wheels = underside(ground.point, around(top), leastWidth);
-            for (Vec3& wheel : wheels)
-                wheel = groundNear(terrain_, wheel, -up_).value_or(Ground{wheel}).point;
-            const Vec3 normal = glm::cross(wheels[2] - wheels[0], wheels[3] - wheels[1]);
+            std::array<Vec3, 4> contacts = underside(ground.point, around(top), leastWidth);
+            for (Vec3& contact : contacts)
+                contact = groundNear(terrain_, contact, -up_).value_or(Ground{contact}).point;
+            const Vec3 normal = glm::cross(contacts[2] - contacts[0], contacts[3] - contacts[1]);
             if (glm::dot(normal, up_) <= 0)
                 break;
             const Vec3 fitted = limited(glm::normalize(normal));
@@ -182,18 +183,18 @@ private:
     double sinking(const Vec3& center, const Mat3& axes) const {
         if (options_.contact != Contact::footprint)
             return 0;
-        const Plan plan(center, -up_);
+        const OrthoProjection projection(center, -up_);
         double gap = 0;
         Polygon outline;
         for (const Vec3& corner : underside(center, axes))
-            outline.push_back(plan.flat(corner));
+            outline.push_back(projection.project(corner));
         if (isSliver(outline, sliverWidth)) {
             for (const Vec3& corner : underside(center, axes))
                 gap = std::max(gap, groundNear(terrain_, corner, -up_).value_or(Ground()).distance);
             return gap;
         }
-        const Ramp bottom = plan.depthOf(center, axes[1]);
-        std::vector<Patch> patches = patchesThrough(terrain_, plan, outline);
+        const LinearFunction bottom = projection.depthOf(center, axes[1]);
+        std::vector<Patch> patches = patchesThrough(terrain_, projection, outline);
         keepOneLayer(patches, outline, bottom);
         for (const Patch& patch : patches)
             for (const Vec2& corner : patch.outline)
@@ -212,7 +213,7 @@ private:
 
 void checkOptions(const AlignOptions& options) {
     const Vec3 down = unitDirection(options.down, "the direction down");
-    if (options.azimuth && !across(unitDirection(*options.azimuth, "the azimuth"), down))
+    if (options.azimuth && !tangentOf(unitDirection(*options.azimuth, "the azimuth"), down))
         throw Error("the azimuth is parallel to the up axis, so it gives no heading");
 }
 
@@ -222,7 +223,7 @@ Vec3 footOf(const Body& body, Contact contact) {
 }
 
 Mat3 uprightAxes(const Mat3& axes, const Vec3& up) {
-    return axesFrom(across(axes[0], up).value_or(glm::cross(up, axes[2])), up);
+    return axesFrom(tangentOf(axes[0], up).value_or(glm::cross(up, axes[2])), up);
 }
 
 std::optional<Mat4> alignment(const Terrain& terrain, const Body& body, const AlignOptions& options) {

@@ -1,7 +1,6 @@
-#include "libscene/ops/terrain/drape.h"
-
 #include "libscene/base/concatenated.h"
 #include "libscene/base/parallel.h"
+#include "libscene/ops/terrain.h"
 #include "libscene/ops/terrain/clearance.h"
 #include "libscene/ops/terrain/patches.h"
 #include "libscene/ops/terrain/reshape.h"
@@ -17,7 +16,7 @@ namespace {
 
 struct Vertex {
     Vec3 position{0};
-    Blend blend;
+    Interpolant interpolant;
 };
 
 /// Drapes the elements of one shape. Each function appends a plain list of vertices, and returns whether all of its
@@ -49,7 +48,7 @@ private:
     }
 
     /// Whether a triangle lies on its patches already. Cutting it again would only shave off its floats' rounding.
-    bool isDraped(const std::vector<Patch>& patches, const Ramp& depth) const {
+    bool isDraped(const std::vector<Patch>& patches, const LinearFunction& depth) const {
         constexpr double rounding = 1e-4;
         return std::all_of(patches.begin(), patches.end(), [&](const Patch& patch) {
             return std::all_of(patch.outline.begin(), patch.outline.end(), [&](const Vec2& flat) {
@@ -65,13 +64,13 @@ private:
         return ground.has_value();
     }
 
-    /// The shares of the way to `end` at which the line from the plan's origin crosses an edge, with 0 and 1.
-    std::vector<double> cutsAlong(const Plan& plan, const Vec2& end) const {
+    /// The parameters at which the segment from the projection's origin to `end` crosses an edge, with 0 and 1.
+    std::vector<double> cutsAlong(const OrthoProjection& projection, const Vec2& end) const {
         std::vector<double> cuts{0, 1};
-        terrain_.visitFacets(plan.prism({Vec2(0), end}), [&](const Triangle& corners) {
+        terrain_.visitTriangles(projection.prism({Vec2(0), end}), [&](const Triangle& corners) {
             for (size_t corner = 0; corner < 3; ++corner) {
-                const Vec2 from = plan.flat(corners[corner]);
-                const Vec2 edge = plan.flat(corners[(corner + 1) % 3]) - from;
+                const Vec2 from = projection.project(corners[corner]);
+                const Vec2 edge = projection.project(corners[(corner + 1) % 3]) - from;
                 const double alongLine = cross(from, edge) / cross(end, edge);
                 const double alongEdge = cross(from, end) / cross(end, edge);
                 if (alongLine > 0 && alongLine < 1 && std::abs(alongEdge - 0.5) <= 0.5 + sliverWidth)
@@ -85,9 +84,9 @@ private:
     }
 
     bool addLine(uint32_t from, uint32_t to, std::vector<Vertex>& out) const {
-        const Plan plan(points_[from], down_);
-        const Vec2 end = plan.flat(points_[to]);
-        const std::vector<double> cuts = cutsAlong(plan, end);
+        const OrthoProjection projection(points_[from], down_);
+        const Vec2 end = projection.project(points_[to]);
+        const std::vector<double> cuts = cutsAlong(projection, end);
         bool landed = true;
         for (size_t cut = 1; cut < cuts.size(); ++cut) {
             const Vec3 middle = glm::mix(points_[from], points_[to], (cuts[cut - 1] + cuts[cut]) / 2);
@@ -95,37 +94,36 @@ private:
             landed &= ground.has_value();
             if (!ground)
                 continue;
-            const Ramp depth = plan.depthOf(ground->point, ground->normal);
-            for (const double share : {cuts[cut - 1], cuts[cut]})
-                out.push_back(
-                    {plan.point(end * share, depth(end * share) - lift_), {{from, to, to}, {1 - share, share, 0}}});
+            const LinearFunction depth = projection.depthOf(ground->point, ground->normal);
+            for (const double t : {cuts[cut - 1], cuts[cut]})
+                out.push_back({projection.unproject(end * t, depth(end * t) - lift_), {{from, to, to}, {1 - t, t, 0}}});
         }
         return landed;
     }
 
     bool addTriangle(const std::array<uint32_t, 3>& corners, std::vector<Vertex>& out) const {
         const Mat3 positions(points_[corners[0]], points_[corners[1]], points_[corners[2]]);
-        const Plan plan(positions[0], down_);
-        const Vec2 second = plan.flat(positions[1]);
-        const Vec2 third = plan.flat(positions[2]);
+        const OrthoProjection projection(positions[0], down_);
+        const Vec2 second = projection.project(positions[1]);
+        const Vec2 third = projection.project(positions[2]);
         const double area = cross(second, third);
         const Polygon outline = area > 0 ? Polygon{Vec2(0), second, third} : Polygon{Vec2(0), third, second};
         if (isSliver(outline, sliverWidth))
             return std::ranges::any_of(
                 corners, [&](uint32_t corner) { return groundAt(terrain_, points_[corner], down_).has_value(); });
-        const auto weightsAt = [&](const Vec2& flat) {
-            const Vec2 shares = Vec2(cross(flat, third), cross(second, flat)) / area;
-            return Vec3(1 - shares.x - shares.y, shares);
+        const auto barycentricsAt = [&](const Vec2& flat) {
+            const Vec2 uv = Vec2(cross(flat, third), cross(second, flat)) / area;
+            return Vec3(1 - uv.x - uv.y, uv);
         };
 
-        std::vector<Patch> patches = patchesThrough(terrain_, plan, outline);
+        std::vector<Patch> patches = patchesThrough(terrain_, projection, outline);
         keepOneLayer(patches, outline, [&](const Vec2& flat) {
-            const Vec3 point = positions * weightsAt(flat);
-            return plan.depth(groundAt(terrain_, point, down_).value_or(Ground{point}).point);
+            const Vec3 point = positions * barycentricsAt(flat);
+            return projection.depth(groundAt(terrain_, point, down_).value_or(Ground{point}).point);
         });
         const bool landed = fill(patches, outline);
         const Vec3 normal = areaNormal({positions[0], positions[1], positions[2]});
-        if (landed && isDraped(patches, plan.depthOf(positions[0], normal))) {
+        if (landed && isDraped(patches, projection.depthOf(positions[0], normal))) {
             addAsItIs(corners, out);
             return true;
         }
@@ -133,7 +131,8 @@ private:
             for (size_t next = 2; next < patch.outline.size(); ++next) {
                 for (const size_t corner : {size_t{0}, area > 0 ? next - 1 : next, area > 0 ? next : next - 1}) {
                     const Vec2& flat = patch.outline[corner];
-                    out.push_back({plan.point(flat, patch.depth(flat) - lift_), {corners, weightsAt(flat)}});
+                    out.push_back(
+                        {projection.unproject(flat, patch.depth(flat) - lift_), {corners, barycentricsAt(flat)}});
                 }
             }
         }
@@ -156,7 +155,7 @@ struct WeldKey {
     WeldKey(const Vertex& vertex, const Vec3& origin) {
         for (int axis = 0; axis < 3; ++axis) {
             micrometres[axis] = std::llround((vertex.position[axis] - origin[axis]) * 1e6);
-            sources[axis] = vertex.blend.weights[axis] > 1e-6F ? vertex.blend.vertices[axis] + 1 : 0;
+            sources[axis] = vertex.interpolant.barycentrics[axis] > 1e-6F ? vertex.interpolant.vertices[axis] + 1 : 0;
         }
         std::sort(sources.begin(), sources.end());
     }
@@ -171,9 +170,9 @@ Reshaped weld(const std::vector<Vertex>& vertices) {
     result.indices.resize(vertices.size());
     meshopt_generateVertexRemap(result.indices.data(), nullptr, keys.size(), keys.data(), keys.size(), sizeof(WeldKey));
     for (size_t index = 0; index < vertices.size(); ++index) {
-        if (result.indices[index] == result.blends.size()) {
+        if (result.indices[index] == result.interpolants.size()) {
             result.worldPositions.push_back(vertices[index].position);
-            result.blends.push_back(vertices[index].blend);
+            result.interpolants.push_back(vertices[index].interpolant);
         }
     }
     return result;
@@ -205,14 +204,15 @@ double defaultLift(const Scene& scene, const Terrain& terrain, std::span<const N
 
 } // namespace
 
-TerrainReport drapeOnTerrain(Scene& scene, const Terrain& terrain, std::span<const NodeId> branches,
+TerrainReport drapeOnTerrain(Scene& scene, const Terrain& terrain, const TerrainObjects& objects,
                              const DrapeOptions& options) {
     const Vec3 down = unitDirection(options.down, "the direction down");
-    const double lift = options.lift ? *options.lift : defaultLift(scene, terrain, branches, down);
-    return reshapeMeshes(
-        scene, terrain, branches, -down, options.onMiss, [&](const Shape& shape, const std::vector<Vec3>& points) {
-            return drapeShape(Draper(terrain, shape, points, down, lift, options.onMiss), shape.elementCount());
-        });
+    const double lift = options.lift ? *options.lift : defaultLift(scene, terrain, objects.branches, down);
+    return reshapeMeshes(scene, terrain, objects.branches, -down, options.onMiss,
+                         [&](const Shape& shape, const std::vector<Vec3>& points) {
+                             return drapeShape(Draper(terrain, shape, points, down, lift, options.onMiss),
+                                               shape.elementCount());
+                         });
 }
 
 } // namespace scene

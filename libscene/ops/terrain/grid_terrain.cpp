@@ -80,12 +80,12 @@ void GridTerrain::visitSquare(const Square& square, const Vec2& heightRange, con
             visit(corners);
 }
 
-void GridTerrain::visitFacets(const Region& region, const std::function<void(const Triangle&)>& visit) const {
+void GridTerrain::visitTriangles(const Region& region, const std::function<void(const Triangle&)>& visit) const {
     blocks_.search(region, [&](size_t index) { visitSquare(block(index), ranges_[index], region, visit); });
 }
 
 std::optional<Ground> GridTerrain::cast(const Ray& ray) const {
-    // A share of a cell by which boxes and triangles grow, so that no ray slips between them or off the rim.
+    // A fraction of a cell by which boxes and triangles grow, so that no ray slips between them or off the rim.
     constexpr double margin = 1e-6;
     const double padding = margin * glm::length(grid_.step[0]);
     std::optional<Ground> nearest;
@@ -93,12 +93,11 @@ std::optional<Ground> GridTerrain::cast(const Ray& ray) const {
     const auto reaches = [&](const Box& box) {
         return clipToBox(rest, {box.min - padding, box.max + padding}).has_value();
     };
-    visitFacets(reaches, [&](const Triangle& corners) {
-        const std::optional<Crossing> crossing = crossPlane(ray, corners);
-        if (!crossing || crossing->overshoot() > margin || crossing->distance < rest.min ||
-            crossing->distance > rest.max)
+    visitTriangles(reaches, [&](const Triangle& corners) {
+        const std::optional<PlaneHit> onPlane = intersectPlane(ray, corners);
+        if (!onPlane || onPlane->overshoot() > margin || onPlane->distance < rest.min || onPlane->distance > rest.max)
             return;
-        rest.max = crossing->distance;
+        rest.max = onPlane->distance;
         nearest = {ray.at(rest.max), glm::normalize(areaNormal(corners)), rest.max};
     });
     return nearest;

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "libscene/ops/terrain/box_tree.h"
+#include "libscene/mesh/box_tree.h"
+#include "libscene/ops/terrain.h"
 #include "libscene/ops/terrain/height_grid.h"
 
 namespace scene {
@@ -16,7 +17,7 @@ public:
 
     Box bounds() const override { return blocks_.bounds(); }
     std::optional<Ground> cast(const Ray& ray) const override;
-    void visitFacets(const Region& region, const std::function<void(const Triangle&)>& visit) const override;
+    void visitTriangles(const Region& region, const std::function<void(const Triangle&)>& visit) const override;
 
 private:
     /// A square of cells, from its north-western one. It may reach past the grid.

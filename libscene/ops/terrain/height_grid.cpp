@@ -1,7 +1,7 @@
 #include "libscene/ops/terrain/height_grid.h"
 
 #include "libscene/edit/build.h"
-#include "libscene/ops/terrain/normals.h"
+#include "libscene/mesh/normals.h"
 
 #include <cmath>
 
@@ -47,15 +47,15 @@ Vertices surfaceOf(const HeightGrid& grid, const Vec2& origin) {
                     addCorner(column + corner % 2, row + corner / 2, cell[corner]);
         }
     }
-    mesh.normals = smoothNormals(mesh.positions, mesh.indices, {0, 1, 0});
+    mesh.normals = vertexNormals(mesh.positions, mesh.indices, {0, 1, 0});
     return mesh;
 }
 
 } // namespace
 
 HeightGrid movedGrid(HeightGrid grid, const Mat4& change) {
-    grid.corner = inPlan(change) * grid.corner + inPlan(Vec3(change[3]));
-    grid.step = inPlan(change) * grid.step;
+    grid.corner = inXZ(change) * grid.corner + inXZ(Vec3(change[3]));
+    grid.step = inXZ(change) * grid.step;
     grid.heights.offset += change[3].y;
     return grid;
 }

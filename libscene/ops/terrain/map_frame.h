@@ -10,14 +10,14 @@ namespace scene {
 using Mat2 = glm::dmat2;
 
 /// The part of a world position, or of a change to the world, that lies in X and Z.
-inline Vec2 inPlan(const Vec3& point) {
+inline Vec2 inXZ(const Vec3& point) {
     return {point.x, point.z};
 }
-inline Mat2 inPlan(const Mat4& change) {
-    return {inPlan(Vec3(change[0])), inPlan(Vec3(change[2]))};
+inline Mat2 inXZ(const Mat4& change) {
+    return {inXZ(Vec3(change[0])), inXZ(Vec3(change[2]))};
 }
-/// The change that takes X and Z through `plan`, and then adds `shift`.
-Mat4 fromPlan(const Mat2& plan, const Vec3& shift);
+/// The change that takes X and Z through `linear`, and then adds `shift`.
+Mat4 fromXZ(const Mat2& linear, const Vec3& shift);
 
 inline Vec4 flattened(const Mat2& matrix) {
     return {matrix[0], matrix[1]};

@@ -1,12 +1,13 @@
 #pragma once
 
 #include "libscene/base/once.h"
-#include "libscene/ops/terrain/facet_index.h"
+#include "libscene/mesh/box_tree.h"
+#include "libscene/ops/terrain.h"
+#include "libscene/ray/ray_scene.h"
 
 namespace scene {
 
-/// The triangles that some branches draw at rest, at their finest level of detail. If all of them are hidden, as a
-/// collision mesh may be, it takes those.
+/// What `meshTerrain` makes, but of some branches only.
 class MeshTerrain final : public Terrain {
 public:
     /// Leaves out the branches `except`. Throws Error if that leaves no triangles.
@@ -17,10 +18,19 @@ public:
     Box bounds() const override;
     void prepareRays() const override { rays(); }
     std::optional<Ground> cast(const Ray& ray) const override;
-    void visitFacets(const Region& region, const std::function<void(const Triangle&)>& visit) const override;
+    void visitTriangles(const Region& region, const std::function<void(const Triangle&)>& visit) const override;
 
 private:
+    struct RunIndex {
+        std::vector<std::shared_ptr<const TriangleRuns>> bySurface;
+        /// The tree's items: a surface and one of its runs.
+        std::vector<std::pair<uint32_t, uint32_t>> entries;
+        BoxTree tree;
+    };
+
     const RayScene& rays() const;
+    RunIndex indexRuns() const;
+    Box boxOf(const RunIndex& index, size_t entry) const;
 
     Scene scene_;
     Pose pose_{scene_};
@@ -29,7 +39,7 @@ private:
 
     // Each is built on first use.
     mutable Once<std::unique_ptr<RayScene>> rays_;
-    mutable Once<FacetIndex> facets_;
+    mutable Once<RunIndex> runs_;
 };
 
 } // namespace scene

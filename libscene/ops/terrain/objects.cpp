@@ -1,18 +1,14 @@
 #include "libscene/ops/terrain/objects.h"
 
+#include "libscene/mesh/disjoint_sets.h"
+#include "libscene/query/collect.h"
+
 #include <algorithm>
+#include <numeric>
+#include <set>
 
 namespace scene {
 namespace {
-
-/// By node index.
-std::vector<bool> nodesUnder(const Scene& scene, const Order& order, std::span<const NodeId> branches) {
-    std::vector<bool> under(scene.nodes.size());
-    for (const NodeId branch : independentBranches(order, branches))
-        for (const NodeId node : order.branch(branch))
-            under[node.index] = true;
-    return under;
-}
 
 /// Marks the ancestors of `nodes`, each of them once.
 std::vector<bool> nodesAbove(const Scene& scene, std::span<const NodeId> nodes) {
@@ -35,7 +31,32 @@ void spareTerrainParts(const Scene& scene, const Order& order, std::vector<NodeI
         std::erase_if(objects, [&](NodeId node) { return inTerrain[node.index]; });
 }
 
+constexpr size_t nobody = SIZE_MAX;
+
+/// By node index: the object that it is in, also as a detail level.
+std::vector<size_t> ownersOf(const Scene& scene, const TerrainObjects& objects, std::span<const NodeId> nodes) {
+    std::vector<size_t> owners(scene.nodes.size(), nobody);
+    for (size_t object = 0; object < objects.size(); ++object)
+        for (const NodeId branch : objects[object])
+            owners[branch.index] = object;
+    for (const NodeId node : nodes) {
+        if (owners[node.index] == nobody && scene.nodes.parent(node))
+            owners[node.index] = owners[scene.nodes.parent(node).index];
+        for (const NodeId level : scene.nodes.traits(node).levels)
+            owners[level.index] = owners[node.index];
+    }
+    return owners;
+}
+
 } // namespace
+
+std::vector<bool> nodesUnder(const Scene& scene, const Order& order, std::span<const NodeId> branches) {
+    std::vector<bool> under(scene.nodes.size());
+    for (const NodeId branch : independentBranches(order, branches))
+        for (const NodeId node : order.branch(branch))
+            under[node.index] = true;
+    return under;
+}
 
 std::vector<NodeId> nodesMadeAs(const Scene& scene, std::string_view mark) {
     std::vector<NodeId> nodes;
@@ -74,6 +95,32 @@ TerrainObjects apartFromTerrain(const Scene& scene, TerrainObjects objects, std:
     }
     spareTerrainParts(scene, order, kept, terrain);
     return {std::move(kept), objects.together};
+}
+
+std::vector<size_t> rigidGroupsOf(const Scene& scene, const TerrainObjects& objects) {
+    std::vector<size_t> representatives(objects.size());
+    std::iota(representatives.begin(), representatives.end(), 0);
+    if (scene.skins.empty())
+        return representatives;
+    const std::vector<NodeId> nodes = collectNodes(scene.nodes, objects.branches);
+    const std::vector<size_t> owners = ownersOf(scene, objects, nodes);
+    std::set<std::pair<size_t, SkinId>> uses;
+    for (const NodeId node : nodes)
+        if (const SkinId skin = scene.nodes.traits(node).skin)
+            uses.emplace(owners[node.index], skin);
+    DisjointSets groups(objects.size());
+    for (const auto& [user, skin] : uses) {
+        for (const NodeId joint : scene.skins[skin].joints) {
+            if (owners[joint.index] == nobody)
+                continue;
+            const size_t representative = representatives[groups.find(user)];
+            groups.join(user, owners[joint.index]);
+            representatives[groups.find(user)] = representative;
+        }
+    }
+    for (size_t object = 0; object < objects.size(); ++object)
+        representatives[object] = representatives[groups.find(object)];
+    return representatives;
 }
 
 void checkMisses(const Terrain& terrain, std::span<const std::string> missed, OnMiss onMiss) {

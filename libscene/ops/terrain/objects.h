@@ -1,7 +1,6 @@
 #pragma once
 
-#include "libscene/core/scene.h"
-#include "libscene/ops/terrain/terrain.h"
+#include "libscene/ops/terrain/ground.h"
 #include "libscene/query/order.h"
 
 // What the operations on a terrain share: which objects they take, and what becomes of those that miss it.
@@ -14,31 +13,16 @@ inline constexpr std::string_view madeAsShadow = "shadow";
 /// The nodes of the current stage that bear such a mark.
 std::vector<NodeId> nodesMadeAs(const Scene& scene, std::string_view mark);
 
-struct TerrainObjects {
-    /// Independent of each other.
-    std::vector<NodeId> branches;
-    /// Whether they are all one object, as the roots of a model are.
-    bool together = false;
-
-    size_t size() const { return together && !branches.empty() ? 1 : branches.size(); }
-    std::span<const NodeId> operator[](size_t object) const {
-        return together ? std::span(branches) : std::span(branches).subspan(object, 1);
-    }
-};
+/// By node index.
+std::vector<bool> nodesUnder(const Scene& scene, const Order& order, std::span<const NodeId> branches);
 
 /// `objects` without the branches `terrain` and the marked ones. An object above one of those gives way to its other
 /// children. Objects below a terrain stay objects, unless they are all that the terrain draws.
 TerrainObjects apartFromTerrain(const Scene& scene, TerrainObjects objects, std::span<const NodeId> terrain);
 
-enum class OnMiss : uint8_t { fail, keep, remove };
-
-struct TerrainReport {
-    size_t objects = 0;
-    size_t changed = 0;
-    /// Those that lack terrain, in whole or in part, as `Nodes::describe` names them.
-    std::vector<std::string> missed;
-    Notes notes;
-};
+/// For each object, the one that represents its rigid group. A skinned mesh is drawn where its joints are, so objects
+/// that hold the two can only move as one. One that holds such a mesh represents them; any other object is alone.
+std::vector<size_t> rigidGroupsOf(const Scene& scene, const TerrainObjects& objects);
 
 /// Throws CheckFailed, naming the first few of `missed` and the terrain's extent, if there are any and that is to fail.
 void checkMisses(const Terrain& terrain, std::span<const std::string> missed, OnMiss onMiss);

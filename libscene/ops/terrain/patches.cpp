@@ -19,15 +19,15 @@ void visitNeighbours(const std::vector<Patch>& patches, const std::function<void
     Box all;
     for (const Patch& patch : patches)
         all.add(boxes.emplace_back(boxAround(patch.outline)));
-    const int along = all.size().x > all.size().y ? 0 : 1;
-    const int across = 1 - along;
+    const int sweep = all.size().x > all.size().y ? 0 : 1;
+    const int other = 1 - sweep;
     std::vector<size_t> order(patches.size());
     std::iota(order.begin(), order.end(), 0);
     std::stable_sort(order.begin(), order.end(),
-                     [&](size_t a, size_t b) { return boxes[a].min[along] < boxes[b].min[along]; });
+                     [&](size_t a, size_t b) { return boxes[a].min[sweep] < boxes[b].min[sweep]; });
     for (auto a = order.begin(); a != order.end(); ++a)
-        for (auto b = a + 1; b != order.end() && boxes[*b].min[along] < boxes[*a].max[along]; ++b)
-            if (boxes[*b].min[across] < boxes[*a].max[across] && boxes[*a].min[across] < boxes[*b].max[across])
+        for (auto b = a + 1; b != order.end() && boxes[*b].min[sweep] < boxes[*a].max[sweep]; ++b)
+            if (boxes[*b].min[other] < boxes[*a].max[other] && boxes[*a].min[other] < boxes[*b].max[other])
                 visit(std::min(*a, *b), std::max(*a, *b));
 }
 
@@ -47,19 +47,19 @@ void cutOut(std::vector<Polygon>& pieces, const Polygon& hole) {
 
 } // namespace
 
-Ramp Plan::depthOf(const Vec3& point, const Vec3& normal) const {
-    const Vec3 turned = normal * axes_;
-    return {-Vec2(turned) / turned.z, glm::dot(normal, point - origin_) / turned.z};
+LinearFunction OrthoProjection::depthOf(const Vec3& point, const Vec3& normal) const {
+    const Vec3 local = normal * axes_;
+    return {-Vec2(local) / local.z, glm::dot(normal, point - origin_) / local.z};
 }
 
-Terrain::Region Plan::prism(const Polygon& outline) const {
+Terrain::Region OrthoProjection::prism(const Polygon& outline) const {
     std::vector<Vec4> sides;
-    const auto addSide = [&](const Ramp& inside) {
+    const auto addSide = [&](const LinearFunction& inside) {
         sides.emplace_back(axes_ * Vec3(inside.slope, 0), inside.offset + sliverWidth * glm::length(inside.slope));
     };
     const Box around = boxAround(outline);
-    for (const Ramp& side : {Ramp{{1, 0}, -around.min.x}, Ramp{{-1, 0}, around.max.x}, Ramp{{0, 1}, -around.min.y},
-                             Ramp{{0, -1}, around.max.y}})
+    for (const LinearFunction& side : {LinearFunction{{1, 0}, -around.min.x}, LinearFunction{{-1, 0}, around.max.x},
+                                       LinearFunction{{0, 1}, -around.min.y}, LinearFunction{{0, -1}, around.max.y}})
         addSide(side);
     for (size_t edge = 0; edge < outline.size(); ++edge)
         addSide(leftOf(outline[edge], outline[(edge + 1) % outline.size()]));
@@ -72,20 +72,21 @@ Terrain::Region Plan::prism(const Polygon& outline) const {
     };
 }
 
-std::vector<Patch> patchesThrough(const Terrain& terrain, const Plan& plan, const Polygon& outline) {
+std::vector<Patch> patchesThrough(const Terrain& terrain, const OrthoProjection& projection, const Polygon& outline) {
     std::vector<Patch> patches;
-    terrain.visitFacets(plan.prism(outline), [&](const Triangle& corners) {
-        Polygon facet{plan.flat(corners[0]), plan.flat(corners[1]), plan.flat(corners[2])};
-        const bool isBack = areaOf(facet) < 0;
+    terrain.visitTriangles(projection.prism(outline), [&](const Triangle& corners) {
+        Polygon triangle{projection.project(corners[0]), projection.project(corners[1]),
+                         projection.project(corners[2])};
+        const bool isBack = areaOf(triangle) < 0;
         if (isBack)
-            std::swap(facet[1], facet[2]);
-        if (isSliver(facet, sliverWidth))
+            std::swap(triangle[1], triangle[2]);
+        if (isSliver(triangle, sliverWidth))
             return;
-        Polygon piece = intersect(outline, facet);
+        Polygon piece = intersect(outline, triangle);
         if (isSliver(piece, sliverWidth))
             return;
         const Vec3 normal = glm::normalize(areaNormal(corners)) * (isBack ? -1.0 : 1.0);
-        patches.push_back({std::move(piece), plan.depthOf(corners[0], normal), normal});
+        patches.push_back({std::move(piece), projection.depthOf(corners[0], normal), normal});
     });
     return patches;
 }

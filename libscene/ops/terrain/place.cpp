@@ -1,13 +1,13 @@
-#include "libscene/ops/terrain/place.h"
-
 #include "libscene/base/parallel.h"
 #include "libscene/edit/move.h"
 #include "libscene/edit/placer.h"
 #include "libscene/edit/remove.h"
 #include "libscene/edit/unshare.h"
-#include "libscene/ops/terrain/leaders.h"
+#include "libscene/mesh/morton.h"
+#include "libscene/ops/terrain.h"
+#include "libscene/ops/terrain/align.h"
+#include "libscene/ops/terrain/objects.h"
 #include "libscene/query/bounds.h"
-#include "libscene/ray/curve.h"
 
 #include <algorithm>
 #include <unordered_map>
@@ -35,44 +35,44 @@ bool areSiblings(const Nodes& nodes, std::span<const NodeId> branches) {
 }
 
 /// Measures the objects, and then finds the motion of each.
-class Lander {
+class MotionSolver {
 public:
-    Lander(const Scene& scene, const Terrain& terrain, const TerrainObjects& objects, const PlaceOptions& options)
+    MotionSolver(const Scene& scene, const Terrain& terrain, const TerrainObjects& objects, const PlaceOptions& options)
         : pose_(scene), terrain_(terrain), objects_(objects), options_(options),
-          up_(-glm::normalize(options.align.down)), leaders_(leadersOf(scene, objects)), bodies_(objects.size()) {
+          up_(-glm::normalize(options.align.down)), groups_(rigidGroupsOf(scene, objects)), bodies_(objects.size()) {
         for (size_t object = 0; object < objects.size(); ++object)
-            if (const size_t leader = leaders_[object]; leader != object)
-                std::ranges::copy(objects[object], std::back_inserter(parties_[leader]));
-        for (auto& [leader, branches] : parties_)
-            std::ranges::copy(objects[leader], std::back_inserter(branches));
+            if (const size_t group = groups_[object]; group != object)
+                std::ranges::copy(objects[object], std::back_inserter(members_[group]));
+        for (auto& [group, branches] : members_)
+            std::ranges::copy(objects[group], std::back_inserter(branches));
 
         std::vector<Vec3> feet(objects.size());
         parallelFor(objects.size(), grain, [&](size_t object) {
             const Mat4 frame = frameOf(objects[object]);
-            bodies_[object] = bodyOf(withFollowers(object), frame[3], ownAxes(axesOf(frame)));
+            bodies_[object] = bodyOf(branchesOf(object), frame[3], ownAxes(axesOf(frame)));
             feet[object] = footOf(bodies_[object], options.align.contact);
         });
-        order_ = alongCurve(feet);
+        order_ = mortonOrder(feet);
     }
 
     std::vector<std::optional<Mat4>> motions() const {
         std::vector<std::optional<Mat4>> motions(objects_.size());
         parallelFor(order_.size(), grain, [&](size_t rank) {
-            if (const size_t object = order_[rank]; leaders_[object] == object)
-                motions[object] = motionOf(withFollowers(object), bodies_[object]);
+            if (const size_t object = order_[rank]; groups_[object] == object)
+                motions[object] = motionOf(branchesOf(object), bodies_[object]);
         });
         for (size_t object = 0; object < motions.size(); ++object)
-            if (leaders_[object] != object)
-                motions[object] = motions[leaders_[object]];
+            if (groups_[object] != object)
+                motions[object] = motions[groups_[object]];
         return motions;
     }
 
 private:
     static constexpr size_t grain = 256;
 
-    std::span<const NodeId> withFollowers(size_t object) const {
-        const auto party = parties_.find(object);
-        return party == parties_.end() ? objects_[object] : party->second;
+    std::span<const NodeId> branchesOf(size_t object) const {
+        const auto members = members_.find(object);
+        return members == members_.end() ? objects_[object] : members->second;
     }
 
     Mat3 ownAxes(const Mat3& axes) const {
@@ -119,18 +119,18 @@ private:
     const TerrainObjects& objects_;
     const PlaceOptions& options_;
     Vec3 up_;
-    std::vector<size_t> leaders_;
-    /// The branches of each leader that has followers, with theirs.
-    std::unordered_map<size_t, std::vector<NodeId>> parties_;
+    std::vector<size_t> groups_;
+    /// The branches of each rigid group of several objects.
+    std::unordered_map<size_t, std::vector<NodeId>> members_;
     std::vector<Body> bodies_;
     std::vector<uint32_t> order_;
 };
 
 std::vector<std::optional<Mat4>> motionsOf(const Scene& scene, const Terrain& terrain, const TerrainObjects& objects,
                                            const PlaceOptions& options) {
-    std::unique_ptr<Lander> lander;
-    whilePreparing(terrain, [&] { lander = std::make_unique<Lander>(scene, terrain, objects, options); });
-    return lander->motions();
+    std::unique_ptr<MotionSolver> solver;
+    whilePreparing(terrain, [&] { solver = std::make_unique<MotionSolver>(scene, terrain, objects, options); });
+    return solver->motions();
 }
 
 /// The branches to move for an object.

@@ -6,7 +6,7 @@
 namespace scene {
 namespace {
 
-Ramp insideOf(const Polygon& polygon, size_t edge) {
+LinearFunction insideOf(const Polygon& polygon, size_t edge) {
     return leftOf(polygon[edge], polygon[(edge + 1) % polygon.size()]);
 }
 
@@ -36,7 +36,7 @@ bool isSliver(const Polygon& polygon, double width) {
     return areaOf(polygon) <= width * length;
 }
 
-Polygon clip(const Polygon& polygon, const Ramp& keep) {
+Polygon clip(const Polygon& polygon, const LinearFunction& keep) {
     Polygon result;
     result.reserve(polygon.size() + 1);
     const auto add = [&](const Vec2& corner) {

@@ -15,16 +15,16 @@ inline double cross(const Vec2& a, const Vec2& b) {
 }
 
 /// A linear function of the plane.
-struct Ramp {
+struct LinearFunction {
     Vec2 slope{0};
     double offset = 0;
 
     double operator()(const Vec2& point) const { return glm::dot(slope, point) + offset; }
-    Ramp operator-() const { return {-slope, -offset}; }
+    LinearFunction operator-() const { return {-slope, -offset}; }
 };
 
 /// Positive to the left of the line through `from` and `to`.
-inline Ramp leftOf(const Vec2& from, const Vec2& to) {
+inline LinearFunction leftOf(const Vec2& from, const Vec2& to) {
     return {{from.y - to.y, to.x - from.x}, cross(to - from, -from)};
 }
 
@@ -36,7 +36,7 @@ Vec2 middleOf(const Polygon& polygon);
 bool isSliver(const Polygon& polygon, double width);
 
 /// The part where `keep` is not negative.
-Polygon clip(const Polygon& polygon, const Ramp& keep);
+Polygon clip(const Polygon& polygon, const LinearFunction& keep);
 Polygon intersect(Polygon polygon, const Polygon& other);
 /// What lies outside `hole`, as convex pieces, some of which may be slivers.
 std::vector<Polygon> subtract(Polygon polygon, const Polygon& hole);

@@ -1,5 +1,4 @@
-#include "libscene/ops/terrain/project.h"
-
+#include "libscene/ops/terrain.h"
 #include "libscene/ops/terrain/align.h"
 #include "libscene/ops/terrain/reshape.h"
 
@@ -13,7 +12,7 @@ void compact(Reshaped& shape, const std::vector<uint32_t>& used) {
     std::vector<Vec3> positions;
     for (const uint32_t vertex : used) {
         positions.push_back(shape.worldPositions[vertex]);
-        shape.blends.push_back({{vertex, vertex, vertex}});
+        shape.interpolants.push_back({{vertex, vertex, vertex}});
     }
     shape.worldPositions = std::move(positions);
     for (uint32_t& index : shape.indices)
@@ -54,11 +53,11 @@ Reshaped projectShape(const Terrain& terrain, const Shape& shape, std::vector<Ve
 
 } // namespace
 
-TerrainReport projectOnTerrain(Scene& scene, const Terrain& terrain, std::span<const NodeId> branches,
+TerrainReport projectOnTerrain(Scene& scene, const Terrain& terrain, const TerrainObjects& objects,
                                const ProjectOptions& options) {
     const Vec3 up = -unitDirection(options.down, "the direction down");
     terrain.prepareRays();
-    return reshapeMeshes(scene, terrain, branches, up, options.onMiss,
+    return reshapeMeshes(scene, terrain, objects.branches, up, options.onMiss,
                          [&](const Shape& shape, std::vector<Vec3> points) {
                              return projectShape(terrain, shape, std::move(points), options);
                          });

@@ -2,7 +2,7 @@
 
 #include "libscene/edit/tangents.h"
 #include "libscene/edit/vertex_data.h"
-#include "libscene/ops/terrain/normals.h"
+#include "libscene/mesh/normals.h"
 #include "libscene/query/accessor.h"
 
 #include <algorithm>
@@ -11,54 +11,55 @@ namespace scene {
 namespace {
 
 /// Elements of `width` floats each.
-std::vector<float> mix(const Array<float>& values, size_t width, std::span<const Blend> blends) {
-    if (blends.empty())
+std::vector<float> mix(const Array<float>& values, size_t width, std::span<const Interpolant> interpolants) {
+    if (interpolants.empty())
         return {values.begin(), values.end()};
     std::vector<float> mixed;
-    mixed.reserve(blends.size() * width);
-    for (const Blend& blend : blends) {
+    mixed.reserve(interpolants.size() * width);
+    for (const Interpolant& interpolant : interpolants) {
         for (size_t part = 0; part < width; ++part) {
-            const auto at = [&](size_t corner) { return values[blend.vertices[corner] * width + part]; };
+            const auto at = [&](size_t corner) { return values[interpolant.vertices[corner] * width + part]; };
             // Rounding must not take a colour out of its range.
             const auto [low, high] = std::minmax({at(0), at(1), at(2)});
-            mixed.push_back(std::min(std::max(glm::dot(blend.weights, Vec3f(at(0), at(1), at(2))), low), high));
+            mixed.push_back(
+                std::min(std::max(glm::dot(interpolant.barycentrics, Vec3f(at(0), at(1), at(2))), low), high));
         }
     }
     return mixed;
 }
 
 template <class Vector>
-Array<Vector> mix(const Array<Vector>& values, std::span<const Blend> blends) {
-    return Array<Vector>::owning(mix(values.template as<float>(), Vector::length(), blends));
+Array<Vector> mix(const Array<Vector>& values, std::span<const Interpolant> interpolants) {
+    return Array<Vector>::owning(mix(values.template as<float>(), Vector::length(), interpolants));
 }
 
 /// For values that name something, and mean nothing when mixed: each vertex takes its nearest old one.
-Bytes pick(const Bytes& elements, size_t size, std::span<const Blend> blends) {
+Bytes pick(const Bytes& elements, size_t size, std::span<const Interpolant> interpolants) {
     std::vector<std::byte> picked;
-    picked.reserve(blends.size() * size);
-    for (const Blend& blend : blends) {
-        const float* weights = &blend.weights.x;
-        const Bytes element =
-            elements.slice(blend.vertices[std::max_element(weights, weights + 3) - weights] * size, size);
+    picked.reserve(interpolants.size() * size);
+    for (const Interpolant& interpolant : interpolants) {
+        const float* barycentrics = &interpolant.barycentrics.x;
+        const Bytes element = elements.slice(
+            interpolant.vertices[std::max_element(barycentrics, barycentrics + 3) - barycentrics] * size, size);
         picked.insert(picked.end(), element.begin(), element.end());
     }
     return Bytes::owning(std::move(picked));
 }
 
-AccessorId follow(Scene& scene, const Attribute& attribute, std::span<const Blend> blends) {
+AccessorId follow(Scene& scene, const Attribute& attribute, std::span<const Interpolant> interpolants) {
     const Accessor old = scene.accessors[attribute.accessor];
     const Layout layout{old.type, old.component, old.normalized};
     const std::string& name = attribute.semantic;
     const Usage usage = name == "POSITION" ? Usage::positions : Usage::attribute;
-    if (blends.empty())
+    if (interpolants.empty())
         return old.decoded ? addAccessor(scene, readElements(scene, attribute.accessor), layout, usage)
                            : attribute.accessor;
     const bool isWhole = old.component != Component::f32 && !old.normalized;
     if (name.starts_with("JOINTS_") || name.starts_with("WEIGHTS_") || name.starts_with("_FEATURE_ID") ||
         name == "_BATCHID" || (name.starts_with('_') && isWhole))
-        return addAccessor(scene, pick(readElements(scene, attribute.accessor), elementSize(old), blends), layout,
+        return addAccessor(scene, pick(readElements(scene, attribute.accessor), elementSize(old), interpolants), layout,
                            usage);
-    std::vector<float> mixed = mix(readFloats(scene, attribute.accessor), componentCount(old.type), blends);
+    std::vector<float> mixed = mix(readFloats(scene, attribute.accessor), componentCount(old.type), interpolants);
     return addAccessor(scene, Bytes::owning(std::move(mixed)), {old.type}, usage);
 }
 
@@ -67,14 +68,15 @@ std::vector<Vec3f> basePositions(const Scene& scene, const Primitive& primitive,
     std::vector<Vec3f> positions = geometry.positions;
     if (primitive.targets.empty())
         return positions;
-    const Array<Vec3f> stored = mix(readVec3(scene, findAttribute(primitive.attributes, "POSITION")), geometry.blends);
-    const Array<Vec3f> drawn = mix(geometry.old.positions, geometry.blends);
+    const Array<Vec3f> stored =
+        mix(readVec3(scene, findAttribute(primitive.attributes, "POSITION")), geometry.interpolants);
+    const Array<Vec3f> drawn = mix(geometry.old.positions, geometry.interpolants);
     for (size_t vertex = 0; vertex < positions.size(); ++vertex)
         positions[vertex] -= drawn[vertex] - stored[vertex];
     return positions;
 }
 
-std::vector<Vec4f> tangentsAcross(const std::vector<Vec3f>& normals, const Array<Vec4f>& old) {
+std::vector<Vec4f> orthogonalTangents(const std::vector<Vec3f>& normals, const Array<Vec4f>& old) {
     std::vector<Vec4f> tangents;
     tangents.reserve(normals.size());
     for (size_t vertex = 0; vertex < normals.size(); ++vertex) {
@@ -101,7 +103,7 @@ bool NewGeometry::changesNothing() const {
 Primitive rebuildPrimitive(Scene& scene, Primitive primitive, const NewGeometry& geometry) {
     const bool hasArea = geometry.old.topology == Topology::triangles;
     const std::vector<Vec3f> normals =
-        smoothNormals(geometry.positions, hasArea ? geometry.indices : std::span<const uint32_t>(), geometry.up);
+        vertexNormals(geometry.positions, hasArea ? geometry.indices : std::span<const uint32_t>(), geometry.up);
     const std::vector<Vec3f> positions = basePositions(scene, primitive, geometry);
     for (Attribute& attribute : primitive.attributes) {
         if (attribute.semantic == "POSITION")
@@ -109,18 +111,18 @@ Primitive rebuildPrimitive(Scene& scene, Primitive primitive, const NewGeometry&
         else if (attribute.semantic == "NORMAL")
             attribute.accessor = addAccessor(scene, normals, Usage::attribute);
         else if (attribute.semantic == "TANGENT")
-            attribute.accessor =
-                addAccessor(scene, tangentsAcross(normals, mix(readVec4(scene, attribute.accessor), geometry.blends)),
-                            Usage::attribute);
+            attribute.accessor = addAccessor(
+                scene, orthogonalTangents(normals, mix(readVec4(scene, attribute.accessor), geometry.interpolants)),
+                Usage::attribute);
         else
-            attribute.accessor = follow(scene, attribute, geometry.blends);
+            attribute.accessor = follow(scene, attribute, geometry.interpolants);
     }
     for (Attributes& target : primitive.targets)
         for (Attribute& attribute : target)
-            attribute.accessor = follow(scene, attribute, geometry.blends);
+            attribute.accessor = follow(scene, attribute, geometry.interpolants);
 
     const Array<uint32_t>& before = geometry.old.indices;
-    if (primitive.draco || !geometry.blends.empty() ||
+    if (primitive.draco || !geometry.interpolants.empty() ||
         !std::equal(before.begin(), before.end(), geometry.indices.begin(), geometry.indices.end())) {
         primitive.indices = addIndices(scene, geometry.indices);
         primitive.mode = listMode(geometry.old.topology);

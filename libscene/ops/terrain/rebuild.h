@@ -6,10 +6,10 @@
 
 namespace scene {
 
-/// A new vertex, as a mix of up to three old ones.
-struct Blend {
+/// A new vertex, interpolated between up to three old ones.
+struct Interpolant {
     std::array<uint32_t, 3> vertices{};
-    Vec3f weights{1, 0, 0};
+    Vec3f barycentrics{1, 0, 0};
 };
 
 /// What a primitive is to draw instead of the shape `old`.
@@ -17,7 +17,7 @@ struct NewGeometry {
     Shape old;
     std::vector<Vec3f> positions;
     /// One for each position; or none, if the vertices are the old ones.
-    std::vector<Blend> blends;
+    std::vector<Interpolant> interpolants;
     /// A plain list in the old topology.
     std::vector<uint32_t> indices;
     /// The normal of a vertex that has no area around it.
@@ -28,7 +28,7 @@ struct NewGeometry {
 };
 
 /// `primitive` with the new geometry, uncompressed. Its normals and tangents are recomputed. The
-/// other attributes and the morph targets follow the blends, or stay the same accessors where there are none.
+/// other attributes and the morph targets follow the interpolants, or stay the same accessors where there are none.
 Primitive rebuildPrimitive(Scene& scene, Primitive primitive, const NewGeometry& geometry);
 
 } // namespace scene

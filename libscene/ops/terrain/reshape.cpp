@@ -60,7 +60,7 @@ NodeChange reshapeNode(const Geometry& geometry, NodeId node, const Vec3& up, co
         change.missed |= reshaped.missed;
         NewGeometry result{*part.shape,
                            {},
-                           std::move(reshaped.blends),
+                           std::move(reshaped.interpolants),
                            std::move(reshaped.indices),
                            glm::normalize(up * Mat3(drawn.world))};
         result.positions.reserve(reshaped.worldPositions.size());

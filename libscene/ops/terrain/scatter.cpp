@@ -1,8 +1,7 @@
-#include "libscene/ops/terrain/scatter.h"
-
 #include "libscene/base/limits.h"
 #include "libscene/edit/copies.h"
 #include "libscene/edit/unshare.h"
+#include "libscene/ops/terrain.h"
 #include "libscene/query/order.h"
 
 #include <unordered_set>
@@ -10,7 +9,7 @@
 namespace scene {
 namespace {
 
-/// All that is copied for each site.
+/// All that is copied for each placement.
 struct Model {
     /// Parents before their children, the root first.
     std::vector<NodeId> nodes;
@@ -61,11 +60,12 @@ NodeId addCopy(Scene& scene, const Model& model) {
 
 } // namespace
 
-std::vector<NodeId> scatter(Scene& scene, std::span<const Site> sites) {
-    if (sites.empty())
+void scatterOnTerrain(Scene& scene, const Terrain& terrain, std::span<const Placement> placements,
+                      const AlignOptions& options) {
+    if (placements.empty())
         throw Error("there are no points to put the model at");
-    if (sites.size() * (scene.nodes.size() + 1) > limits::expandedNodes)
-        throw Error(Code::pastLimit, "{} copies of {} nodes would pass the limit of {} nodes", sites.size(),
+    if (placements.size() * (scene.nodes.size() + 1) > limits::expandedNodes)
+        throw Error(Code::pastLimit, "{} copies of {} nodes would pass the limit of {} nodes", placements.size(),
                     scene.nodes.size(), limits::expandedNodes);
     const std::vector<NodeId> parts = scene.nodes.roots().toVector();
     unshare(scene, parts);
@@ -73,16 +73,16 @@ std::vector<NodeId> scatter(Scene& scene, std::span<const Site> sites) {
     for (const NodeId part : parts)
         scene.nodes.link(part, roots.front());
     const Model model = modelOf(scene, roots.front());
-    while (roots.size() < sites.size())
+    while (roots.size() < placements.size())
         roots.push_back(addCopy(scene, model));
-    for (size_t site = 0; site < sites.size(); ++site) {
-        scene.nodes.setName(roots[site], sites[site].name);
-        scene.nodes.setLocal(roots[site], Transform(sites[site].transform));
-        scene.nodes.link(roots[site], {});
-        if (!sites[site].extras.empty())
-            scene.nodes.editTraits(roots[site]).extras = sites[site].extras;
+    for (size_t copy = 0; copy < placements.size(); ++copy) {
+        scene.nodes.setName(roots[copy], placements[copy].name);
+        scene.nodes.setLocal(roots[copy], Transform(placements[copy].transform));
+        scene.nodes.link(roots[copy], {});
+        if (!placements[copy].extras.empty())
+            scene.nodes.editTraits(roots[copy]).extras = placements[copy].extras;
     }
-    return roots;
+    placeOnTerrain(scene, terrain, {std::move(roots)}, {options, ObjectUp::y, OnMiss::keep});
 }
 
 } // namespace scene

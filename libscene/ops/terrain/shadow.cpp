@@ -1,9 +1,9 @@
-#include "libscene/ops/terrain/shadow.h"
-
 #include "libscene/base/parallel.h"
 #include "libscene/edit/build.h"
 #include "libscene/edit/remove.h"
+#include "libscene/ops/terrain.h"
 #include "libscene/ops/terrain/clearance.h"
+#include "libscene/ops/terrain/objects.h"
 #include "libscene/ops/terrain/patches.h"
 #include "libscene/ops/terrain/silhouette.h"
 #include "libscene/query/geometry.h"
@@ -57,18 +57,19 @@ std::vector<Triangle> castersOf(const Geometry& geometry, std::span<const NodeId
 }
 
 /// The view from the light, starting just before the object.
-Plan planOf(const std::vector<Triangle>& casters, const Vec3& direction) {
-    const Plan anywhere(casters[0][0], direction);
+OrthoProjection lightProjection(const std::vector<Triangle>& casters, const Vec3& direction) {
+    const OrthoProjection anywhere(casters[0][0], direction);
     double nearest = 0;
     for (const Triangle& corners : casters)
         for (const Vec3& corner : corners)
             nearest = std::min(nearest, anywhere.depth(corner));
-    return {anywhere.point(Vec2(0), nearest - contactTolerance), direction};
+    return {anywhere.unproject(Vec2(0), nearest - contactTolerance), direction};
 }
 
-/// The first surface behind the plan's origin, as far as it is lit from above.
-std::vector<Patch> litPatches(const Terrain& terrain, const Plan& plan, const Polygon& outline, const Vec3& down) {
-    std::vector<Patch> patches = patchesThrough(terrain, plan, outline);
+/// The first surface behind the projection's origin, as far as it is lit from above.
+std::vector<Patch> litPatches(const Terrain& terrain, const OrthoProjection& projection, const Polygon& outline,
+                              const Vec3& down) {
+    std::vector<Patch> patches = patchesThrough(terrain, projection, outline);
     for (Patch& patch : patches)
         patch.outline = clip(patch.outline, patch.depth);
     std::erase_if(patches, [](const Patch& patch) { return isSliver(patch.outline, sliverWidth); });
@@ -77,12 +78,12 @@ std::vector<Patch> litPatches(const Terrain& terrain, const Plan& plan, const Po
     return patches;
 }
 
-void addPatch(Shadow& shadow, const Plan& plan, const Patch& patch, const Vec3& lift) {
+void addPatch(Shadow& shadow, const OrthoProjection& projection, const Patch& patch, const Vec3& lift) {
     const auto first = static_cast<uint32_t>(shadow.mesh.positions.size());
     if (first == 0)
-        shadow.origin = plan.point(patch.outline[0], patch.depth(patch.outline[0]));
+        shadow.origin = projection.unproject(patch.outline[0], patch.depth(patch.outline[0]));
     for (const Vec2& corner : patch.outline)
-        shadow.mesh.positions.emplace_back(plan.point(corner, patch.depth(corner)) + lift - shadow.origin);
+        shadow.mesh.positions.emplace_back(projection.unproject(corner, patch.depth(corner)) + lift - shadow.origin);
     for (uint32_t next = 2; next < patch.outline.size(); ++next)
         shadow.mesh.indices.insert(shadow.mesh.indices.end(), {first, first + next - 1, first + next});
 }
@@ -91,21 +92,22 @@ Shadow shadowOf(const std::vector<Triangle>& casters, const Terrain& terrain, co
                 const Clearance& clearance) {
     if (casters.empty())
         return {};
-    const Plan plan =
-        planOf(casters, unitDirection(options.direction.value_or(options.down), "the direction of the light"));
+    const OrthoProjection projection =
+        lightProjection(casters, unitDirection(options.direction.value_or(options.down), "the direction of the light"));
     std::vector<std::array<Vec2, 3>> flat;
     flat.reserve(casters.size());
     Box box;
     for (const Triangle& corners : casters) {
-        flat.push_back({plan.flat(corners[0]), plan.flat(corners[1]), plan.flat(corners[2])});
+        flat.push_back(
+            {projection.project(corners[0]), projection.project(corners[1]), projection.project(corners[2])});
         box.add(boxAround(corners));
     }
     const double lift = options.lift.value_or(2 * clearance.of(box));
     Shadow shadow;
     for (const Polygon& piece : silhouetteOf(flat)) {
         shadow.cast |= !isSliver(piece, sliverWidth);
-        for (const Patch& patch : litPatches(terrain, plan, piece, options.down))
-            addPatch(shadow, plan, patch, -options.down * lift);
+        for (const Patch& patch : litPatches(terrain, projection, piece, options.down))
+            addPatch(shadow, projection, patch, -options.down * lift);
     }
     return shadow;
 }

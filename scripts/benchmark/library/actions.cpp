@@ -3,17 +3,12 @@
 #include "formats/audio/device.h"
 #include "formats/audio/soundtrack.h"
 #include "formats/image/image.h"
-#include "libscene/base/parallel.h"
-#include "libscene/ops/terrain/drape.h"
-#include "libscene/ops/terrain/mesh_terrain.h"
-#include "libscene/ops/terrain/place.h"
-#include "libscene/ops/terrain/project.h"
-#include "libscene/ops/terrain/shadow.h"
+#include "libscene/ops/pick.h"
+#include "libscene/ops/terrain.h"
 #include "libscene/render/renderer.h"
 #include "libscene/sound/attach.h"
 #include "scripts/benchmark/library/task.h"
 
-#include <algorithm>
 #include <charconv>
 
 using namespace scene;
@@ -23,10 +18,8 @@ namespace {
 
 constexpr Vec3 down{0, -1, 0};
 
-MeshTerrain terrainOf(Task& task) {
-    Scene ground = task.read(task.argument);
-    const std::vector<NodeId> roots = ground.nodes.roots().toVector();
-    return {std::move(ground), roots};
+std::unique_ptr<Terrain> terrainOf(Task& task) {
+    return meshTerrain(task.read(task.argument));
 }
 
 /// The first three columns of one of the benchmark's own lists.
@@ -44,18 +37,14 @@ std::vector<Vec3> pointsIn(const Path& list) {
 }
 
 void dropPoints(Task& task) {
-    std::vector<Vec3> points = pointsIn(task.input);
-    task.report(projectPoints(terrainOf(task), points, down, down, points).size());
+    task.report(placePoints(*terrainOf(task), pointsIn(task.input), {.onMiss = OnMiss::keep}, task.notes).size());
 }
 
-void pick(Task& task) {
-    const std::vector<Vec3> origins = pointsIn(task.argument);
-    const Pose pose(task.scene);
-    const Geometry geometry(pose);
-    const RayScene rays(geometry, task.roots());
-    std::vector<std::optional<Hit>> hits(origins.size());
-    parallelFor(origins.size(), 1024, [&](size_t ray) { hits[ray] = rays.nearest({origins[ray], down}); });
-    task.report(std::ranges::count_if(hits, &std::optional<Hit>::has_value));
+void castRays(Task& task) {
+    std::vector<Ray> rays;
+    for (const Vec3& origin : pointsIn(task.argument))
+        rays.push_back({origin, down});
+    task.report(pick(task.scene, rays, {}).hits.size());
 }
 
 void render(Task& task) {
@@ -77,17 +66,18 @@ void mix(Task& task) {
 int main(int argc, char** argv) {
     constexpr OnMiss keep = OnMiss::keep;
     const Jobs jobs{
-        {"place", [](Task& task) { placeOnTerrain(task.scene, terrainOf(task), {task.parts()}, {.onMiss = keep}); }},
-        {"project", [](Task& task) { projectOnTerrain(task.scene, terrainOf(task), firstPart, {.onMiss = keep}); }},
-        {"drape", [](Task& task) { drapeOnTerrain(task.scene, terrainOf(task), firstPart, {.onMiss = keep}); }},
+        {"place", [](Task& task) { placeOnTerrain(task.scene, *terrainOf(task), {task.parts()}, {.onMiss = keep}); }},
+        {"project",
+         [](Task& task) { projectOnTerrain(task.scene, *terrainOf(task), {{firstPart[0]}}, {.onMiss = keep}); }},
+        {"drape", [](Task& task) { drapeOnTerrain(task.scene, *terrainOf(task), {{firstPart[0]}}, {.onMiss = keep}); }},
         {"shadow",
          [](Task& task) {
-             addShadows(task.scene, terrainOf(task), {{firstPart[0]}}, {.direction = Vec3(1, -2, 1), .onMiss = keep});
+             addShadows(task.scene, *terrainOf(task), {{firstPart[0]}}, {.direction = Vec3(1, -2, 1), .onMiss = keep});
          }},
         {"points", dropPoints},
-        {"pick", pick},
+        {"pick", castRays},
         {"render", render},
-        {"sounds", [](Task& task) { task.report(audio::playingSounds(task.scene, {}, {}).size()); }},
+        {"sounds", [](Task& task) { task.report(audio::playingSounds(task.scene, {}, {}, task.notes).size()); }},
         {"attach",
          [](Task& task) { attachSound(task.scene, firstGroup, {"chime", readFile(task.argument), "audio/wav"}); }},
         {"mix", mix},

@@ -20,10 +20,10 @@ Scene randomBoxes() {
 
 } // namespace
 
-TEST_CASE("a crossing's weights are the shares of the corners") {
-    const auto crossing = crossPlane({{1, 2, 5}, {0, 0, -1}}, {Vec3(0), Vec3(10, 0, 0), Vec3(0, 10, 0)});
-    CHECK(crossing.value_or(Crossing()).distance == 5);
-    CHECK(crossing.value_or(Crossing()).weights == near(Vec3(0.7, 0.1, 0.2)));
+TEST_CASE("a onPlane's barycentrics are the shares of the corners") {
+    const auto onPlane = intersectPlane({{1, 2, 5}, {0, 0, -1}}, {Vec3(0), Vec3(10, 0, 0), Vec3(0, 10, 0)});
+    CHECK(onPlane.value_or(PlaneHit()).distance == 5);
+    CHECK(onPlane.value_or(PlaneHit()).barycentrics == near(Vec3(0.7, 0.1, 0.2)));
 }
 
 TEST_CASE("a filter lets rays through filtered surfaces only") {
@@ -57,7 +57,7 @@ TEST_CASE("with a loose fit, a ray along an axis hits each edge and corner of a 
             CHECK(rays.nearest({{x, 5, z}, {0, -1, 0}}).value_or(Hit()).distance == 4);
 }
 
-TEST_CASE("a bundle and a loose fit change no hit of its rays, and the three queries agree") {
+TEST_CASE("culling by parallel rays and a loose fit change no hit, and the three queries agree") {
     checkProperty([] {
         const Scene scene = randomBoxes();
         const Pose pose(scene);
@@ -66,10 +66,10 @@ TEST_CASE("a bundle and a loose fit change no hit of its rays, and the three que
         std::vector<Vec3> origins;
         for (const NodeId node : scene.nodes.roots())
             origins.push_back(worldPosition(scene, node) + randomVector(-1, 1) - direction * 50.0);
-        const Bundle bundle(origins, direction);
+        const ParallelRays parallel(origins, direction);
         const std::vector<NodeId> roots = scene.nodes.roots().toVector();
         const RayScene whole(geometry, roots);
-        const RayScene part(geometry, roots, {.bundle = &bundle, .fit = BvhFit::loose});
+        const RayScene part(geometry, roots, {.parallel = &parallel, .fit = BvhFit::loose});
         for (const Vec3& origin : origins) {
             const Ray ray{origin, direction};
             const std::vector<Hit> hits = whole.all(ray);

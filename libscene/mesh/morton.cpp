@@ -1,4 +1,4 @@
-#include "libscene/ray/curve.h"
+#include "libscene/mesh/morton.h"
 
 #include <meshoptimizer.h>
 
@@ -6,7 +6,7 @@
 
 namespace scene {
 
-std::vector<uint32_t> alongCurve(size_t count, const std::function<Box(size_t)>& boxOf) {
+std::vector<uint32_t> mortonOrder(size_t count, const std::function<Box(size_t)>& boxOf) {
     std::vector<uint32_t> items;
     std::vector<Vec3f> centers;
     items.reserve(count);
@@ -29,8 +29,8 @@ std::vector<uint32_t> alongCurve(size_t count, const std::function<Box(size_t)>&
     return sorted;
 }
 
-std::vector<uint32_t> alongCurve(std::span<const Vec3> points) {
-    return alongCurve(points.size(), [&](size_t index) { return Box{points[index], points[index]}; });
+std::vector<uint32_t> mortonOrder(std::span<const Vec3> points) {
+    return mortonOrder(points.size(), [&](size_t index) { return Box{points[index], points[index]}; });
 }
 
 } // namespace scene

@@ -1,22 +1,10 @@
 #pragma once
 
 #include "formats/table/records.h"
+#include "libscene/ops/terrain.h"
 #include "libscene/ops/terrain/map_frame.h"
-#include "libscene/ops/terrain/scatter.h"
 
-namespace scene::cli {
-
-/// What became of one point.
-struct Landing {
-    size_t row = 0;
-    /// Its y is not a number if it had none and missed the terrain.
-    Vec3 point{0};
-    /// Nothing if it missed the terrain.
-    std::optional<Vec3> normal;
-};
-
-/// `point`, with `height` for a missing y.
-Vec3 withHeight(const Vec3& point, double height);
+namespace scene {
 
 /// A CSV or JSON list of points: x, y and z in the world, or else a map's easting and northing or longitude and
 /// latitude. All throw Error, naming the row.
@@ -30,11 +18,11 @@ public:
     /// `terrain`. The columns x, y and z of a list on a map get other headings, to make room for the world's.
     std::vector<Vec3> positions(const std::optional<GeoOrigin>& origin, const Box& terrain, Notes& notes);
     /// With the row's name, heading and scale, if it has them, and its other cells as extras.
-    Site site(const Landing& landing, const Vec3& up) const;
+    Placement placement(const PlacedPoint& placed, const Vec3& up) const;
 
     /// The rows with their new x, y and z, their normal and their slope in degrees. Other columns pass through.
-    std::string csv(std::span<const Landing> landings, const Vec3& up) const;
-    std::string json(std::span<const Landing> landings, const Vec3& up, std::string_view file) const;
+    std::string csv(std::span<const PlacedPoint> points, const Vec3& up) const;
+    std::string json(std::span<const PlacedPoint> points, const Vec3& up, std::string_view file) const;
 
 private:
     std::vector<Vec3> read(size_t first, std::optional<size_t> height, size_t second) const;
@@ -49,4 +37,4 @@ private:
     std::vector<std::optional<size_t>> columns_;
 };
 
-} // namespace scene::cli
+} // namespace scene

@@ -1,10 +1,10 @@
-#include "tools/scene-align-terrain/point_list.h"
+#include "formats/table/point_list.h"
 
+#include "formats/table/csv.h"
 #include "libscene/base/concatenated.h"
 #include "libscene/base/json_writer.h"
 #include "libscene/base/parallel.h"
-#include "libscene/ops/terrain/terrain.h"
-#include "tools/common/text.h"
+#include "libscene/ops/terrain/ground.h"
 
 #include <fmt/format.h>
 #include <glm/ext/quaternion_trigonometric.hpp>
@@ -13,7 +13,7 @@
 #include <algorithm>
 #include <unordered_set>
 
-namespace scene::cli {
+namespace scene {
 namespace {
 
 /// The first seven are what a run writes.
@@ -56,11 +56,11 @@ double slopeOf(const Vec3& normal, const Vec3& up) {
 }
 
 /// Not a number for a cell that stays empty.
-std::array<double, resultCount> resultsOf(const Landing& landing, const Vec3& up) {
-    const Vec3 point = tidy(landing.point);
-    const Vec3 normal = tidy(landing.normal.value_or(Vec3(none)));
+std::array<double, resultCount> resultsOf(const PlacedPoint& placed, const Vec3& up) {
+    const Vec3 point = tidy(placed.point);
+    const Vec3 normal = tidy(placed.normal.value_or(Vec3(none)));
     return {
-        point.x, point.y, point.z, normal.x, normal.y, normal.z, landing.normal ? slopeOf(*landing.normal, up) : none};
+        point.x, point.y, point.z, normal.x, normal.y, normal.z, placed.normal ? slopeOf(*placed.normal, up) : none};
 }
 
 /// Whether a cell can be a JSON number without losing anything, as a postcode's leading zero or an id's last digits.
@@ -76,10 +76,6 @@ bool isPlainNumber(std::string_view text) {
 }
 
 } // namespace
-
-Vec3 withHeight(const Vec3& point, double height) {
-    return {point.x, std::isnan(point.y) ? height : point.y, point.z};
-}
 
 PointList::PointList(Bytes file, Notes& notes)
     : records_(std::move(file), schema(), notes), headings_(records_.headings()), onMap_(headings_.size()) {
@@ -121,11 +117,11 @@ std::vector<Vec3> PointList::read(size_t first, std::optional<size_t> height, si
 
 std::vector<Vec3> PointList::positions(const std::optional<GeoOrigin>& origin, const Box& terrain, Notes& notes) {
     const auto fromMap = [&](const Vec2& position) {
-        const Vec2 flat = worldFromMap(*origin, position, inPlan(terrain.center()));
+        const Vec2 flat = worldFromMap(*origin, position, inXZ(terrain.center()));
         return Vec3(flat.x, none, flat.y);
     };
     const auto isOver = [&](const Vec3& point) {
-        return glm::clamp(inPlan(point), inPlan(terrain.min), inPlan(terrain.max)) == inPlan(point);
+        return glm::clamp(inXZ(point), inXZ(terrain.min), inXZ(terrain.max)) == inXZ(point);
     };
     const bool inDegrees = origin && origin->degrees;
     const std::array<Column, 2> named{inDegrees ? longitude : easting, inDegrees ? latitude : northing};
@@ -148,7 +144,7 @@ std::vector<Vec3> PointList::positions(const std::optional<GeoOrigin>& origin, c
                                                                                    : ", or easting and northing");
     std::vector<Vec3> points = read(*columns_[pair[0]], std::nullopt, *columns_[pair[1]]);
     for (Vec3& point : points)
-        point = fromMap(inPlan(point));
+        point = fromMap(inXZ(point));
     for (const Column column : pair)
         onMap_[*columns_[column]] = true;
     for (const Column column : {x, y, z})
@@ -158,11 +154,11 @@ std::vector<Vec3> PointList::positions(const std::optional<GeoOrigin>& origin, c
     return points;
 }
 
-Site PointList::site(const Landing& landing, const Vec3& up) const {
+Placement PointList::placement(const PlacedPoint& placed, const Vec3& up) const {
     Records::Cells cells;
-    records_.read(landing.row, cells);
+    records_.read(placed.row, cells);
     const auto valueOf = [&](Column column) {
-        return columns_[column] ? records_.optionalNumber(landing.row, cells, *columns_[column]) : std::nullopt;
+        return columns_[column] ? records_.optionalNumber(placed.row, cells, *columns_[column]) : std::nullopt;
     };
     const std::optional<size_t> nameColumn = records_.find({"name"});
     const std::string name = nameColumn ? records_.text(cells[*nameColumn]) : "";
@@ -184,13 +180,13 @@ Site PointList::site(const Landing& landing, const Vec3& up) const {
             json.value(std::string_view(text));
     }
     json.endObject();
-    return {name.empty() ? fmt::format("point_{}", landing.row + 1) : name,
-            {withHeight(landing.point, 0), glm::angleAxis(-glm::radians(valueOf(heading).value_or(0)), up),
+    return {name.empty() ? fmt::format("point_{}", placed.row + 1) : name,
+            {withHeight(placed.point, 0), glm::angleAxis(-glm::radians(valueOf(heading).value_or(0)), up),
              Vec3(valueOf(scale).value_or(1))},
             extras == "{}" ? "" : extras};
 }
 
-std::string PointList::csv(std::span<const Landing> landings, const Vec3& up) const {
+std::string PointList::csv(std::span<const PlacedPoint> points, const Vec3& up) const {
     std::vector<std::string> headings = headings_;
     for (size_t column = 0; column < headings.size(); ++column)
         if (records_.headings()[column].empty())
@@ -205,14 +201,14 @@ std::string PointList::csv(std::span<const Landing> landings, const Vec3& up) co
             headings.emplace_back(names.columns[result].front());
         }
     }
-    std::vector<std::string> pieces(1 + (landings.size() + grain - 1) / grain);
+    std::vector<std::string> pieces(1 + (points.size() + grain - 1) / grain);
     pieces[0] = csvRow(headings);
-    parallelRanges(landings.size(), grain, [&](size_t begin, size_t end) {
+    parallelRanges(points.size(), grain, [&](size_t begin, size_t end) {
         Records::Cells cells;
         fmt::memory_buffer text;
-        for (const Landing& landing : landings.subspan(begin, end - begin)) {
-            records_.read(landing.row, cells);
-            const std::array results = resultsOf(landing, up);
+        for (const PlacedPoint& placed : points.subspan(begin, end - begin)) {
+            records_.read(placed.row, cells);
+            const std::array results = resultsOf(placed, up);
             for (size_t column = 0; column < resultIn.size(); ++column) {
                 // Our own numbers need no escaping, which would take longer than writing them.
                 if (const std::optional<size_t> result = resultIn[column]; !result) {
@@ -228,7 +224,7 @@ std::string PointList::csv(std::span<const Landing> landings, const Vec3& up) co
     return concatenated(std::move(pieces));
 }
 
-std::string PointList::json(std::span<const Landing> landings, const Vec3& up, std::string_view file) const {
+std::string PointList::json(std::span<const PlacedPoint> points, const Vec3& up, std::string_view file) const {
     std::vector<size_t> others;
     for (size_t column = 0; column < headings_.size(); ++column)
         if (std::count(columns_.begin(), columns_.begin() + resultCount, column) == 0 && headings_[column] != "normal")
@@ -238,15 +234,15 @@ std::string PointList::json(std::span<const Landing> landings, const Vec3& up, s
     JsonWriter out(text);
     out.beginObject().member("file", file).key("points").beginArray();
     Records::Cells cells;
-    for (const Landing& landing : landings) {
-        const Vec3 point = tidy(landing.point);
+    for (const PlacedPoint& placed : points) {
+        const Vec3 point = tidy(placed.point);
         out.beginObject().member("x", point.x).key("y");
         (std::isnan(point.y) ? out.null() : out.value(point.y)).member("z", point.z);
-        if (landing.normal)
-            out.member("normal", tidy(*landing.normal)).member("slope", slopeOf(*landing.normal, up));
+        if (placed.normal)
+            out.member("normal", tidy(*placed.normal)).member("slope", slopeOf(*placed.normal, up));
         else
             out.key("normal").null().key("slope").null();
-        records_.read(landing.row, cells);
+        records_.read(placed.row, cells);
         for (const size_t column : others) {
             if (!records_.isJson())
                 out.member(headings_[column], std::string_view(records_.text(cells[column])));
@@ -261,4 +257,4 @@ std::string PointList::json(std::span<const Landing> landings, const Vec3& up, s
     return text + '\n';
 }
 
-} // namespace scene::cli
+} // namespace scene

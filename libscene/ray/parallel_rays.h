@@ -9,11 +9,11 @@
 namespace scene {
 
 /// Parallel lines that are known before any ray is cast along them. Telling that a shape is clear of them all is
-/// many times cheaper than indexing it. They are kept as the cells that they cross in a grid across them.
-class Bundle {
+/// many times cheaper than indexing it. They are kept as the cells that they cross in a perpendicular grid.
+class ParallelRays {
 public:
     /// The lines through `points`. `direction` is of unit length.
-    Bundle(std::span<const Vec3> points, const Vec3& direction);
+    ParallelRays(std::span<const Vec3> points, const Vec3& direction);
 
     /// False if the box is clear of them.
     bool reaches(const Box& box) const;
@@ -21,16 +21,16 @@ public:
 private:
     size_t cellOf(double coordinate) const;
     /// A rectangle in the grid's coordinates.
-    bool crosses(const Vec2& min, const Vec2& max) const;
+    bool overlaps(const Vec2& min, const Vec2& max) const;
 
     /// To x and y in cells.
     Mat4 gridFromWorld_{1};
     size_t cells_ = 0;
     /// A bit for each cell, row by row.
-    std::vector<uint64_t> crossed_;
+    std::vector<uint64_t> occupied_;
 };
 
-/// The bundle that holds all of `rays`, if there are any and they have one direction.
-std::optional<Bundle> bundleOf(std::span<const Ray> rays);
+/// Nothing unless there are rays, and they all have one direction.
+std::optional<ParallelRays> parallelRaysOf(std::span<const Ray> rays);
 
 } // namespace scene

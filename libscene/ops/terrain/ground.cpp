@@ -1,8 +1,6 @@
-#include "libscene/ops/terrain/terrain.h"
+#include "libscene/ops/terrain/ground.h"
 
 #include "libscene/base/parallel.h"
-
-#include <cmath>
 
 namespace scene {
 namespace {
@@ -18,7 +16,7 @@ bool facesUp(const Ground& ground, const Vec3& down) {
     return glm::dot(ground.normal, down) < 0;
 }
 
-std::optional<Ground> turnedUp(std::optional<Ground> ground, const Vec3& down) {
+std::optional<Ground> facingUp(std::optional<Ground> ground, const Vec3& down) {
     if (ground && !facesUp(*ground, down))
         ground->normal = -ground->normal;
     return ground;
@@ -36,13 +34,13 @@ std::optional<Ground> groundAt(const Terrain& terrain, const Vec3& point, const 
         return below;
     // A back below and a front above enclose a solid. A back alone is a terrain that is wound the other way.
     const std::optional<Ground> above = castUp(terrain, point, down);
-    return turnedUp(!below || (above && facesUp(*above, down)) ? above : below, down);
+    return facingUp(!below || (above && facesUp(*above, down)) ? above : below, down);
 }
 
 std::optional<Ground> groundNear(const Terrain& terrain, const Vec3& point, const Vec3& down) {
     const std::optional<Ground> below = terrain.cast({point, down});
     const std::optional<Ground> above = castUp(terrain, point, down, below ? below->distance : infinity);
-    return turnedUp(above ? above : below, down);
+    return facingUp(above ? above : below, down);
 }
 
 double angleBetween(const Vec3& a, const Vec3& b) {

@@ -7,14 +7,14 @@
 #include <span>
 #include <vector>
 
-// Putting things in the order of a space-filling curve, so that those near each other come together.
+// Morton order: that of a space-filling curve, in which things near each other come together.
 namespace scene {
 
 /// The numbers of the items whose boxes are not empty.
-std::vector<uint32_t> alongCurve(size_t count, const std::function<Box(size_t)>& boxOf);
+std::vector<uint32_t> mortonOrder(size_t count, const std::function<Box(size_t)>& boxOf);
 
 /// The numbers of `points`. Rays that are cast in this order find most of what they need of an index in the
 /// processor's cache.
-std::vector<uint32_t> alongCurve(std::span<const Vec3> points);
+std::vector<uint32_t> mortonOrder(std::span<const Vec3> points);
 
 } // namespace scene

@@ -1,4 +1,4 @@
-#include "tools/scene-pick/ray_list.h"
+#include "formats/table/ray_list.h"
 
 #include "formats/table/records.h"
 #include "libscene/base/error.h"
@@ -6,10 +6,9 @@
 
 #include <algorithm>
 
-namespace scene::cli {
-namespace {
+namespace scene {
 
-std::vector<Ray> parseRays(Bytes file, Notes& notes) {
+std::vector<Ray> readRays(const Path& path, Notes& notes) try {
     const RecordSchema schema{{{"ox", "originx", "x"},
                                {"oy", "originy", "y"},
                                {"oz", "originz", "z"},
@@ -17,7 +16,7 @@ std::vector<Ray> parseRays(Bytes file, Notes& notes) {
                                {"dy", "directiony", "diry"},
                                {"dz", "directionz", "dirz"}},
                               {{"ox", "oy", "oz", "dx", "dy", "dz"}}};
-    const Records records(std::move(file), schema, notes);
+    const Records records(readFile(path), schema, notes);
     std::vector<size_t> columns;
     for (const auto& names : schema.columns) {
         const std::optional<size_t> column = records.find(names);
@@ -45,16 +44,8 @@ std::vector<Ray> parseRays(Bytes file, Notes& notes) {
         }
     });
     return rays;
+} catch (const Error& error) {
+    throw error.within(path.string());
 }
 
-} // namespace
-
-std::vector<Ray> readRays(const Path& path, Notes& notes) {
-    try {
-        return parseRays(readFile(path), notes);
-    } catch (const Error& error) {
-        throw error.within(path.string());
-    }
-}
-
-} // namespace scene::cli
+} // namespace scene
