@@ -142,3 +142,11 @@ def test_ordinary_parts_are_still_quantised_whether_they_touch_or_not():
     gltf = rounded(scene, ["--quantize"])
     assert [gltf["accessors"][draw.primitive["attributes"]["POSITION"]]["componentType"]
             for draw in draws(gltf)] == [5123] * 3
+
+
+@lossy
+def test_a_node_that_stretches_its_mesh_does_not_stretch_the_steps(options):
+    points, faces = grid(2, 14, lambda x, z: 0.0003 * np.sin(3 * x) * np.cos(2 * z))
+    scene = Builder()
+    scene.node("relief", mesh=scene.mesh(points, faces), scale=[1, 1000, 1], extras={"stays": True})
+    assert moved(scene, options) < 2 / 8192

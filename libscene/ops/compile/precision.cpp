@@ -17,6 +17,7 @@ namespace scene::compile {
 namespace {
 
 // How many steps each kind of feature must span.
+constexpr double stepsInBody = 8192;
 constexpr double stepsInPiece = 32;
 constexpr double stepsInEdge = 16;
 constexpr double stepsInGap = 8;
@@ -113,6 +114,8 @@ struct Copy {
     Box bounds;
     /// How far floats may have moved its vertices.
     double noise;
+    /// Along the axis that it stretches most.
+    double scale;
 };
 
 /// Looks for what lies near the copies of one body, and narrows its step to suit.
@@ -287,16 +290,15 @@ private:
             stretch = std::max(stretch, most / least);
             body.copies.push_back(copies_.size());
             copies_.push_back({&body, world, transformBox(world, body.bounds),
-                               4e-7 * (farthest * most + glm::distance(world[3], drawn.world[3]))});
+                               4e-7 * (farthest * most + glm::distance(world[3], drawn.world[3])), most});
         }
     }
 
     /// Sets the step from the body's own features, and returns the elements from which to look for its layers.
     static std::vector<size_t> measureFeatures(PrimitiveSet& body) {
-        constexpr double fewestSteps = 8192;
         constexpr size_t samples = 10'000;
         const double finest = unseen / body.scale;
-        body.step = longestSide(body.bounds) / fewestSteps;
+        body.step = longestSide(body.bounds) / stepsInBody;
         std::vector<size_t> elements;
         size_t count = 0;
         for (const Part* part : body.parts) {
@@ -316,6 +318,9 @@ private:
 
     void examine(PrimitiveSet& body) const {
         const std::vector<size_t> elements = measureFeatures(body);
+        // A copy's scale may stretch the steps along a side that is short in the mesh's own space.
+        for (const size_t own : body.copies)
+            body.step = std::min(body.step, longestSide(copies_[own].bounds) / copies_[own].scale / stepsInBody);
         Neighbourhood around(body);
         if (body.step * body.scale > unseen / 2)
             around.lookWithin(copies_[body.copies.front()], elements);
