@@ -78,3 +78,10 @@ def test_an_input_that_fails_takes_no_picture_from_another(run):
     put("out/a.gltf", b"mine").chmod(0o444)
     run("scene-convert", "in", "--out-dir", "out", "-j", 2, status=2)
     assert Gltf(Path("out/b.gltf")).image(0) == picture(1)
+
+
+def test_a_folder_without_scenes_is_named_and_stops_nothing(run, examples):
+    Path("empty").mkdir()
+    assert "empty: the folder holds no scene" in run("scene-convert", "empty", "--out-dir", "out", status=2).error
+    result = run("scene-convert", "empty", examples / "town.glb", "--out-dir", "out")
+    assert "empty: the folder holds no scene" in result.stderr and Path("out/town.glb").exists()

@@ -2,6 +2,7 @@
 
 #include "formats/io/lines.h"
 #include "formats/io/walk.h"
+#include "tools/common/job.h"
 
 #include <algorithm>
 
@@ -42,8 +43,6 @@ void searchFolder(const Path& folder, const Path& outDir, std::vector<Input>& in
         return isFolder ? !fs::equivalent(entry, outDir, ignored)
                         : isSceneFile(entry) && (entry.is_regular_file(ignored) || !entry.exists(ignored));
     });
-    if (found.empty())
-        throw Error(At("{}", folder.native()), "the folder holds no scene files");
     for (const Path& path : found)
         inputs.push_back({path, path.lexically_relative(folder)});
 }
@@ -71,12 +70,16 @@ std::vector<Input> findInputs(const InputArguments& arguments, const Path& outDi
     if (arguments.paths.empty() && arguments.filesFrom.empty())
         return {{"-", "stdin"}};
     std::vector<Input> inputs;
+    std::vector<std::string> barren;
     const auto add = [&](const Path& path, const Path& relative) {
+        const size_t before = inputs.size();
         std::error_code ignored;
         if (fs::is_directory(path, ignored))
             searchFolder(path, outDir, inputs);
         else
             inputs.push_back({path, path == "-" ? "stdin" : relative});
+        if (inputs.size() == before)
+            barren.push_back(path.native());
     };
     for (const std::string& path : arguments.paths)
         add(path, {});
@@ -86,6 +89,12 @@ std::vector<Input> findInputs(const InputArguments& arguments, const Path& outDi
             const Path normal = Path(path).lexically_normal();
             add(path, normal.is_relative() && *normal.begin() != ".." ? normal : Path());
         }
+    }
+    for (const std::string& folder : barren) {
+        constexpr std::string_view cause = "the folder holds no scene files";
+        if (inputs.empty())
+            throw Error(At("{}", folder), "{}", cause);
+        warn(fmt::format("{}: {}", folder, cause));
     }
     relateToCommonFolder(inputs);
     return inputs;
