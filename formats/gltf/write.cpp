@@ -5,6 +5,7 @@
 #include "formats/gltf/side_files.h"
 #include "formats/io/names.h"
 #include "formats/io/uri.h"
+#include "libscene/edit/lost_vertices.h"
 
 #include <optional>
 
@@ -14,17 +15,18 @@ namespace {
 /// A scene on its way out: mark, then pack, then emit.
 struct Output {
     Output(const Scene& source, bool oneFile, Notes& notes)
-        : scene(source), context(source), survivors(findSurvivors(source, context, notes)),
-          stored(copyStorage(source)) {
+        : cut(withoutLostVertices(source, notes)), scene(cut ? *cut : source), context(scene),
+          survivors(findSurvivors(scene, context, notes)), stored(copyStorage(scene)) {
         trimViews(stored, survivors, notes);
         if (oneFile)
-            inlineUnstatedImages(stored, source.textures, survivors);
+            inlineUnstatedImages(stored, scene.textures, survivors);
         embedMedia(stored, survivors, oneFile);
         contents = packBuffers(stored, survivors, oneFile);
     }
 
     Pieces json(bool lines) const { return emitJson(scene, stored, survivors, context, lines); }
 
+    std::optional<Scene> cut;
     const Scene& scene;
     Context context;
     Survivors survivors;

@@ -15,11 +15,32 @@ namespace scene {
 
 using namespace gltf;
 
+namespace {
+
+/// What a stage says of every part of it: not its roots, its own sounds or a summary of the whole.
+std::string stageForParts(std::string_view source) {
+    JsonParser parser;
+    std::string text = withMember(source, "nodes", "");
+    for (const Json& use : parser.parse(source)["extensions"])
+        if (use.key() == "KHR_audio_emitter" || extensionNamed(use.key()).standing == Standing::hint)
+            text = withMember(text, std::to_array<std::string_view>({"extensions", use.key()}), "");
+    return parser.parse(text).size() > 0 ? text : "";
+}
+
+} // namespace
+
 /// What is worked out once about the source, so that each copy costs only its own size.
 class Grafter::Index {
 public:
     explicit Index(const Scene& source)
-        : from(source), context(source), order(source.nodes), header(headerText(source)) {
+        : from(source), context(source), order(source.nodes), header(headerText(source)),
+          positionUses(source.accessors.size()) {
+        for (const MeshId mesh : from.meshes.ids())
+            for (const Primitive& primitive : from.meshes[mesh].primitives)
+                if (const AccessorId positions = findAttribute(primitive.attributes, "POSITION"))
+                    ++positionUses[positions.index];
+        if (from.stage)
+            stage = stageForParts(from.stages[from.stage].source);
         for (const AnimationId id : from.animations.ids()) {
             Animation& animation = animations.emplace_back(from.animations[id]);
             const std::string shell = withMember(withMember(animation.source, "channels", ""), "samplers", "");
@@ -36,6 +57,10 @@ public:
     Context context;
     Order order;
     std::string header;
+    /// Empty if a part's stage has nothing to take over.
+    std::string stage;
+    /// By accessor index: how many primitives have it as their positions.
+    std::vector<uint32_t> positionUses;
     /// With sources that leave out the channels.
     std::vector<Animation> animations;
     std::multimap<Address, std::pair<AnimationId, uint32_t>> channelsOf;
@@ -102,6 +127,7 @@ public:
         for (const auto& [id, text] : animationTexts_)
             copyAnimation(text);
         copyExtensionData();
+        markMeshesLeftBehind();
     }
 
     uint32_t newIndex(Address old) const { return needed_[old.kind].at(old.index); }
@@ -253,6 +279,20 @@ private:
             case Kind::mesh: into_.meshes.annotate(MeshId(fresh)).pin = from_.meshes[MeshId(old.index)].pin; break;
             default: break;
         }
+    }
+
+    /// An unused mesh stands for those that share vertices with the copies, so that `withoutLostVertices` cuts theirs.
+    void markMeshesLeftBehind() {
+        std::map<AccessorId, uint32_t> uses;
+        for (const uint32_t mesh : sorted_[Kind::mesh])
+            for (const Primitive& primitive : from_.meshes[MeshId(mesh)].primitives)
+                if (const AccessorId positions = findAttribute(primitive.attributes, "POSITION");
+                    positions && index_.positionUses[positions.index] > 1)
+                    ++uses[positions];
+        for (const auto& [positions, count] : uses)
+            if (const AccessorId copy(newIndex({Kind::accessor, positions.index}));
+                count < index_.positionUses[positions.index])
+                into_.meshes.add({.primitives = {Primitive{.attributes = {{"POSITION", copy}}}}});
     }
 
     NodeId addNode(std::string_view text) {
@@ -410,7 +450,11 @@ Scene Grafter::emptyLike() const {
         header = withMember(header, key, "");
     Index::Copy copy(*index_, scene);
     copy.needAllOf(Kind::root, header);
+    if (!index_->stage.empty())
+        copy.needAllOf(Kind::stage, index_->stage);
     copy.run();
+    if (JsonParser parser; !index_->stage.empty())
+        storeText(scene, {Kind::stage, scene.stage.index}, copy.remapped(Kind::stage, index_->stage), parser);
     scene.source = keepText(scene, copy.remapped(Kind::root, header));
     return scene;
 }

@@ -27,7 +27,7 @@ public:
     /// Whether a part of `from` can be made from `emptyLike` and copies. If not, an extension ties the file together.
     static bool suitsParts(const Scene& from);
 
-    /// A scene with one empty stage and `from`'s file-wide data: its copyright, metadata and map origin.
+    /// A scene with one empty stage and `from`'s file-wide data: its copyright, metadata, lighting and map origin.
     Scene emptyLike() const;
 
 private:
