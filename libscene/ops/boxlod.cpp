@@ -7,6 +7,7 @@
 #include "libscene/ops/boxlod/motion.h"
 
 #include <algorithm>
+#include <map>
 
 namespace scene {
 namespace {
@@ -51,6 +52,25 @@ Plans makePlans(const Scene& scene, std::span<const NodeId> branches, const BoxL
     return {Planner{geometry, surfaces, simplified, options}.plan(objects), std::move(simplified)};
 }
 
+/// A mesh whose nodes all get the same other one takes over its primitives, since extensions may refer to it.
+void changeMeshes(Scene& scene, std::span<const std::pair<NodeId, MeshId>> changes) {
+    Nodes& nodes = scene.nodes;
+    std::vector<size_t> uses(scene.meshes.size());
+    for (const NodeId node : nodes.ids())
+        if (nodes.mesh(node) && !nodes.removed(node))
+            ++uses[nodes.mesh(node).index];
+    std::map<std::pair<MeshId, MeshId>, std::vector<NodeId>> changed;
+    for (const auto& [node, mesh] : changes)
+        changed[{nodes.mesh(node), mesh}].push_back(node);
+    for (const auto& [meshes, users] : changed) {
+        if (users.size() == uses[meshes.first.index])
+            scene.meshes.edit(meshes.first).primitives = scene.meshes[meshes.second].primitives;
+        else
+            for (const NodeId node : users)
+                nodes.setMesh(node, meshes.second);
+    }
+}
+
 } // namespace
 
 void checkOptions(const BoxLodOptions& options) {
@@ -93,11 +113,14 @@ BoxLodReport addBoxLevels(Scene& scene, std::span<const NodeId> branches, const 
 void keepLevel(Scene& scene, std::span<const Ladder> ladders, size_t index) {
     Nodes& nodes = scene.nodes;
     std::vector<NodeId> unwanted;
+    std::vector<std::pair<NodeId, MeshId>> meshes;
     for (const Ladder& ladder : ladders) {
         if (ladder.size() == 1)
             continue;
         const NodeId host = ladder.front().node;
-        const NodeId kept = ladder[std::min(index, ladder.size() - 1)].node;
+        const Level& chosen = ladder[std::min(index, ladder.size() - 1)];
+        const NodeId kept = chosen.boxes > 0 ? chosen.node : host;
+        meshes.insert(meshes.end(), chosen.meshes.begin(), chosen.meshes.end());
         nodes.editTraits(host).levels.clear();
         nodes.editTraits(host).levelCoverage.clear();
         for (const Level& level : ladder) {
@@ -113,6 +136,7 @@ void keepLevel(Scene& scene, std::span<const Ladder> ladders, size_t index) {
         }
     }
     removeBranches(scene, unwanted);
+    changeMeshes(scene, meshes);
 }
 
 } // namespace scene

@@ -55,6 +55,8 @@ struct Level {
     double error = 0;
     /// The coverage below which it takes over.
     double threshold = infinity;
+    /// For a simplified copy: the mesh that it has for each node of the original.
+    std::vector<std::pair<NodeId, MeshId>> meshes;
 };
 
 /// Finest first. Each level costs no more triangles and draw calls than the one before, and fewer of one of them,
@@ -76,6 +78,7 @@ void checkOptions(const BoxLodOptions& options);
 BoxLodReport addBoxLevels(Scene& scene, std::span<const NodeId> branches, const BoxLodOptions& options = {});
 
 /// Replaces each of `ladders`, which are stored as levels, by its level `index`, or by its last if it has fewer.
+/// For a simplified level the original nodes stay, with all that refers to them, and only their meshes change.
 void keepLevel(Scene& scene, std::span<const Ladder> ladders, size_t index);
 
 } // namespace scene

@@ -28,6 +28,8 @@ Ladder LadderBuilder::build(Plan plan) {
         const NodeId node = planned.level.node =
             planned.level.boxes > 0 ? addBoxes(plan, planned, host)
                                     : simplified_.addCopy(scene_, channels_, host, planned.ratio, withSkeletons);
+        if (planned.level.boxes == 0)
+            planned.level.meshes = simplified_.meshesFor(scene_, host, planned.ratio);
         nodes.editTraits(node).madeBy = levelMark;
         // Siblings are all imported, and would multiply the light.
         if (options_.storage == LevelStorage::levels)

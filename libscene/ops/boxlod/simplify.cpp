@@ -189,6 +189,15 @@ MeshId SimplifiedMeshes::meshFor(Scene& scene, MeshId original, size_t ratio) {
     return id = scene.meshes.add(std::move(mesh));
 }
 
+std::vector<std::pair<NodeId, MeshId>> SimplifiedMeshes::meshesFor(Scene& scene, NodeId host, size_t ratio) {
+    bool withSkeletons = false;
+    std::vector<std::pair<NodeId, MeshId>> meshes;
+    for (const NodeId node : nodesToCopy(scene, host, withSkeletons))
+        if (const MeshId mesh = scene.nodes.mesh(node))
+            meshes.emplace_back(node, meshFor(scene, mesh, ratio));
+    return meshes;
+}
+
 NodeId SimplifiedMeshes::addCopy(Scene& scene, NodeChannels& channels, NodeId host, size_t ratio, bool withSkeletons) {
     Nodes& nodes = scene.nodes;
     Copies copies;
@@ -209,6 +218,7 @@ NodeId SimplifiedMeshes::addCopy(Scene& scene, NodeChannels& channels, NodeId ho
             traits.levels.clear();
             traits.levelCoverage.clear();
             traits.madeBy.clear();
+            traits.pin = {};
         }
     }
     if (withSkeletons)

@@ -20,6 +20,9 @@ public:
     /// their joints in the original, unless it is `withSkeletons` and those all lie in `host`.
     NodeId addCopy(Scene& scene, NodeChannels& channels, NodeId host, size_t ratio, bool withSkeletons);
 
+    /// The simplified mesh for each node of `host` that has one.
+    std::vector<std::pair<NodeId, MeshId>> meshesFor(Scene& scene, NodeId host, size_t ratio);
+
 private:
     struct Version {
         VertexData data;
