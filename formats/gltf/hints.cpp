@@ -85,6 +85,12 @@ public:
             throw Error("mesh '{0}' would get other vertices, but {1} may depend on their order; leave the mesh out, "
                         "or use --drop-extension {1}",
                         mesh.name, mesh.pin.orderFixedBy);
+        if (overlap(changes, vertexData))
+            for (const ExtensionUse& use : findMentions(Kind::mesh, parser_.parse(mesh.source)).extensions)
+                if (use.description->standing == Standing::data && overlap(use.dependencies(), vertexData))
+                    throw Error("mesh '{0}' would get another shape, but {1} describes the one that it has; leave the "
+                                "mesh out, or use --drop-extension {1}",
+                                mesh.name, use.name);
         dropHints({Kind::mesh, id.index}, changes);
     }
 

@@ -1,5 +1,6 @@
 #include "formats/snapshot/losses.h"
 
+#include "libscene/core/gltf/header.h"
 #include "libscene/query/collect.h"
 
 #include <fmt/ranges.h>
@@ -112,7 +113,7 @@ void noteLosses(const Scene& scene, const Snapshot& snapshot, std::string_view f
     for (const Used<MeshId>& mesh : collectObjects(scene, roots).meshes)
         addMeshLosses(scene.meshes[mesh.id], losses);
     losses.add(scene.stages.size() > 1, "other scenes");
-    losses.add(scene.geoOrigin.has_value(), "the map origin");
+    losses.add(scene.geoOrigin || gltf::declaredExtensions(scene).contains("CESIUM_RTC"), "the map origin");
     if (const std::string text = losses.text(); !text.empty())
         notes.add(Code::leftOut, "the {} export leaves out {}", format, text);
 }

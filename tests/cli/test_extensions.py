@@ -3,7 +3,7 @@ import json
 
 import numpy as np
 import pytest
-from harness import Builder, box, grid, khronos_errors
+from harness import Builder, box, grid, khronos_errors, triangles
 from harness.png import encode_png
 
 SECRET = np.float32(1234.5)
@@ -362,3 +362,49 @@ def test_an_extension_spelt_with_escapes_is_withdrawn_with_its_last_use(run):
     scene.node("gone", extensions={"KHR_node_visibility": {"visible": False}})
     text = json.dumps(scene.json).replace('{"KHR_node', r'{"\u004bHR_node')
     assert run("scene-branches", "remove", "--select", "gone", stdin=text.encode()).gltf["extensionsUsed"] == []
+
+
+@pytest.mark.parametrize("version", [0, 1])
+def test_a_simplified_level_of_an_avatar_keeps_its_bindings(run, version):
+    scene = avatar(version)
+    points, faces = grid(1, 8)
+    scene.json["meshes"][1]["primitives"] = [
+        scene.primitive(points, faces, material=1, targets=[{"POSITION": scene.accessor(points * 0 + 1)}])]
+    result = run("scene-boxlod", "--simplify", "0.5", "--level", "1", stdin=scene.glb()).gltf
+    assert meaning(result) == ("hips", ["hat", "face"], ["tail"]) and result.names().count("hips") == 1
+    assert len(triangles(result, "face")) <= len(faces) / 2
+
+
+def test_the_parts_of_a_split_keep_what_their_scene_says_of_them(run, convert):
+    scene = summarised()
+    scene.texture(np.zeros((1, 1, 3)))
+    at_top(scene, "EXT_lights_image_based", {"lights": [{"name": name, "specularImages": [[0] * 6]} for name in "ab"]})
+    scene.json["scenes"][0] |= {"name": "yard", "extras": {"season": "winter"}}
+    scene.json["scenes"][0]["extensions"]["EXT_lights_image_based"] = {"light": 1}
+    run("scene-branches", "split", "--select", "lid", "--out-dir", ".", stdin=scene.glb())
+    part = convert("lid.glb")
+    assert part["scenes"] == [{"name": "yard", "extras": {"season": "winter"}, "nodes": [0],
+                               "extensions": {"EXT_lights_image_based": {"light": 0}}}]
+    assert part.json["extensions"]["EXT_lights_image_based"]["lights"][0]["name"] == "b" and len(part["images"]) == 1
+
+
+def test_projecting_refuses_to_outdate_the_normals_of_edges(run, hills):
+    project = ("scene-align-terrain", "project", "--terrain", hills, "--select", "cloth")
+    source = flag(ORDER_DEPENDENT["edges"]).glb()
+    assert "EXT_mesh_primitive_edge_visibility" in run(*project, stdin=source, status=2).error
+
+
+def test_add_names_the_extensions_of_a_whole_file_that_it_cannot_confine_to_its_nodes(run, tmp_path):
+    scene = summarised()
+    at_top(scene, "KHR_xmp_json_ld", {"packets": [{"dc:rights": "mine"}]})
+    scene.json["asset"]["extensions"] = {"KHR_xmp_json_ld": {"packet": 0}}
+    at_top(scene, "ACME_site", {"north": 0.5})
+    said = run("scene-branches", "add", scene.write(tmp_path / "part.glb"), stdin=Builder().glb()).stderr
+    assert "left out the KHR_xmp_json_ld" in said and "left out the FB_geometry_metadata" in said
+    assert "ACME_site now applies" in said
+
+
+def test_an_export_says_that_it_leaves_out_a_centre(run):
+    scene = summarised()
+    at_top(scene, "CESIUM_RTC", {"center": [6378137, 0, 0]})
+    assert "the map origin" in run("scene-convert", "--format", "stl", stdin=scene.glb()).stderr

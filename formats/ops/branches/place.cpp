@@ -2,6 +2,8 @@
 
 #include "formats/ops/branches.h"
 #include "libscene/base/json.h"
+#include "libscene/core/gltf/extensions.h"
+#include "libscene/core/gltf/header.h"
 #include "libscene/edit/affine.h"
 #include "libscene/edit/graft.h"
 #include "libscene/edit/inherit.h"
@@ -25,8 +27,31 @@ PartFile partFrom(const Json& part, const Locator& locator) {
     return {locator.find(file), matricesOf(numbers).front()};
 }
 
+/// Extensions that are about a file or a stage as a whole cannot be confined to the nodes that join another.
+void noteWholeFileExtensions(const Scene& scene, const Addition& addition, Notes& notes) {
+    const Scene& from = addition.scene;
+    const gltf::NameSet own = gltf::declaredExtensions(scene);
+    const auto noteLeftOut = [&](const Json& holder) {
+        for (const Json& use : holder["extensions"])
+            if (!own.contains(use.key()) && !gltf::extensionNamed(use.key()).pinsIndices())
+                notes.add(Code::leftOut, At("{}", addition.file.path.native()),
+                          "left out the {} of its scene as a whole", use.key());
+    };
+    JsonParser parser;
+    if (from.stage && from.stages[from.stage].emitters.empty())
+        noteLeftOut(parser.parse(from.stages[from.stage].source));
+    const Json& header = parser.parse(from.source);
+    noteLeftOut(header["asset"]);
+    for (const Json& use : header["extensions"])
+        if (!own.contains(use.key()) && gltf::extensionNamed(use.key()).pinsIndices())
+            notes.add(Code::assumed, At("{}", addition.file.path.native()),
+                      "its {0} now applies to the input too, and may not fit it; --drop-extension {0} leaves it out",
+                      use.key());
+}
+
 std::vector<NodeId> graft(Scene& scene, const Addition& addition, Notes& notes) try {
     const Scene& from = addition.scene;
+    noteWholeFileExtensions(scene, addition, notes);
     std::vector<NodeId> roots = Grafter(from).copyBranches(scene, from.nodes.roots().toVector());
     for (const std::string& extension : from.pinningExtensions)
         if (std::ranges::count(scene.pinningExtensions, extension) == 0)

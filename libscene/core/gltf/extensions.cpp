@@ -158,7 +158,7 @@ constexpr Extension registry[]{
     {"CESIUM_primitive_outline", plain, {{"primitive", {index("indices", accessor)}}}, vertexOrder},
     {"EXT_mesh_primitive_edge_visibility", plain, {{"primitive", {
         index("visibility", accessor), index("silhouetteNormals", accessor), index("material", material),
-        index("lineStrings/*/indices", accessor), index("lineStrings/*/material", material)}}}, vertexOrder},
+        index("lineStrings/*/indices", accessor), index("lineStrings/*/material", material)}}}, vertexOrder | vertexData},
     {"EXT_mesh_manifold", plain, {{"mesh", {
         index("manifoldPrimitive/attributes/*", accessor), index("manifoldPrimitive/indices", accessor),
         index("mergeIndices", accessor), index("mergeValues", accessor)}}}, vertexOrder | vertexData, hint},
