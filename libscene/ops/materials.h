@@ -1,6 +1,7 @@
 #pragma once
 
 #include "libscene/core/gltf/kinds.h"
+#include "libscene/query/collect.h"
 
 #include <unordered_map>
 
@@ -15,7 +16,7 @@ using MaterialScope = std::optional<std::vector<NodeId>>;
 /// sampler or an image.
 std::string labelOf(const Scene& scene, gltf::Address object);
 
-struct ListedMaterial {
+struct ListedMaterial : MaterialUse {
     struct Image {
         ImageId id;
         std::string label;
@@ -24,13 +25,7 @@ struct ListedMaterial {
         uint64_t fingerprint = 0;
     };
 
-    MaterialId id;
     std::string label;
-    /// The primitives of nodes that take it under any variant, and their triangles with every instance.
-    size_t uses = 0;
-    uint64_t triangles = 0;
-    /// The nodes that hand it down to those.
-    std::vector<NodeId> inheritedFrom;
     /// Nothing in the file refers to it.
     bool unused = false;
     /// The same for equal materials, in any scene.

@@ -1,6 +1,5 @@
 #include "formats/ops/extract_images.h"
 #include "libscene/base/parallel.h"
-#include "libscene/query/collect.h"
 #include "tools/common/batch.h"
 #include "tools/common/log.h"
 #include "tools/scene-collect-materials/reports.h"

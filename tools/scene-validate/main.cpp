@@ -31,86 +31,76 @@ void chooseFormat(cli::Run& run) {
         throw Error(At("--format"), "expected text, json, junit, sarif or github, not '{}'", run.format);
 }
 
-/// The tool's own options.
-struct Settings {
+/// One run over all the inputs: the tool's options, what the inputs share, and what is written once they are done.
+struct Validation {
+    /// Reads the rule files and the baseline. Throws Error if they, or the options, make no sense.
+    void prepare(cli::Run& run);
+    /// For several jobs at once.
+    void check(cli::Job& job);
+    void finish(cli::Run& run);
+    std::string report(std::span<const Verdict> some, std::string_view format) const;
+
     Rules rules;
     std::string ruleFile;
-    std::string baseline;
+    std::string baselineFile;
     bool updatesBaseline = false;
     bool strict = false;
     bool listsInfos = false;
     std::string html;
-};
 
-/// One run over all the inputs: what they share, and what is written once they are done.
-class Validation {
-public:
-    /// Reads the rule files and the baseline. Throws Error if they, or the options, make no sense.
-    Validation(Settings settings, cli::Run& run);
-
-    /// For several jobs at once.
-    void check(cli::Job& job);
-    void finish(cli::Run& run);
-
-private:
-    std::string report(std::span<const Verdict> verdicts, std::string_view format) const;
-
-    Settings settings_;
-    /// By input, from rule files.
-    std::vector<Rules> rules_;
-    std::optional<Baseline> baseline_;
+    FoundRules ruleFiles;
+    std::optional<Baseline> baseline;
     /// Whether the report is one document about all the inputs.
-    bool joined_ = false;
+    bool oneDocument = false;
     /// By input. Only `valid` is kept, unless a report needs more at the end.
-    std::vector<Verdict> verdicts_;
+    std::vector<Verdict> verdicts;
     /// By input, for a new baseline. Nothing for one that could not be checked.
-    std::vector<std::optional<Issues>> recorded_;
+    std::vector<std::optional<Issues>> recorded;
 };
 
-Validation::Validation(Settings settings, cli::Run& run)
-    : settings_(std::move(settings)), verdicts_(run.inputs.size()), recorded_(run.inputs.size()) {
+void Validation::prepare(cli::Run& run) {
+    verdicts.resize(run.inputs.size());
+    recorded.resize(run.inputs.size());
     chooseFormat(run);
-    joined_ = isDocument(run.format) && run.outDir.empty();
+    oneDocument = isDocument(run.format) && run.outDir.empty();
     run.readsInputs = false;
     // `--html *.glb` is an easy slip.
-    for (const Path& report : {Path(settings_.html), run.output})
-        if (isSceneFile(report))
-            throw Error("{} is a scene's name; give the report another", report.native());
-    if (settings_.updatesBaseline && settings_.baseline.empty())
+    for (const Path& output : {Path(html), run.output})
+        if (isSceneFile(output))
+            throw Error("{} is a scene's name; give the report another", output.native());
+    if (updatesBaseline && baselineFile.empty())
         throw Error("--update-baseline needs --baseline FILE");
-    if (!settings_.baseline.empty())
-        baseline_.emplace(settings_.baseline, !settings_.updatesBaseline);
+    if (!baselineFile.empty())
+        baseline.emplace(baselineFile, !updatesBaseline);
 
     std::vector<Path> inputs;
     for (const cli::Input& input : run.inputs)
         inputs.push_back(input.path);
-    FoundRules found = findRules(inputs, settings_.ruleFile);
-    rules_ = std::move(found.byInput);
+    ruleFiles = findRules(inputs, ruleFile);
     if (run.depfile == nullptr)
         return;
-    for (const Path& path : found.files)
+    for (const Path& path : ruleFiles.files)
         run.depfile->addSource(cli::Depfile::wholeRun, path);
-    if (baseline_ && !settings_.updatesBaseline)
-        run.depfile->addSource(cli::Depfile::wholeRun, settings_.baseline);
+    if (baseline && !updatesBaseline)
+        run.depfile->addSource(cli::Depfile::wholeRun, baselineFile);
 }
 
-std::string Validation::report(std::span<const Verdict> verdicts, std::string_view format) const {
+std::string Validation::report(std::span<const Verdict> some, std::string_view format) const {
     if (isDocument(format))
-        return (format == "junit" ? junitReport : sarifReport)(verdicts, settings_.listsInfos);
-    return (format == "github" ? githubReport : textReport)(verdicts.front(), settings_.listsInfos);
+        return (format == "junit" ? junitReport : sarifReport)(some, listsInfos);
+    return (format == "github" ? githubReport : textReport)(some.front(), listsInfos);
 }
 
 void Validation::check(cli::Job& job) {
     const cli::Run& run = job.run;
     InspectOptions options{
-        std::move(rules_[job.index]), job.read, run.stage, {run.select, run.exclude}, !settings_.html.empty()};
-    options.rules.add(settings_.rules);
+        std::move(ruleFiles.byInput[job.index]), job.read, run.stage, {run.select, run.exclude}, !html.empty()};
+    options.rules.add(rules);
 
-    Verdict& verdict = verdicts_[job.index];
+    Verdict& verdict = verdicts[job.index];
     try {
-        Inspection found = inspectFile(job.file, options);
-        job.notes.append(found.notes);
-        verdict = {.issues = std::move(found.issues), .thumbnail = std::move(found.thumbnail)};
+        verdict = {inspectFile(job.file, options)};
+        job.notes.append(verdict.notes);
     } catch (const std::exception& error) {
         // So that a report on all the inputs does not pass this one over.
         verdict.issues = {{std::string(unreadableCode), Severity::error, "", error.what()}};
@@ -118,37 +108,37 @@ void Validation::check(cli::Job& job) {
         throw;
     }
     verdict.file = job.file == "-" ? "stdin" : job.file;
-    if (settings_.updatesBaseline) {
-        recorded_[job.index] = verdict.issues;
+    if (updatesBaseline) {
+        recorded[job.index] = verdict.issues;
         verdict.accepted =
             std::erase_if(verdict.issues, [](const Issue& each) { return each.severity != Severity::info; });
-    } else if (baseline_) {
-        verdict.accepted = baseline_->accept(job.file, verdict.issues);
+    } else if (baseline) {
+        verdict.accepted = baseline->accept(job.file, verdict.issues);
     }
-    verdict.valid = verdict.count(Severity::error) == 0 && !(settings_.strict && verdict.count(Severity::warning) > 0);
+    verdict.valid = verdict.count(Severity::error) == 0 && !(strict && verdict.count(Severity::warning) > 0);
     job.status = verdict.valid ? cli::done : cli::checkFailed;
 
     if (run.json)
         writeJsonReport(verdict, job.json);
-    else if (!joined_)
+    else if (!oneDocument)
         job.text = report({&verdict, 1}, run.format);
-    if (!joined_ && settings_.html.empty())
-        verdict = {.valid = verdict.valid};
+    if (!oneDocument && html.empty())
+        static_cast<Inspection&>(verdict) = {};
 }
 
 void Validation::finish(cli::Run& run) {
-    if (joined_)
-        run.footing = report(verdicts_, run.format);
-    else if (run.format == "text" && run.outDir.empty() && verdicts_.size() > 1)
-        run.footing = tally(verdicts_) + '\n';
-    if (!settings_.html.empty())
-        writeFile(settings_.html, {Bytes::owning(htmlReport(verdicts_))});
-    if (!baseline_ || !settings_.updatesBaseline)
+    if (oneDocument)
+        run.footing = report(verdicts, run.format);
+    else if (run.format == "text" && run.outDir.empty() && verdicts.size() > 1)
+        run.footing = tally(verdicts) + '\n';
+    if (!html.empty())
+        writeFile(html, {Bytes::owning(htmlReport(verdicts))});
+    if (!baseline || !updatesBaseline)
         return;
-    for (size_t index = 0; index < recorded_.size(); ++index)
-        if (const std::optional<Issues>& issues = recorded_[index])
-            baseline_->record(run.inputs[index].path, *issues);
-    baseline_->save();
+    for (size_t index = 0; index < recorded.size(); ++index)
+        if (const std::optional<Issues>& issues = recorded[index])
+            baseline->record(run.inputs[index].path, *issues);
+    baseline->save();
 }
 
 void addRuleOptions(cli::Command& command, Rules& rules) {
@@ -177,19 +167,18 @@ int main(int argc, char** argv) {
         tool.command("", "",
                      {"scene-validate town.glb", "scene-validate . --max-triangles 50000 --max-texture-size 2048",
                       "scene-validate . --format junit -o results.xml --html report.html"});
-    Settings settings;
-    addRuleOptions(command, settings.rules);
-    command.text("--rules", "FILE", settings.ruleFile,
+    Validation validation;
+    addRuleOptions(command, validation.rules);
+    command.text("--rules", "FILE", validation.ruleFile,
                  "Take rules from here, not from the nearest scene-validate.toml");
-    command.text("--baseline", "FILE", settings.baseline, "Accept the findings that this file lists");
-    command.flag("--update-baseline", settings.updatesBaseline, "Write the inputs' present findings to the baseline");
-    command.flag("--strict", settings.strict, "Fail on warnings too");
-    command.flag("--infos", settings.listsInfos, "List infos too, as --json and --html always do");
-    command.text("--html", "FILE", settings.html, "Also write one self-contained page, with thumbnails");
+    command.text("--baseline", "FILE", validation.baselineFile, "Accept the findings that this file lists");
+    command.flag("--update-baseline", validation.updatesBaseline, "Write the inputs' present findings to the baseline");
+    command.flag("--strict", validation.strict, "Fail on warnings too");
+    command.flag("--infos", validation.listsInfos, "List infos too, as --json and --html always do");
+    command.text("--html", "FILE", validation.html, "Also write one self-contained page, with thumbnails");
 
-    std::optional<Validation> validation;
-    command.prepares([&](cli::Run& run) { validation.emplace(settings, run); });
-    command.reports([&](cli::Job& job) { validation->check(job); });
-    command.finishes([&](cli::Run& run) { validation->finish(run); });
+    command.prepares([&](cli::Run& run) { validation.prepare(run); });
+    command.reports([&](cli::Job& job) { validation.check(job); });
+    command.finishes([&](cli::Run& run) { validation.finish(run); });
     return tool.run(argc, argv);
 }

@@ -1,21 +1,17 @@
 #pragma once
 
-#include "libscene/base/bytes.h"
+#include "formats/ops/inspect.h"
 #include "libscene/base/json_writer.h"
-#include "libscene/ops/check.h"
 
 // What was found, in each form that people and programs read. Names from scenes are escaped in each.
 namespace scene::validate {
 
 /// What was found in one input.
-struct Verdict {
+struct Verdict : Inspection {
     std::string file;
-    Issues issues;
     /// Findings that the baseline took out of `issues`.
     size_t accepted = 0;
     bool valid = false;
-    /// A JPEG, if one was asked for and there is something to see.
-    Bytes thumbnail;
 
     size_t count(Severity severity) const;
     /// "2 errors, 1 warning", or "no issues".

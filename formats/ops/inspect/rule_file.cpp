@@ -109,43 +109,36 @@ bool matchesPath(const std::string& glob, const Path& path) {
     return std::find(reached.begin(), reached.end(), true) != reached.end();
 }
 
-class RuleFile {
-public:
+struct RuleFile {
     explicit RuleFile(const Path& path);
-
     /// With the overrides whose paths match `input`, in their order.
     Rules rulesFor(const Path& input) const;
 
-private:
-    struct Override {
-        std::vector<std::string> globs;
-        Rules rules;
-    };
-
-    Path folder_;
-    Rules common_;
-    std::vector<Override> overrides_;
+    Path folder;
+    Rules common;
+    /// Each with its globs.
+    std::vector<std::pair<std::vector<std::string>, Rules>> overrides;
 };
 
-RuleFile::RuleFile(const Path& path) : folder_(path.parent_path()) {
+RuleFile::RuleFile(const Path& path) : folder(path.parent_path()) {
     try {
         const Bytes bytes = readFile(path);
         if (asText(bytes).starts_with("\xFF\xFE") || asText(bytes).starts_with("\xFE\xFF"))
             throw Error("it is UTF-16; save it as UTF-8");
         const toml::table table = toml::parse(withoutBom(asText(bytes)));
-        common_ = rulesOf(table, "override");
-        const toml::node* overrides = table.get("override");
-        if (overrides == nullptr)
+        common = rulesOf(table, "override");
+        const toml::node* tables = table.get("override");
+        if (tables == nullptr)
             return;
-        if (!overrides->is_array_of_tables())
-            throw Error(At("line {}", overrides->source().begin.line), "each override starts with [[override]]");
-        for (const toml::node& node : *overrides->as_array()) {
+        if (!tables->is_array_of_tables())
+            throw Error(At("line {}", tables->source().begin.line), "each override starts with [[override]]");
+        for (const toml::node& node : *tables->as_array()) {
             const toml::table& each = *node.as_table();
-            Override& added = overrides_.emplace_back(Override{{}, rulesOf(each, "path")});
+            overrides.emplace_back().second = rulesOf(each, "path");
             const auto globs = each.find("path");
             if (globs == each.end())
                 throw Error(At("line {}", node.source().begin.line), "an override needs a path");
-            atKey(globs->first, [&] { added.globs = textsOf(globs->second); });
+            atKey(globs->first, [&] { overrides.back().first = textsOf(globs->second); });
         }
     } catch (const toml::parse_error& error) {
         throw Error(At("{}", path.native()), "line {}: {}", error.source().begin.line, error.description());
@@ -155,11 +148,11 @@ RuleFile::RuleFile(const Path& path) : folder_(path.parent_path()) {
 }
 
 Rules RuleFile::rulesFor(const Path& input) const {
-    Rules rules = common_;
-    const Path relative = seenFrom(folder_, input);
-    for (const Override& each : overrides_)
-        if (std::ranges::any_of(each.globs, [&](const std::string& glob) { return matchesPath(glob, relative); }))
-            rules.add(each.rules);
+    Rules rules = common;
+    const Path relative = seenFrom(folder, input);
+    for (const auto& [globs, stated] : overrides)
+        if (std::ranges::any_of(globs, [&](const std::string& glob) { return matchesPath(glob, relative); }))
+            rules.add(stated);
     return rules;
 }
 

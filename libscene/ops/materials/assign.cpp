@@ -1,7 +1,6 @@
 #include "libscene/edit/graft.h"
 #include "libscene/edit/inherit.h"
 #include "libscene/ops/materials.h"
-#include "libscene/query/collect.h"
 #include "libscene/query/fingerprint.h"
 #include "libscene/query/select.h"
 

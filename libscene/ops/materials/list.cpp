@@ -43,10 +43,9 @@ std::vector<ListedMaterial> listMaterials(const Scene& scene, const MaterialScop
     gltf::Fingerprints fingerprints(scene, gltf::Names::ignored);
     std::unordered_map<uint64_t, MaterialId> firsts;
     std::vector<ListedMaterial> list;
-    for (MaterialUse& use : materialsIn(scene, scope)) {
+    for (const MaterialUse& use : materialsIn(scene, scope)) {
         const gltf::Address material{Kind::material, use.id.index};
-        list.push_back({use.id, labelOf(scene, material), use.uses, use.triangles, std::move(use.inheritedFrom),
-                        scene.materials.kept(use.id), fingerprints.of(material)});
+        list.push_back({use, labelOf(scene, material), scene.materials.kept(use.id), fingerprints.of(material)});
         ListedMaterial& listed = list.back();
         if (const auto [first, isFirst] = firsts.emplace(listed.fingerprint, use.id); !isFirst)
             listed.duplicateOf = first->second;

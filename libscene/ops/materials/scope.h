@@ -1,7 +1,6 @@
 #pragma once
 
 #include "libscene/ops/materials.h"
-#include "libscene/query/collect.h"
 
 namespace scene {
 
