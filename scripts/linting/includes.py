@@ -1,11 +1,15 @@
-"""Checks that includes point one way through the layers, and that libscene knows no files, printing or codecs.
+"""Checks that includes point one way through the layers, that tools use only public headers, and that libscene knows
+no files, printing or codecs.
 
 Usage, from the project's root: includes.py FILE...
 """
 import re
 import sys
+from functools import cache
 from pathlib import Path
 from typing import Iterator
+
+ROOT = Path(__file__).resolve().parents[2]
 
 # From the bottom up. A part may include itself and the lines above its own, but not the other parts of its line.
 # A part is a folder, and the files of that name beside it.
@@ -74,6 +78,18 @@ def part_of(file: str) -> tuple[int, str] | None:
     return None
 
 
+@cache
+def public_headers() -> set[str]:
+    """Those that the umbrella header leads to, and so are installed."""
+    found: set[str] = set()
+    pending = ["scene_tools.h"]
+    while pending:
+        if (header := pending.pop()) not in found:
+            found.add(header)
+            pending += [name for _, name, ours in includes(ROOT / header) if ours]
+    return found
+
+
 def objection(file: str, header: str, ours: bool) -> str | None:
     if ours and (file, header) not in EXCEPTIONS:
         user, used = part_of(file), part_of(header)
@@ -81,6 +97,9 @@ def objection(file: str, header: str, ours: bool) -> str | None:
             return "both files must lie in a layer of scripts/linting/includes.py, and be named from the root"
         if used != user and used[0] >= user[0]:
             return f"{user[1]} may not include {used[1]}, which is not below it"
+        if user[1].startswith(("tools/", "examples")) and not used[1].startswith("tools/"):
+            if header not in public_headers():
+                return "it is private: scene_tools.h does not lead to it"
     for pattern, folders in CONFINED.items():
         if re.fullmatch(pattern, header) and not file.startswith((*folders, "tests/")):
             return f"it belongs in {' or '.join(folders)}"

@@ -23,6 +23,7 @@ def check(file, header):
     ("libscene/mesh/a.h", '"libscene/picture/picture.h"'),
     ("libscene/ops/terrain.h", '"libscene/ops/compile.h"'),
     ("libscene/new/a.h", '"libscene/core/scene.h"'),
+    ("tools/scene-compile/main.cpp", '"libscene/ops/compile/merge.h"'),
     ("formats/io/a.cpp", '"formats/gltf/gltf.h"'),
     ("formats/obj/a.cpp", '"formats/ply/ply.h"'),
     ("libscene/ray/a.cpp", "<simdjson.h>"),
