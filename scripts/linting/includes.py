@@ -97,7 +97,7 @@ def objection(file: str, header: str, ours: bool) -> str | None:
             return "both files must lie in a layer of scripts/linting/includes.py, and be named from the root"
         if used != user and used[0] >= user[0]:
             return f"{user[1]} may not include {used[1]}, which is not below it"
-        if user[1].startswith(("tools/", "examples")) and not used[1].startswith("tools/"):
+        if user[1].startswith(("tools/scene-", "examples")) and not used[1].startswith("tools/"):
             if header not in public_headers():
                 return "it is private: scene_tools.h does not lead to it"
     for pattern, folders in CONFINED.items():

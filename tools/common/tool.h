@@ -1,22 +1,12 @@
 #pragma once
 
+#include "formats/io/values.h"
 #include "tools/common/job.h"
 
 #include <deque>
 #include <variant>
 
 namespace scene::cli {
-
-/// Parsers for option values. They ignore the locale, and throw Error with what they expected.
-double parseNumber(std::string_view text);
-/// Decimal, 0x hexadecimal or 0b binary.
-uint32_t parseCount(std::string_view text);
-/// Any number of them, separated by commas.
-std::vector<double> parseNumbers(std::string_view text);
-Vec2 parseVec2(std::string_view text);
-Vec3 parseVec3(std::string_view text);
-/// sRGB `#rrggbb[aa]`, as linear RGB and alpha.
-Vec4 parseColor(std::string_view text);
 
 struct Option {
     /// "--size", or "-o,--output".
