@@ -29,6 +29,13 @@ def test_a_mesh_that_covers_no_ground_is_not_counted_as_draped(run):
     assert "draped 0 of 1" in said and "upright" in said
 
 
+def test_drape_counts_the_upright_triangles_that_it_drops_from_a_mesh(run):
+    scene = Builder()
+    scene.node(mesh=scene.mesh(*box()))
+    said = run("scene-align-terrain", "drape", "--terrain", terrain(), stdin=scene.glb()).stderr
+    assert "left out 8 of the triangles" in said
+
+
 def test_assign_says_that_it_found_no_geometry(run):
     scene = Builder()
     scene.node("crate", mesh=scene.mesh(*box(), material=scene.material("wood")))

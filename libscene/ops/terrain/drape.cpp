@@ -181,11 +181,19 @@ Reshaped weld(const std::vector<Vertex>& vertices) {
 Reshaped drapeShape(const Draper& draper, size_t elements) {
     constexpr size_t grain = 64;
     std::vector<std::vector<Vertex>> runs((elements + grain - 1) / grain);
-    std::vector<uint8_t> landed(elements);
-    parallelFor(elements, grain,
-                [&](size_t element) { landed[element] = draper.addElement(element, runs[element / grain]) ? 1 : 0; });
+    enum class Outcome : uint8_t { draped, upright, missed };
+    std::vector<Outcome> outcomes(elements);
+    parallelFor(elements, grain, [&](size_t element) {
+        std::vector<Vertex>& run = runs[element / grain];
+        const size_t before = run.size();
+        if (!draper.addElement(element, run))
+            outcomes[element] = Outcome::missed;
+        else if (run.size() == before)
+            outcomes[element] = Outcome::upright;
+    });
     Reshaped result = weld(concatenated(std::move(runs)));
-    result.missed = std::find(landed.begin(), landed.end(), 0) != landed.end();
+    result.missed = std::ranges::find(outcomes, Outcome::missed) != outcomes.end();
+    result.upright = std::ranges::count(outcomes, Outcome::upright);
     return result;
 }
 

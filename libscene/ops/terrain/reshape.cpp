@@ -44,6 +44,7 @@ void checkReshapable(const Scene& scene, NodeId node, const Mat4& world) {
 struct NodeChange {
     std::vector<std::pair<uint32_t, NewGeometry>> primitives;
     bool missed = false;
+    size_t upright = 0;
 };
 
 NodeChange reshapeNode(const Geometry& geometry, NodeId node, const Vec3& up, const Reshaper& reshape) {
@@ -58,6 +59,7 @@ NodeChange reshapeNode(const Geometry& geometry, NodeId node, const Vec3& up, co
             points.push_back(transformPoint(drawn.world, position));
         Reshaped reshaped = reshape(*part.shape, std::move(points));
         change.missed |= reshaped.missed;
+        change.upright += reshaped.upright;
         NewGeometry result{*part.shape,
                            {},
                            std::move(reshaped.interpolants),
@@ -118,12 +120,10 @@ TerrainReport reshapeMeshes(Scene& scene, const Terrain& terrain, std::span<cons
         apply(scene, nodes[index], changes[index], users);
         if (scene.nodes.mesh(nodes[index]))
             ++report.changed;
-        else if (!changes[index].missed)
-            ++upright;
+        upright += changes[index].upright;
     }
     if (upright > 0)
-        report.notes.add(Code::leftOut, "{} of the meshes had only upright triangles, which cover no ground, and went",
-                         upright);
+        report.notes.add(Code::leftOut, "left out {} of the triangles, which are upright and cover no ground", upright);
     return report;
 }
 

@@ -15,6 +15,8 @@ struct Reshaped {
     std::vector<uint32_t> indices;
     /// Whether some of the shape found no terrain.
     bool missed = false;
+    /// How many triangles went because they cover no ground.
+    size_t upright = 0;
 };
 
 /// Is given the shape and its positions in the world. Called from several threads.
