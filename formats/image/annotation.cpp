@@ -1,6 +1,5 @@
 #include "formats/image/annotation.h"
 
-#include "formats/image/codecs.h"
 #include "formats/image/header.h"
 #include "formats/io/locator.h"
 #include "libscene/base/error.h"

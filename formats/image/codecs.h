@@ -7,12 +7,15 @@ namespace scene {
 
 Picture decodePng(std::span<const std::byte> encoded);
 Bytes encodePng(const Picture& picture);
-void addPngChunk(std::string& png, std::string_view type, std::string_view content);
 
 Picture decodeJpeg(std::span<const std::byte> encoded);
 Bytes encodeJpeg(const Picture& picture);
 
 Picture decodeWebp(std::span<const std::byte> encoded);
 Bytes encodeWebp(const Picture& picture);
+
+/// Reads a Radiance .hdr picture: RGBE, flat or run-length encoded, with rows from the top or the bottom. Throws Error
+/// with the cause if it is anything else, cut short, or past `limits::picturePixels`.
+HdrPicture decodeHdr(std::span<const std::byte> encoded);
 
 } // namespace scene

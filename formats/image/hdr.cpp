@@ -1,11 +1,12 @@
-#include "formats/image/hdr.h"
-
-#include "libscene/base/bytes.h"
+#include "formats/image/codecs.h"
 #include "libscene/base/error.h"
+#include "libscene/base/math.h"
 
 #include <cmath>
 #include <sstream>
 
+// stb_image 2.27 cannot read these safely: it never returns from a run-length encoded file that is cut short, and takes
+// a flat one for whole. It also refuses CRLF, and rows from the bottom.
 namespace scene {
 namespace {
 
@@ -89,20 +90,20 @@ Vec3f radianceOf(const Pixel& rgbe) {
 
 } // namespace
 
-Panorama decodeHdr(std::span<const std::byte> encoded) {
+HdrPicture decodeHdr(std::span<const std::byte> encoded) {
     Reader reader(asText(encoded));
     const auto [size, fromBottom] = readHeader(reader);
     // Even in runs, four channels take a byte for every 16 pixels.
     if (size.area() / 16 > encoded.size())
         throw Error("the HDR picture is cut short");
-    Panorama panorama{size, std::vector<Vec3f>(size.area())};
+    HdrPicture picture{size, std::vector<Vec3f>(size.area())};
     std::vector<Pixel> row(size.width);
     for (size_t y = 0; y < size.height; ++y) {
         readRow(reader, row);
         for (size_t x = 0; x < size.width; ++x)
-            panorama.radiance[(fromBottom ? size.height - 1 - y : y) * size.width + x] = radianceOf(row[x]);
+            picture.radiance[(fromBottom ? size.height - 1 - y : y) * size.width + x] = radianceOf(row[x]);
     }
-    return panorama;
+    return picture;
 }
 
 } // namespace scene

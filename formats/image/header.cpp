@@ -7,6 +7,7 @@
 
 #include <algorithm>
 
+// Read without the codecs, so that a tool that needs only sizes loads none, and a size is checked before any sees it.
 namespace scene {
 namespace {
 

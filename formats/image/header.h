@@ -24,6 +24,8 @@ struct Chunk {
 /// Those of a PNG or a WebP, as far as they are there. None for other data.
 std::vector<Chunk> chunksOf(std::span<const std::byte> encoded);
 
+void addPngChunk(std::string& png, std::string_view type, std::string_view content);
+
 /// The offset of the marker that starts a JPEG's frame, or else the end of the bytes.
 size_t jpegFrameStart(const Header& header);
 

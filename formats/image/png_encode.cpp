@@ -1,4 +1,5 @@
 #include "formats/image/codecs.h"
+#include "formats/image/header.h"
 #include "libscene/base/parallel.h"
 
 #include <libdeflate.h>
@@ -8,6 +9,7 @@
 #include <cstring>
 #include <string>
 
+// libspng would compress on one core, as one stream. Here the rows go in bands, on all cores.
 namespace scene {
 namespace {
 

@@ -22,6 +22,8 @@ enum class LevelStorage : uint8_t {
     names
 };
 
+inline constexpr size_t lastLevel = SIZE_MAX;
+
 struct BoxLodOptions {
     /// Gives one ladder to all the branches, which must then be siblings, instead of one to each.
     bool asOneObject = false;
@@ -34,7 +36,7 @@ struct BoxLodOptions {
     ImageDecoder decodeImage;
     /// Turns each box to fit. By default boxes follow the world's axes.
     bool oriented = false;
-    /// For each simplified level, the share of the triangles to keep: between 0 and 1, and falling.
+    /// For each simplified level, the fraction of the triangles to keep: between 0 and 1, and falling.
     std::vector<double> simplify;
     /// Gives each ratio its level even if that saves nothing, so that a level's number means the same in all ladders.
     bool everyRatio = false;
@@ -43,6 +45,9 @@ struct BoxLodOptions {
     double pixelError = 2;
     double screenHeight = 1080;
     LevelStorage storage = LevelStorage::levels;
+    /// Leaves only this level of each ladder, or its last if it has fewer, as plain nodes. It implies `everyRatio`.
+    /// For a simplified level the original nodes stay, with all that refers to them, and only their meshes change.
+    std::optional<size_t> level;
 };
 
 struct Level {
@@ -75,10 +80,11 @@ void checkOptions(const BoxLodOptions& options);
 /// Gives a ladder to each of the independent `branches`, in place of any that an earlier call left in or above them.
 /// Boxes are tight around what is drawn, and around all of its motion. Several roots, or a node with levels of its own,
 /// get a new parent to carry the ladder. Other stages stay as they were. Throws Error on corrupt geometry.
-BoxLodReport addBoxLevels(Scene& scene, std::span<const NodeId> branches, const BoxLodOptions& options = {});
+BoxLodReport addBoxLevels(Scene& scene, std::span<const NodeId> branches, BoxLodOptions options = {});
 
-/// Replaces each of `ladders`, which are stored as levels, by its level `index`, or by its last if it has fewer.
-/// For a simplified level the original nodes stay, with all that refers to them, and only their meshes change.
-void keepLevel(Scene& scene, std::span<const Ladder> ladders, size_t index);
+/// Calls `take` for each level of `ladders`, finest first, with a copy of `scene` in which they are replaced by that
+/// level, as by `BoxLodOptions::level`. They must be stored as levels.
+void forEachLevel(const Scene& scene, std::span<const Ladder> ladders,
+                  const std::function<void(size_t level, const Scene&)>& take);
 
 } // namespace scene

@@ -5,6 +5,9 @@
 
 namespace scene::render {
 
+/// A whole pixel in each lane.
+using Pixel4 = uint32_t __attribute__((vector_size(16)));
+
 /// Between 8-bit sRGB and linear light, by table. Every byte comes back as it was.
 class Srgb {
 public:

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <glm/ext/vector_float3.hpp>
 #include <glm/ext/vector_uint4_sized.hpp>
 
 #include <cstddef>
@@ -35,6 +36,12 @@ struct Picture {
     std::vector<Pixel> pixels;
     /// What a decoder found wrong with its file, if that may have cost pixels.
     std::string damage;
+};
+
+/// Linear radiance, in rows from the top.
+struct HdrPicture {
+    PixelSize size;
+    std::vector<glm::vec3> radiance;
 };
 
 /// How libscene, which knows no file format, gets the pixels of an encoded image. It is called from several threads,

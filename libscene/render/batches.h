@@ -1,6 +1,6 @@
 #pragma once
 
-#include "libscene/render/spots.h"
+#include "libscene/render/fragments.h"
 
 namespace scene::render {
 
@@ -10,15 +10,15 @@ struct Element {
     uint32_t index = 0;
 };
 
-/// Collects spots until there are four on one draw, and then calls `take(spots, tags)`: the caller's `Tag` for each
-/// lane that is in use. Several draws can wait at once, so neighbouring pixels need not show the same one.
+/// Collects fragments until there are four on one draw, and then calls `take(fragments, tags)`: the caller's `Tag` for
+/// each lane that is in use. Several draws can wait at once, so neighbouring pixels need not show the same one.
 template <class Tag, class Take>
 class Batches {
 public:
     Batches(std::span<const Draw> draws, const Projection& projection, Take take)
         : draws_(draws), projection_(projection), take_(std::move(take)) {}
 
-    /// The spot is at the pixel's centre if that lies on the element, so that edges inside a surface leave no seam.
+    /// The fragment is at the pixel's centre if that lies on the element, so that edges inside a surface leave no seam.
     /// Otherwise it is at `within`, from the pixel's top left corner.
     void add(Element element, uint32_t x, uint32_t y, const Vec2f& within, const Tag& tag) {
         Batch& batch = open_[element.draw % open_.size()];
@@ -57,10 +57,10 @@ private:
             requests[lane] = requests[0];
         const auto element = [&](size_t lane) { return static_cast<int32_t>(requests[lane].element); };
         const Lanes2 corners = gathered([&](size_t lane) { return requests[lane].corner; });
-        const Spots spots(projection_, draws_[batch.draw], Int4{element(0), element(1), element(2), element(3)},
-                          corners + splat(Vec2f(0.5F)),
-                          corners + gathered([&](size_t lane) { return requests[lane].within; }));
-        take_(spots, std::span<const Tag>(batch.tags.data(), batch.count));
+        const Fragments fragments(projection_, draws_[batch.draw], Int4{element(0), element(1), element(2), element(3)},
+                                  corners + splat(Vec2f(0.5F)),
+                                  corners + gathered([&](size_t lane) { return requests[lane].within; }));
+        take_(fragments, std::span<const Tag>(batch.tags.data(), batch.count));
         batch.count = 0;
     }
 

@@ -6,7 +6,7 @@ namespace scene {
 namespace {
 
 constexpr double defaultFov = 35 * std::numbers::pi / 180;
-/// The share of the picture's width or height that a framed subject takes.
+/// The fraction of the picture's width or height that a framed subject takes.
 constexpr double fill = 0.9;
 
 double aspectOf(PixelSize size) {

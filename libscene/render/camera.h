@@ -3,6 +3,8 @@
 #include "libscene/picture/picture.h"
 #include "libscene/query/bounds.h"
 
+#include <array>
+
 namespace scene {
 
 /// Where a picture is taken from. The eye looks along its -Z, with +Y up.
@@ -25,6 +27,9 @@ struct View {
 
 /// The side that the camera looks at. A model's front faces +Z, and `right` is seen from +X.
 enum class Side : uint8_t { front, back, left, right, top, bottom, threeQuarters };
+
+inline constexpr std::array<std::string_view, 7> sideNames{"front", "back",   "left",          "right",
+                                                           "top",   "bottom", "three-quarters"};
 
 /// What is not given is chosen so that the subject fills the picture.
 struct CameraOptions {

@@ -56,8 +56,8 @@ private:
 
 class Collector {
 public:
-    Collector(const Shot& shot, std::span<const Box> branchBounds, Palette& palette, DrawStats& stats)
-        : shot_(shot), branchBounds_(branchBounds), palette_(palette), stats_(stats), frustum_(shot.view),
+    Collector(const Shot& shot, std::span<const Box> branchBounds, MaterialCache& materials, DrawStats& stats)
+        : shot_(shot), branchBounds_(branchBounds), materials_(materials), stats_(stats), frustum_(shot.view),
           eyeFromWorld_(shot.view.eyeFromWorld()) {}
 
     Directive visit(const Visit& visit) {
@@ -90,7 +90,7 @@ private:
                     ++stats_.culledPrimitives;
                     continue;
                 }
-                draws.emplace_back(node, *part.shape, palette_.paint(part, shot_.geometry.pose().weights(node)),
+                draws.emplace_back(node, *part.shape, materials_.bind(part, shot_.geometry.pose().weights(node)),
                                    eyeFromWorld_ * world);
                 count(*part.shape);
             }
@@ -107,7 +107,7 @@ private:
 
     const Shot& shot_;
     std::span<const Box> branchBounds_;
-    Palette& palette_;
+    MaterialCache& materials_;
     DrawStats& stats_;
     Frustum frustum_;
     Mat4 eyeFromWorld_;
@@ -117,8 +117,8 @@ private:
 
 } // namespace
 
-Draw::Draw(NodeId drawnNode, const Shape& drawnShape, const Paint& drawnPaint, const Mat4& eyeFromShape)
-    : shape(&drawnShape), paint(&drawnPaint), node(drawnNode), linear(Mat3(eyeFromShape)),
+Draw::Draw(NodeId drawnNode, const Shape& drawnShape, const MaterialBinding& drawnBinding, const Mat4& eyeFromShape)
+    : shape(&drawnShape), binding(&drawnBinding), node(drawnNode), linear(Mat3(eyeFromShape)),
       normalMatrix(unitSized(scene::normalMatrix(eyeFromShape))),
       handedness(glm::determinant(Mat3(eyeFromShape)) < 0 ? -1 : 1) {
     // Shapes that keep the same origin also keep their common edges free of cracks.
@@ -128,9 +128,9 @@ Draw::Draw(NodeId drawnNode, const Shape& drawnShape, const Paint& drawnPaint, c
     offset = transformPoint(eyeFromShape, origin);
 }
 
-std::vector<Draw> collectDraws(const Shot& shot, std::span<const Box> branchBounds, Palette& palette,
+std::vector<Draw> collectDraws(const Shot& shot, std::span<const Box> branchBounds, MaterialCache& materials,
                                DrawStats& stats) {
-    Collector collector(shot, branchBounds, palette, stats);
+    Collector collector(shot, branchBounds, materials, stats);
     traverse(shot.geometry.pose(), shot.branches, shot.display,
              [&](const Visit& visit) { return collector.visit(visit); });
     return std::move(collector.draws);

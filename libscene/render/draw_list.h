@@ -1,6 +1,6 @@
 #pragma once
 
-#include "libscene/render/palette.h"
+#include "libscene/render/material_cache.h"
 #include "libscene/render/renderer.h"
 
 #include <glm/ext/matrix_float3x3.hpp>
@@ -9,12 +9,12 @@ namespace scene::render {
 
 /// One copy of one primitive, placed relative to the eye so that floats are enough wherever the scene stands.
 struct Draw {
-    Draw(NodeId drawnNode, const Shape& drawnShape, const Paint& drawnPaint, const Mat4& eyeFromShape);
+    Draw(NodeId drawnNode, const Shape& drawnShape, const MaterialBinding& drawnBinding, const Mat4& eyeFromShape);
 
-    const Look& look() const { return *paint->look; }
+    const ShadingMaterial& material() const { return *binding->material; }
 
     const Shape* shape;
-    const Paint* paint;
+    const MaterialBinding* binding;
     NodeId node;
     /// Zero, unless the shape's own vertices lie far from zero.
     Vec3f origin{0};
@@ -27,6 +27,7 @@ struct Draw {
 
 /// The draw action: what `shot` shows, in the order of the traversal, less the branches that lie outside its view.
 /// `branchBounds` come from `looseBranchBounds`.
-std::vector<Draw> collectDraws(const Shot& shot, std::span<const Box> branchBounds, Palette& palette, DrawStats& stats);
+std::vector<Draw> collectDraws(const Shot& shot, std::span<const Box> branchBounds, MaterialCache& materials,
+                               DrawStats& stats);
 
 } // namespace scene::render

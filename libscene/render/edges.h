@@ -4,7 +4,7 @@
 
 namespace scene::render {
 
-/// A triangle of the picture in each lane: the x, y and nearness of its corners.
+/// A triangle of the picture in each lane: the x, y and reversed Z of its corners.
 struct Triangles {
     Lanes3 a;
     Lanes3 b;
@@ -28,7 +28,7 @@ public:
         : a_(clockwise.a), b_(clockwise.b), c_(clockwise.c),
           ties_{tieBreak(c_ - b_), tieBreak(a_ - c_), tieBreak(b_ - a_)} {}
 
-    /// How much each corner counts at a place, in any unit: the function of the edge that faces it.
+    /// Unnormalised barycentrics: for each corner, the function of the edge that faces it.
     Lanes3 weights(const Lanes2& at) const {
         const auto edge = [&](const Lanes3& from, const Lanes3& to) {
             return (from.x - at.x) * (to.y - at.y) - (from.y - at.y) * (to.x - at.x);
@@ -38,7 +38,7 @@ public:
     Int4 inside(const Lanes3& weights) const {
         return (weights.x > ties_[0]) & (weights.y > ties_[1]) & (weights.z > ties_[2]);
     }
-    /// The first corner's nearness, and how much nearer the others are.
+    /// The first corner's reversed Z, and how much nearer the others are.
     Lanes3 slope() const { return {a_.z, b_.z - a_.z, c_.z - a_.z}; }
 
 private:
@@ -56,7 +56,7 @@ private:
 
 /// For a Lanes3 or a Vec3f.
 template <class Three>
-auto nearnessAt(const Three& weights, const Three& slope) {
+auto reversedZAt(const Three& weights, const Three& slope) {
     return slope.x + (weights.y * slope.y + weights.z * slope.z) / (weights.x + weights.y + weights.z);
 }
 

@@ -5,11 +5,11 @@
 
 namespace scene::render {
 
-/// Places in a texture, and how they move from one pixel to the next across and down.
+/// A pixel's footprint in a texture: its coordinates, and their screen-space derivatives.
 struct Footprint {
-    Lanes2 at;
-    Lanes2 across;
-    Lanes2 down;
+    Lanes2 uv;
+    Lanes2 ddx;
+    Lanes2 ddy;
 };
 
 /// How a texture is read: the part of a Sampler that drawing needs.

@@ -1,8 +1,8 @@
 #include "libscene/render/occlusion.h"
 
 #include "libscene/base/parallel.h"
-#include "libscene/render/finish.h"
-#include "libscene/render/front.h"
+#include "libscene/render/material_inputs.h"
+#include "libscene/render/nearest_fragments.h"
 #include "libscene/render/samples.h"
 
 #include <algorithm>
@@ -15,59 +15,61 @@ namespace {
 constexpr uint32_t blockSize = 4;
 constexpr size_t sets = size_t{blockSize} * blockSize;
 constexpr float solidAlpha = 0.5F;
-/// How far ambient occlusion looks, as a share of the scene's diagonal.
+/// How far ambient occlusion looks, as a fraction of the scene's diagonal.
 constexpr double ambientReach = 0.15;
 /// What is left in full shadow. It stands in for the light that bounces, without which a room would be black.
 constexpr float bounced = 0.2F;
 constexpr float endless = std::numeric_limits<float>::infinity();
 
-/// Directions that are dense where the surroundings are bright. None if they are dark.
-std::vector<Vec3f> lightDirections(const Surroundings& surroundings, size_t count) {
+/// Directions that are dense where the environment is bright. None if it is dark.
+std::vector<Vec3f> lightDirections(const EnvironmentLight& environment, size_t count) {
     constexpr size_t candidates = 16384;
     std::vector<double> light(candidates);
     for (size_t first = 0; first < candidates; first += laneCount) {
         const Lanes3 directions = gathered([&](size_t lane) { return sphereDirection(first + lane, candidates); });
-        const Float4 brightness = largest(surroundings.reflected(directions, splat(0.125F)));
+        const Float4 brightness = largest(environment.reflected(directions, splat(0.125F)));
         for (size_t lane = 0; lane < laneCount; ++lane)
             light[first + lane] = brightness[lane];
     }
     std::partial_sum(light.begin(), light.end(), light.begin());
     std::vector<Vec3f> directions;
     for (size_t index = 0; index < count && light.back() > 0; ++index) {
-        const double share = (static_cast<double>(index) + 0.5) / static_cast<double>(count);
-        const auto chosen = std::lower_bound(light.begin(), light.end(), share * light.back()) - light.begin();
+        const double fraction = (static_cast<double>(index) + 0.5) / static_cast<double>(count);
+        const auto chosen = std::lower_bound(light.begin(), light.end(), fraction * light.back()) - light.begin();
         directions.push_back(sphereDirection(static_cast<size_t>(chosen), candidates));
     }
     return directions;
 }
 
 float smoothStep(float value) {
-    const float share = saturate(value);
-    return share * share * (3 - 2 * share);
+    const float fraction = saturate(value);
+    return fraction * fraction * (3 - 2 * fraction);
 }
 
 } // namespace
 
-Blockers::Blockers(const Shot& shot, Palette& palette)
+Occluders::Occluders(const Shot& shot, MaterialCache& materials)
     : worldFromEye_(shot.view.worldFromEye), bounds_(drawnBounds(shot.geometry, shot.branches, shot.display)),
       rays_(shot.geometry, shot.branches,
             {.display = shot.display,
              .solidity =
                  [&](NodeId, const Part& part) {
-                     const Look& look = *paints_.emplace(part.primitive, &palette.paint(part)).first->second->look;
-                     if (!look.layered())
+                     const ShadingMaterial& material =
+                         *bindings_.emplace(part.primitive, &materials.bind(part)).first->second->material;
+                     if (!material.layered())
                          return Solidity::solid;
-                     return isGlass(*look.material) && look.material->transmission > solidAlpha ? Solidity::absent
-                                                                                                : Solidity::filtered;
+                     return isGlass(*material.source) && material.source->transmission > solidAlpha
+                                ? Solidity::absent
+                                : Solidity::filtered;
                  }}),
       filter_([this](const Hit& hit) {
           const Part& part = hit.surface->part;
-          Places place(*part.shape, Int4{} + static_cast<int32_t>(hit.triangle));
-          place.shares = splat(Vec2f(hit.barycentrics.y, hit.barycentrics.z));
-          return alphaAt(*paints_.at(part.primitive), place)[0] > solidAlpha;
+          Interpolator point(*part.shape, Int4{} + static_cast<int32_t>(hit.triangle));
+          point.barycentrics = splat(Vec2f(hit.barycentrics.y, hit.barycentrics.z));
+          return alphaAt(*bindings_.at(part.primitive), point)[0] > solidAlpha;
       }) {}
 
-bool Blockers::block(const Vec3f& point, const Vec3f& flatNormal, const Vec3f& direction, float distance) const {
+bool Occluders::occluded(const Vec3f& point, const Vec3f& flatNormal, const Vec3f& direction, float distance) const {
     // Clear of the rounding in both the point and the ray query, on the side that the ray leaves by.
     const double clearance = 2e-5 * glm::length(bounds_.size()) + 2e-6 * glm::length(point);
     const Vec3 start = Vec3(point) + Vec3(flatNormal) * std::copysign(clearance, glm::dot(flatNormal, direction));
@@ -76,20 +78,20 @@ bool Blockers::block(const Vec3f& point, const Vec3f& flatNormal, const Vec3f& d
     return std::isfinite(glm::dot(ray.origin, ray.direction)) && rays_.occluded(ray, filter_);
 }
 
-Occlusion::Occlusion(const Blockers& blockers, const Shot& shot, std::span<const Draw> draws,
+Occlusion::Occlusion(const Occluders& occluders, const Shot& shot, std::span<const Draw> draws,
                      const RenderOptions& options)
-    : blockers_(blockers), view_(reduced(shot.view, 256 * std::max(options.samples, 4U))),
+    : occluders_(occluders), view_(reduced(shot.view, 256 * std::max(options.samples, 4U))),
       eyeFromWorld_(view_.eyeFromWorld()), projection_(view_),
-      surroundings_(options.environment.get(), view_.worldFromEye),
+      environment_(options.environment.get(), view_.worldFromEye),
       onSurfaces_{options.shadows, options.ambientOcclusion},
-      groundHeight_(shot.groundHeight.value_or(blockers.bounds().min.y)),
+      groundHeight_(shot.groundHeight.value_or(occluders.bounds().min.y)),
       pictureSize_(shot.view.size.width, shot.view.size.height) {
     const SamplePattern pattern(options.samples);
     forEachBit(pattern.all(),
-               [&](size_t sample) { lampSamples_.push_back(pattern.patch(SampleMask{1} << sample).centre - 0.5F); });
+               [&](size_t sample) { shadowSamples_.push_back(pattern.patch(SampleMask{1} << sample).centre - 0.5F); });
     // About half of them point into the surface, and cost nothing.
     const size_t count = sets * std::clamp(4 * options.samples, 16U, 64U);
-    towardsLight_ = lightDirections(surroundings_, count);
+    towardsLight_ = lightDirections(environment_, count);
     for (size_t index = 0; index < count; ++index)
         allAround_.push_back(sphereDirection(index, count));
     castProbes(draws, options.ground);
@@ -101,7 +103,7 @@ std::optional<Occlusion::GroundPoint> Occlusion::groundAt(const Vec2f& place) co
     if (!(line.direction.y < 0 && distance > line.start && distance < line.end))
         return std::nullopt;
     const Vec3 point = line.origin + line.direction * distance;
-    const Box& bounds = blockers_.bounds();
+    const Box& bounds = occluders_.bounds();
     const Vec3 outside = point - glm::clamp(point, bounds.min, bounds.max);
     const double reach = bounds.max.y - groundHeight_;
     const Vec2f toEdge = glm::min(place, 1.0F - place);
@@ -119,11 +121,12 @@ void Occlusion::castProbes(std::span<const Draw> draws, bool ground) {
         const size_t set = pixel / size.width % blockSize * blockSize + pixel % size.width % blockSize;
         probes_[pixel] = {receiver.position, receiver.normal, cast(receiver, set, effects)};
     };
-    forEachFrontSpot(draws, projection_, solidAlpha, [&](const Spots& spots, std::span<const size_t> pixels) {
-        const Receivers receivers(spots);
-        for (size_t lane = 0; lane < pixels.size(); ++lane)
-            probe(pixels[lane], receivers[lane], onSurfaces_);
-    });
+    forEachNearestFragment(draws, projection_, solidAlpha,
+                           [&](const Fragments& fragments, std::span<const size_t> pixels) {
+                               const Receivers receivers(fragments);
+                               for (size_t lane = 0; lane < pixels.size(); ++lane)
+                                   probe(pixels[lane], receivers[lane], onSurfaces_);
+                           });
     parallelFor(ground ? size.height : 0, 4, [&](size_t y) {
         for (size_t x = 0; x < size.width; ++x)
             if (const size_t pixel = y * size.width + x; probes_[pixel].normal == Vec3f(0))
@@ -140,12 +143,12 @@ Occlusion::Tally Occlusion::cast(const Receiver& receiver, size_t set, Effects e
             const Vec3f& direction = directions[index];
             const float weight = glm::dot(receiver.normal, direction);
             if (weight > 0 && glm::dot(receiver.flatNormal, direction) > 0)
-                sum += Vec2f(blockers_.block(receiver.position, receiver.flatNormal, direction, reach) ? 0 : weight,
+                sum += Vec2f(occluders_.occluded(receiver.position, receiver.flatNormal, direction, reach) ? 0 : weight,
                              weight);
         }
         return sum;
     };
-    const auto near = static_cast<float>(ambientReach * glm::length(blockers_.bounds().size()));
+    const auto near = static_cast<float>(ambientReach * glm::length(occluders_.bounds().size()));
     return {effects.shadows ? tally(towardsLight_, endless) : Vec2f(0),
             effects.ambient ? tally(allAround_, near) : Vec2f(0)};
 }
@@ -172,7 +175,7 @@ Occlusion::Tally Occlusion::gather(const Receiver& receiver) const {
     return sum;
 }
 
-float Occlusion::shareAt(const Receiver& receiver, Effects effects) const {
+float Occlusion::visibilityAt(const Receiver& receiver, Effects effects) const {
     if (!effects.shadows && !effects.ambient)
         return 1;
     Tally tally = gather(receiver);
@@ -180,43 +183,43 @@ float Occlusion::shareAt(const Receiver& receiver, Effects effects) const {
     constexpr float enough = 6;
     for (size_t set = 0; set < sets && tally.y + tally.w < enough; set += 5)
         tally += cast(receiver, set, effects);
-    const auto share = [](float open, float all) { return all > 0 ? open / all : 1; };
-    return bounced + (1 - bounced) * share(tally.x, tally.y) * share(tally.z, tally.w);
+    const auto fraction = [](float open, float all) { return all > 0 ? open / all : 1; };
+    return bounced + (1 - bounced) * fraction(tally.x, tally.y) * fraction(tally.z, tally.w);
 }
 
-Float4 Occlusion::lit(const Spots& spots, const Lamp& lamp, Int4 wanted) const {
+Float4 Occlusion::lit(const Fragments& fragments, const PunctualLight& light, Int4 wanted) const {
     Float4 count{};
-    for (const Vec2f& offset : lampSamples_) {
-        const Spots shifted = spots.shifted(offset);
+    for (const Vec2f& offset : shadowSamples_) {
+        const Fragments shifted = fragments.shifted(offset);
         const Receivers receivers(shifted);
-        const Beams beams = lamp.beamsAt(shifted.position);
+        const IncidentLight incident = light.incidentAt(shifted.position);
         forEachBit(bitsOf(wanted),
-                   [&](size_t lane) { count[lane] += reaches(beams, lane, receivers[lane]) ? 1.0F : 0; });
+                   [&](size_t lane) { count[lane] += reaches(incident, lane, receivers[lane]) ? 1.0F : 0; });
     }
-    return count / static_cast<float>(lampSamples_.size());
+    return count / static_cast<float>(shadowSamples_.size());
 }
 
-/// The share of the ground in a pixel that a lamp does not reach.
-float Occlusion::hiddenGround(const Vec2f& place, const Lamp& lamp) const {
-    const auto hidden = std::count_if(lampSamples_.begin(), lampSamples_.end(), [&](const Vec2f& offset) {
+/// The fraction of the ground in a pixel that a light does not reach.
+float Occlusion::hiddenGround(const Vec2f& place, const PunctualLight& light) const {
+    const auto hidden = std::count_if(shadowSamples_.begin(), shadowSamples_.end(), [&](const Vec2f& offset) {
         const std::optional<GroundPoint> ground = groundAt(place + offset / pictureSize_);
-        return ground && !reaches(lamp.beamsAt(splat(ground->receiver.position)), 0, ground->receiver);
+        return ground && !reaches(light.incidentAt(splat(ground->receiver.position)), 0, ground->receiver);
     });
-    return static_cast<float>(hidden) / static_cast<float>(lampSamples_.size());
+    return static_cast<float>(hidden) / static_cast<float>(shadowSamples_.size());
 }
 
-float Occlusion::groundShadow(const Vec2f& place, std::span<const Lamp> lamps) const {
+float Occlusion::groundShadow(const Vec2f& place, std::span<const PunctualLight> lights) const {
     const std::optional<GroundPoint> ground = groundAt(place);
     if (!ground)
         return 0;
     const Receiver& receiver = ground->receiver;
-    float all = std::numbers::pi_v<float> * largest(surroundings_.diffuse(splat(receiver.normal)))[0];
-    float lost = all * (1 - shareAt(receiver, {true, onSurfaces_.ambient}));
-    for (const Lamp& lamp : lamps) {
-        const Beams beams = lamp.beamsAt(splat(receiver.position));
-        const float lux = largest(beams.lux)[0] * saturate(glm::dot(receiver.normal, beams.towardsLamp[0]));
+    float all = std::numbers::pi_v<float> * largest(environment_.diffuse(splat(receiver.normal)))[0];
+    float lost = all * (1 - visibilityAt(receiver, {true, onSurfaces_.ambient}));
+    for (const PunctualLight& light : lights) {
+        const IncidentLight incident = light.incidentAt(splat(receiver.position));
+        const float lux = largest(incident.lux)[0] * saturate(glm::dot(receiver.normal, incident.towardsLight[0]));
         all += lux;
-        lost += lux > 0 ? lux * (1 - bounced) * hiddenGround(place, lamp) : 0;
+        lost += lux > 0 ? lux * (1 - bounced) * hiddenGround(place, light) : 0;
     }
     return all > 0 ? lost / all * ground->strength : 0;
 }

@@ -1,29 +1,29 @@
 #pragma once
 
 #include "libscene/ray/ray_scene.h"
-#include "libscene/render/lamps.h"
-#include "libscene/render/spots.h"
-#include "libscene/render/surroundings.h"
+#include "libscene/render/environment.h"
+#include "libscene/render/fragments.h"
+#include "libscene/render/lights.h"
 
 // Shadows, ambient occlusion and the ground, by rays. Positions are in the eye's space.
 namespace scene::render {
 
 /// All of a shot that blocks light, in view or not. Glass blocks none, and other see-through surfaces block where their
 /// alpha is above a half.
-class Blockers {
+class Occluders {
 public:
-    /// Its paints need `Palette::decodeImages` before the first query.
-    Blockers(const Shot& shot, Palette& palette);
+    /// Its bindings need `MaterialCache::decodeImages` before the first query.
+    Occluders(const Shot& shot, MaterialCache& materials);
 
     /// Whether something lies within `distance` of a point on a surface, in a unit direction.
-    bool block(const Vec3f& point, const Vec3f& flatNormal, const Vec3f& direction, float distance) const;
+    bool occluded(const Vec3f& point, const Vec3f& flatNormal, const Vec3f& direction, float distance) const;
     /// The tight world box of the shot's branches.
     const Box& bounds() const { return bounds_; }
 
 private:
     Mat4 worldFromEye_;
     Box bounds_;
-    std::unordered_map<const Primitive*, const Paint*> paints_;
+    std::unordered_map<const Primitive*, const MaterialBinding*> bindings_;
     RayScene rays_;
     HitFilter filter_;
 };
@@ -37,8 +37,8 @@ struct Receiver {
 
 /// One in each lane.
 struct Receivers {
-    explicit Receivers(const Spots& spots)
-        : position(spots.liftedPosition()), normal(spots.normal), flatNormal(spots.flatNormal()) {}
+    explicit Receivers(const Fragments& fragments)
+        : position(fragments.liftedPosition()), normal(fragments.normal), flatNormal(fragments.flatNormal()) {}
     Receiver operator[](size_t lane) const { return {position[lane], normal[lane], flatNormal[lane]}; }
 
     Lanes3 position;
@@ -50,17 +50,17 @@ struct Receivers {
 /// by 4 casts a full even set between them, so the mean over neighbours on the same surface is free of noise.
 class Occlusion {
 public:
-    /// Casts the rays, on all cores. `blockers` must outlive this.
-    Occlusion(const Blockers& blockers, const Shot& shot, std::span<const Draw> draws, const RenderOptions& options);
+    /// Casts the rays, on all cores. `occluders` must outlive this.
+    Occlusion(const Occluders& occluders, const Shot& shot, std::span<const Draw> draws, const RenderOptions& options);
 
-    /// The share of the environment's light that arrives.
+    /// The fraction of the environment's light that arrives.
     Float4 openness(const Receivers& receivers) const {
-        return eachLane([&](size_t lane) { return shareAt(receivers[lane], onSurfaces_); });
+        return eachLane([&](size_t lane) { return visibilityAt(receivers[lane], onSurfaces_); });
     }
-    /// In the `wanted` lanes, the share of each spot's pixel that a lamp reaches.
-    Float4 lit(const Spots& spots, const Lamp& lamp, Int4 wanted) const;
-    /// How dark the ground is, from 0 to 1, at a place given as a share of the picture's width and height.
-    float groundShadow(const Vec2f& place, std::span<const Lamp> lamps) const;
+    /// In the `wanted` lanes, the fraction of each fragment's pixel that a light reaches.
+    Float4 lit(const Fragments& fragments, const PunctualLight& light, Int4 wanted) const;
+    /// How dark the ground is, from 0 to 1, at a place given as a fraction of the picture's width and height.
+    float groundShadow(const Vec2f& place, std::span<const PunctualLight> lights) const;
 
 private:
     struct Effects {
@@ -80,21 +80,22 @@ private:
         float strength;
     };
 
-    bool reaches(const Beams& beams, size_t lane, const Receiver& receiver) const {
-        return !blockers_.block(receiver.position, receiver.flatNormal, beams.towardsLamp[lane], beams.distance[lane]);
+    bool reaches(const IncidentLight& incident, size_t lane, const Receiver& receiver) const {
+        return !occluders_.occluded(receiver.position, receiver.flatNormal, incident.towardsLight[lane],
+                                    incident.distance[lane]);
     }
-    float hiddenGround(const Vec2f& place, const Lamp& lamp) const;
+    float hiddenGround(const Vec2f& place, const PunctualLight& light) const;
     std::optional<GroundPoint> groundAt(const Vec2f& place) const;
     void castProbes(std::span<const Draw> draws, bool ground);
     Tally cast(const Receiver& receiver, size_t set, Effects effects) const;
     Tally gather(const Receiver& receiver) const;
-    float shareAt(const Receiver& receiver, Effects effects) const;
+    float visibilityAt(const Receiver& receiver, Effects effects) const;
 
-    const Blockers& blockers_;
+    const Occluders& occluders_;
     View view_;
     Mat4 eyeFromWorld_;
     Projection projection_;
-    Surroundings surroundings_;
+    EnvironmentLight environment_;
     Effects onSurfaces_;
     double groundHeight_;
     /// Each carries the same amount of the environment's light.
@@ -102,8 +103,8 @@ private:
     std::vector<Vec3f> allAround_;
     std::vector<Probe> probes_;
     Vec2f pictureSize_;
-    /// Where in a pixel rays start for the lamps, from its centre.
-    std::vector<Vec2f> lampSamples_;
+    /// Where in a pixel rays start for the lights, from its centre.
+    std::vector<Vec2f> shadowSamples_;
 };
 
 } // namespace scene::render

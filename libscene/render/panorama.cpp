@@ -1,5 +1,5 @@
 #include "libscene/base/parallel.h"
-#include "libscene/render/surroundings.h"
+#include "libscene/render/environment.h"
 
 #include <algorithm>
 #include <array>
@@ -26,9 +26,9 @@ Vec3f directionOf(size_t texel, PixelSize size) {
 }
 
 /// Each texel is the mean, by solid angle, of those that it covers.
-Panorama resized(const Panorama& source, uint32_t height) {
+HdrPicture resized(const HdrPicture& source, uint32_t height) {
     const PixelSize size{2 * height, height};
-    Panorama result{size, std::vector<Vec3f>(size.area())};
+    HdrPicture result{size, std::vector<Vec3f>(size.area())};
     const auto covered = [](size_t index, size_t from, size_t to) {
         return std::pair(index * from / to, std::max((index + 1) * from / to, index * from / to + 1));
     };
@@ -48,7 +48,7 @@ Panorama resized(const Panorama& source, uint32_t height) {
 
 /// Sums every texel into every other. At these sizes that is quick, and unlike sampling it leaves no blotches around a
 /// sun.
-Panorama blurred(Panorama panorama, float roughness) {
+HdrPicture blurred(HdrPicture panorama, float roughness) {
     std::vector<Vec3f> directions;
     std::vector<Float4> weighted;
     for (size_t texel = 0; texel < panorama.size.area(); ++texel) {
@@ -70,7 +70,7 @@ Panorama blurred(Panorama panorama, float roughness) {
     return panorama;
 }
 
-Vec3f bilinear(const Panorama& panorama, const Vec2f& at) {
+Vec3f bilinear(const HdrPicture& panorama, const Vec2f& at) {
     const auto [width, height] = panorama.size;
     const Vec2f shifted = at * Vec2f(width, height) + 0.5F;
     const auto right = static_cast<uint32_t>(shifted.x);
@@ -86,7 +86,7 @@ Vec3f bilinear(const Panorama& panorama, const Vec2f& at) {
 
 class BlurredPanorama final : public Environment {
 public:
-    explicit BlurredPanorama(const Panorama& source) {
+    explicit BlurredPanorama(const HdrPicture& source) {
         for (const uint32_t height : levelHeights) {
             const float roughness = static_cast<float>(levels_.size()) / (levelHeights.size() - 1);
             if (levels_.size() < firstBlurred)
@@ -112,12 +112,12 @@ private:
                         level - static_cast<float>(finer));
     }
 
-    std::vector<Panorama> levels_;
+    std::vector<HdrPicture> levels_;
 };
 
 } // namespace
 
-std::shared_ptr<const Environment> panoramaEnvironment(const Panorama& panorama) {
+std::shared_ptr<const Environment> panoramaEnvironment(const HdrPicture& panorama) {
     checkPictureSize(panorama.size);
     return std::make_shared<BlurredPanorama>(panorama);
 }

@@ -58,9 +58,9 @@ Projection::Projection(const View& view)
       centre_(Vec2f(view.size.width, view.size.height) / 2.0F),
       farthest_(static_cast<float>(view.orthographic ? -view.zFar : 1 / view.zFar)) {
     const Float4 centre{centre_.x, centre_.y, 0, 1};
-    const Float4 nearness{0, 0, 1, 0};
-    columns_ = {Float4{1 / step_.x, 0, 0, 0}, Float4{0, 1 / step_.y, 0, 0}, orthographic_ ? nearness : -centre,
-                orthographic_ ? centre : nearness};
+    const Float4 reversedZ{0, 0, 1, 0};
+    columns_ = {Float4{1 / step_.x, 0, 0, 0}, Float4{0, 1 / step_.y, 0, 0}, orthographic_ ? reversedZ : -centre,
+                orthographic_ ? centre : reversedZ};
     const double nearest = orthographic_ ? -view.zNear : 1 / std::max(view.zNear, nearestPlane);
     low_ = Float4{-guardBand, -guardBand, orthographic_ ? std::numeric_limits<float>::lowest() : 0, 0};
     high_ = Float4{2 * centre_.x + guardBand, 2 * centre_.y + guardBand, static_cast<float>(nearest), 2};
@@ -96,16 +96,16 @@ Projection::Polygon Projection::thickened(Float4 from, Float4 to, float radius) 
     const float length = glm::length(span);
     const Vec2f direction = length > 0 ? span * (radius / length) : Vec2f(radius, 0);
     const Float4 along{direction.x, direction.y, 0, 0};
-    const Float4 across{-direction.y, direction.x, 0, 0};
-    return {{from - along - across, to + along - across, to + along + across, from - along + across}, 4};
+    const Float4 sideways{-direction.y, direction.x, 0, 0};
+    return {{from - along - sideways, to + along - sideways, to + along + sideways, from - along + sideways}, 4};
 }
 
 Projector::Projector(const Projection& projection, const Draw& draw)
     : projection_(projection), shape_(*draw.shape), origin_(draw.origin),
       columns_{projection.ofVector(draw.linear[0]), projection.ofVector(draw.linear[1]),
                projection.ofVector(draw.linear[2]), projection.ofPoint(draw.offset)},
-      keptWinding_(draw.look().material->doubleSided || shape_.topology != Topology::triangles ? 0 : -draw.handedness) {
-}
+      keptWinding_(draw.material().source->doubleSided || shape_.topology != Topology::triangles ? 0
+                                                                                                 : -draw.handedness) {}
 
 bool Projector::projectAll(std::vector<Float4>& store) {
     store.resize(std::max(store.size(), shape_.positions.size()));
@@ -122,7 +122,7 @@ bool Projector::projectAll(std::vector<Float4>& store) {
     return projected_ != nullptr;
 }
 
-[[gnu::flatten]] size_t Projector::sift(uint32_t first, std::span<uint32_t> kept, const SampleGrid& grid) const {
+[[gnu::flatten]] size_t Projector::cull(uint32_t first, std::span<uint32_t> kept, const SampleGrid& grid) const {
     // Most of a distant mesh's triangles fall between the samples or face away, and which ones cannot be predicted. So
     // they are only marked at first, with no branch or store that would have to wait for the answer.
     const auto marksOf = [&](const std::array<size_t, laneCount>& elements) {

@@ -4,7 +4,7 @@
 #include "libscene/render/edges.h"
 
 // From the eye's space to the picture's. A point of the picture is a Float4: x and y in pixels from the top left, its
-// nearness, and 1. Nearness grows towards the eye and is linear across a flat triangle. Before the perspective
+// reversed Z, and 1. Reversed Z grows towards the eye and is linear across a flat triangle. Before the perspective
 // division, all four are multiplied by the last.
 namespace scene::render {
 
@@ -20,7 +20,7 @@ public:
 
     PixelSize size() const { return size_; }
     bool orthographic() const { return orthographic_; }
-    /// The nearness of the view's far end.
+    /// The reversed Z of the view's far end.
     float farthest() const { return farthest_; }
 
     Float4 ofVector(const Vec3f& vector) const {
@@ -92,7 +92,7 @@ public:
 
     /// Puts at the start of `kept` those of as many triangles that may cover a sample, and returns how many.
     /// Needs `projectAll`.
-    size_t sift(uint32_t first, std::span<uint32_t> kept, const SampleGrid& grid) const;
+    size_t cull(uint32_t first, std::span<uint32_t> kept, const SampleGrid& grid) const;
 
     /// One to four of the shape's triangles, of which the last fills the lanes that are left. Sets `safe`.
     Triangles projectFour(std::span<const uint32_t> some, bool& safe) const {

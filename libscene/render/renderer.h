@@ -1,10 +1,22 @@
 #pragma once
 
 #include "libscene/render/camera.h"
-#include "libscene/render/environment.h"
+
+#include <memory>
 
 // Pictures of a scene, made on all cores without a display or a GPU. They do not depend on the number of threads.
 namespace scene {
+
+/// The light that arrives from far away. One can serve many renderers at once.
+class Environment;
+
+/// Four white soft boxes in a grey room, placed around the camera so that every view is well lit. It is a formula, and
+/// costs nothing to make.
+std::shared_ptr<const Environment> studioEnvironment();
+
+/// Prefilters `panorama` for each roughness, on all cores. It is equirectangular, in rows from straight up: its middle
+/// lies towards +X, and +Z is to the right of that.
+std::shared_ptr<const Environment> panoramaEnvironment(const HdrPicture& panorama);
 
 /// What a picture shows.
 enum class Pass : uint8_t {

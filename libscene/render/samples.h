@@ -22,10 +22,10 @@ public:
     /// The samples in fours, from a pixel's top left corner. Unused lanes are not numbers, so that nothing covers them.
     const std::vector<Lanes2>& groups() const { return groups_; }
 
-    /// The middle of some samples, and their share of the pixel.
+    /// The middle of some samples, and their fraction of the pixel.
     struct Patch {
         Vec2f centre{0.5F};
-        float share = 1;
+        float fraction = 1;
     };
     Patch patch(SampleMask samples) const {
         if (samples == all())

@@ -1,145 +1,164 @@
 #include "libscene/render/sequence.h"
 
-#include "libscene/query/playback.h"
+#include "libscene/base/json.h"
+#include "libscene/base/text.h"
+#include "libscene/query/animation.h"
+#include "libscene/render/camera_path.h"
 
-#include <algorithm>
+#include <map>
+#include <numbers>
 
 namespace scene {
 namespace {
 
-/// The margin of a framed picture takes up what moves between this many cues.
-constexpr size_t mostFramedCues = 32;
+using namespace render;
 
-/// A scene's geometry at the moment last asked for.
-class Posed {
-public:
-    Posed(const Scene& scene, const Sequence& sequence) : playback_(scene), sequence_(sequence) {}
-
-    const Geometry& at(const Cue& cue) {
-        const std::optional<double> seconds = cue.moment ? std::optional(cue.moment->seconds) : std::nullopt;
-        const AnimationId animation = cue.moment ? cue.moment->animation : AnimationId();
-        if (!geometry_ || seconds != seconds_ || animation != animation_) {
-            geometry_.reset();
-            pose_ = std::make_unique<Pose>(playback_.at(cue.moment), cue.moment);
-            geometry_ = std::make_unique<Geometry>(*pose_, Detail::shading);
-            geometry_->prepare(sequence_.branches);
-            seconds_ = seconds;
-            animation_ = animation;
-        }
-        return *geometry_;
-    }
-
-    /// The box around what the cues show, each in the space that `spaceFromWorld` gives for it.
-    Box bounds(const std::function<Mat4(const Cue&)>& spaceFromWorld) {
-        const size_t count = std::min(sequence_.cues.size(), mostFramedCues);
-        Box box;
-        for (size_t index = 0; index < count; ++index) {
-            const Cue& cue = sequence_.cues[index * sequence_.cues.size() / count];
-            box.add(subjectOf(at(cue), sequence_.branches, sequence_.display)(spaceFromWorld(cue)));
-        }
-        return box;
-    }
-
-private:
-    Playback playback_;
-    const Sequence& sequence_;
-    std::optional<double> seconds_;
-    AnimationId animation_;
-    std::unique_ptr<Pose> pose_;
-    std::unique_ptr<Geometry> geometry_;
-};
-
-struct Turntable {
-    Turntable(const CameraOptions& camera, const Box& bounds)
-        : pivot(camera.target.value_or(bounds.empty() ? Vec3(0) : bounds.center())),
-          axis(camera.up.value_or(Vec3(0, 1, 0))) {}
-
-    Vec3 pivot;
-    Vec3 axis;
-
-    Mat4 turned(double angle) const {
-        if (angle == 0)
-            return Mat4(1);
-        const Trs turn{pivot, Quat(std::cos(angle / 2), glm::normalize(axis) * std::sin(angle / 2))};
-        return turn.matrix() * translationMatrix(-pivot);
-    }
-};
-
-std::string textOf(const CameraOptions& camera) {
-    std::string text = fmt::format("{}x{} side {} ortho {} fov {}", camera.size.width, camera.size.height,
-                                   static_cast<int>(camera.side), camera.orthographic, camera.fov.value_or(0));
-    for (const std::optional<Vec3>& vector : {camera.eye, camera.target, camera.up})
-        text += vector ? fmt::format(" {},{},{}", vector->x, vector->y, vector->z) : " -";
-    return text;
+double secondsPerFrame(const Scene& scene, const SequenceOptions& options) {
+    constexpr double secondsPerTurn = 4;
+    if (options.frames > 0 && scene.animations.empty())
+        throw Error("--frames needs an animation, and the scene has none; try --turntable");
+    if (options.framesPerSecond)
+        return 1 / *options.framesPerSecond;
+    if (options.frames == 0)
+        return options.turntable > 0 ? secondsPerTurn / options.turntable : 0;
+    const Moment start = options.start.value_or(Moment());
+    const double end = duration(scene, start.animation);
+    if (end <= start.seconds)
+        throw Error("no frames are left after {} s: the animation ends at {:.4g} s", start.seconds, end);
+    return (end - start.seconds) / options.frames;
 }
 
-Box worldBounds(Posed& posed) {
-    return posed.bounds([](const Cue&) { return Mat4(1); });
+std::vector<Step> stepsOf(const SequenceOptions& options, double secondsApart) {
+    std::vector<Step> steps(std::max(options.frameCount(), 1U), {options.start});
+    for (size_t index = 0; index < steps.size(); ++index) {
+        const auto number = static_cast<double>(index);
+        if (const Moment first = options.start.value_or(Moment()); options.frames > 0)
+            steps[index].moment = {first.seconds + number * secondsApart, first.animation};
+        if (options.turntable > 0)
+            steps[index].angle = 2 * std::numbers::pi * number / options.turntable;
+    }
+    return steps;
 }
 
-View fittedView(Posed& posed, const CameraOptions& camera, const Turntable& table) {
-    return aimedView(camera, [&](const Mat4& spaceFromWorld) {
-        return posed.bounds([&](const Cue& cue) { return spaceFromWorld * table.turned(cue.turn); });
-    });
+std::string labelOf(std::string label, const Step& step, const SequenceOptions& options) {
+    if (options.turntable > 0)
+        label += fmt::format(" {:.4g} deg", step.angle * 180 / std::numbers::pi);
+    if (options.frames > 0)
+        label += fmt::format(" {:.2f} s", step.moment.value_or(Moment()).seconds);
+    return label.starts_with(' ') ? label.substr(1) : label;
+}
+
+/// Whether two animations drive the same thing, as a character's walk and run do.
+bool animationsCompete(const Scene& scene) {
+    std::map<std::pair<NodeId, Property>, AnimationId> drivers;
+    for (const AnimationId id : scene.animations.ids())
+        for (const Channel& channel : scene.animations[id].channels)
+            if (channel.property != Property::other &&
+                drivers.try_emplace({channel.node, channel.property}, id).first->second != id)
+                return true;
+    return false;
+}
+
+/// What the file holds outside its materials that the pictures lack.
+void noteOmissions(const Scene& scene, const std::optional<Moment>& moment, Notes& notes) {
+    constexpr std::array<std::string_view, 4> visible{"CESIUM_primitive_outline", "EXT_lights_ies",
+                                                      "EXT_lights_image_based", "KHR_gaussian_splatting"};
+    const auto among = [](const auto& names, std::string_view name) {
+        return std::find(names.begin(), names.end(), name) != names.end();
+    };
+    JsonParser parser;
+    for (const Json& used : parser.parse(scene.source)["extensionsUsed"]) {
+        const std::string_view name = used.string();
+        if (among(visible, name) || (among(scene.requiredExtensions, name) && among(scene.pinningExtensions, name)))
+            notes.add(Code::leftOut, "{} is not drawn", name);
+    }
+    if (moment && !moment->animation && animationsCompete(scene))
+        notes.add(Code::assumed,
+                  "several animations move the same nodes, and the last one wins; choose with --animation");
+}
+
+void addFrame(SequenceReport& report, const Rendering& rendering, const View& view) {
+    if (report.frames++ == 0)
+        report.view = view;
+    report.blankFrames += rendering.stats.coveredPixels == 0 ? 1 : 0;
+    for (const auto count :
+         {&DrawStats::drawnNodes, &DrawStats::primitives, &DrawStats::triangles, &DrawStats::lines, &DrawStats::points,
+          &DrawStats::culledBranches, &DrawStats::culledNodes, &DrawStats::culledPrimitives, &DrawStats::coveredPixels})
+        report.stats.*count += rendering.stats.*count;
+    report.depthRanges.push_back(rendering.depthRange);
+    report.nodes.insert(rendering.nodes.begin(), rendering.nodes.end());
+}
+
+void checkNotBlank(SequenceReport& report) {
+    if (report.blankFrames == report.frames)
+        throw CheckFailed("nothing is in view: {}",
+                          report.stats.primitives == 0
+                              ? "no visible geometry lies in front of the camera"
+                              : "what lies ahead faces away, is transparent or is too small; try another --view");
+    if (report.blankFrames > 0)
+        report.notes.add(Code::remark, "nothing is in view in {} of {}", report.blankFrames,
+                         counted(report.frames, "picture"));
 }
 
 } // namespace
 
-std::optional<Framing> fittedFraming(const Scene& scene, const Sequence& sequence) {
-    const CameraOptions& camera = sequence.camera;
-    if (camera.node || (camera.eye && camera.target && (camera.fov || !camera.orthographic)))
-        return std::nullopt;
-    Posed posed(scene, sequence);
-    const Box bounds = worldBounds(posed);
-    return Framing{bounds, fittedView(posed, camera, {camera, bounds}), textOf(camera)};
-}
-
 double departure(const Framing& before, const Framing& now) {
-    const auto share = [](double length, double whole) { return length > 0 ? std::min(length / whole, 1.0) : 0; };
+    const auto fraction = [](double length, double whole) { return length > 0 ? std::min(length / whole, 1.0) : 0; };
     const double corners =
         std::max(glm::distance(before.bounds.min, now.bounds.min), glm::distance(before.bounds.max, now.bounds.max));
     // A new part may lie within the old box, and yet outside the old picture.
     const double eye = before.options == now.options ? glm::distance(before.view.eye(), now.view.eye()) : 0;
-    return std::max(share(corners, glm::length(before.bounds.size())),
-                    share(eye, glm::distance(before.view.eye(), before.bounds.center())));
+    return std::max(fraction(corners, glm::length(before.bounds.size())),
+                    fraction(eye, glm::distance(before.view.eye(), before.bounds.center())));
 }
 
-std::vector<Cue> evenCues(size_t count, const std::optional<Moment>& start, double secondsApart, bool turning) {
-    std::vector<Cue> cues(count, {start});
-    for (size_t index = 0; index < count; ++index) {
-        const auto step = static_cast<double>(index);
-        if (const Moment first = start.value_or(Moment()); secondsApart != 0)
-            cues[index].moment = {first.seconds + step * secondsApart, first.animation};
-        if (turning)
-            cues[index].turn = 2 * std::numbers::pi * step / static_cast<double>(count);
-    }
-    return cues;
+void checkOptions(const SequenceOptions& options) {
+    if (options.turntable > 0 && options.frames > 0 && options.turntable != options.frames)
+        throw Error("--turntable and --frames must give the same number of frames");
+    if (options.framesPerSecond && options.frameCount() == 0)
+        throw Error("--fps needs --frames or --turntable");
 }
 
-void drawSequence(const Scene& scene, const Sequence& sequence, Renderer& renderer,
-                  const std::function<void(Rendering, const View&)>& take) {
-    Posed posed(scene, sequence);
-    const bool still = sequence.cues.size() == 1 && sequence.cues.front().turn == 0;
-    const Box whole = still ? Box() : worldBounds(posed);
-    Turntable table(sequence.camera, whole);
-    std::optional<View> framed;
-    if (const std::optional<Framing>& kept = sequence.framing; kept && kept->options == textOf(sequence.camera)) {
-        table = {sequence.camera, kept->bounds};
-        framed = {kept->view.worldFromEye, sequence.camera.size, sequence.camera.orthographic, kept->view.halfExtent};
+SequenceReport drawSequence(const Scene& scene, const SequenceOptions& options,
+                            const std::function<void(SequenceFrame)>& take,
+                            const std::optional<References>& references) {
+    checkOptions(options);
+    SequenceReport report{.secondsPerFrame = secondsPerFrame(scene, options)};
+    CameraPath path{options.branches ? *options.branches : scene.nodes.roots().toVector(), options.camera,
+                    options.display, options.levelsByCoverage, stepsOf(options, report.secondsPerFrame)};
+    Renderer renderer(scene, options.decodeImage, options.render);
+    const bool manySides = options.sides.size() > 1;
+    // If the subject has left its framing, the comparison says why the picture may be blank.
+    bool departed = false;
+    for (const Side side : options.sides.empty() ? std::vector{options.camera.side} : options.sides) {
+        path.camera.side = side;
+        const std::string name(manySides ? sideNames.at(static_cast<size_t>(side)) : "");
+        const std::optional<Framing> fitted = references ? fittedFraming(scene, path) : std::nullopt;
+        if (references && fitted) {
+            path.framing = references->keptFraming(name);
+            departed |= path.framing && departure(*path.framing, *fitted) > references->threshold;
+        }
+        size_t number = 0;
+        drawPath(scene, path, renderer, [&](Rendering rendering, const View& view) {
+            addFrame(report, rendering, view);
+            SequenceFrame frame{std::move(rendering.picture), name,
+                                options.frameCount() > 0 ? std::optional(number) : std::nullopt,
+                                labelOf(name, path.steps[number], options), fitted};
+            ++number;
+            // Checked at once, since what goes to stdout cannot be taken back.
+            if (frame.label.empty() && !departed)
+                checkNotBlank(report);
+            take(std::move(frame));
+        });
     }
 
-    for (const Cue& cue : sequence.cues) {
-        if (sequence.camera.node)
-            framed = viewOfCamera(posed.at(cue).pose(), sequence.camera);
-        else if (!framed)
-            framed = fittedView(posed, sequence.camera, table);
-        Shot shot{posed.at(cue), sequence.branches, sequence.display, *framed};
-        shot.view.worldFromEye = table.turned(-cue.turn) * shot.view.worldFromEye;
-        shot.display.coverage = sequence.levelsByCoverage ? coverageIn(shot.view, shot.geometry) : nullptr;
-        if (!whole.empty())
-            shot.groundHeight = whole.min.y;
-        take(renderer.draw(shot), shot.view);
-    }
+    report.notes.append(renderer.notes());
+    noteOmissions(scene, path.steps.front().moment, report.notes);
+    if (!departed)
+        checkNotBlank(report);
+    if (renderer.lacksTextures() && references)
+        throw CheckFailed("a picture that lacks textures cannot be compared; give them PNG or JPEG fallbacks");
+    return report;
 }
 
 } // namespace scene

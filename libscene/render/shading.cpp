@@ -1,6 +1,6 @@
 #include "libscene/render/shading.h"
 
-#include "libscene/render/finish.h"
+#include "libscene/render/material_inputs.h"
 
 namespace scene::render {
 namespace {
@@ -8,7 +8,7 @@ namespace {
 /// Up to this roughness, thin glass shows exactly what is behind it, other glass too.
 constexpr float clearRoughness = 0.08F;
 
-/// `blur` is a share of the picture's size. Where it is `wide`, four overlapping lookups hide the blocks of a coarse
+/// `blur` is a fraction of the picture's size. Where it is `wide`, four overlapping lookups hide the blocks of a coarse
 /// level.
 Lanes3 blurredSample(const Mipmap& picture, const Lanes2& at, const Lanes2& blur, Int4 wide) {
     const auto sample = [&](float x, float y) {
@@ -44,22 +44,23 @@ Lanes3 refracted(const Lanes3& towardsEye, const Lanes3& normal, float ratio) {
 
 } // namespace
 
-bool bendsLight(const Look& look) {
-    return isGlass(*look.material) && any((look.factors.thickness > 0) | (look.factors.roughness > clearRoughness));
+bool refracts(const ShadingMaterial& material) {
+    return isGlass(*material.source) &&
+           any((material.factors.thickness > 0) | (material.factors.roughness > clearRoughness));
 }
 
-inline Lanes3 Shading::radiance(const Spots& spots, const Reflection& reflection) const {
-    const Float4 open = occlusion != nullptr ? occlusion->openness(Receivers(spots)) : splat(1);
-    Lanes3 light = reflection.ofSurroundings(surroundings, open) + reflection.emitted();
-    for (const Lamp& lamp : lamps) {
-        const Beams beams = lamp.beamsAt(spots.position);
-        if (!any(largest(beams.lux) > 0))
+inline Lanes3 Shading::radiance(const Fragments& fragments, const Bsdf& bsdf) const {
+    const Float4 open = occlusion != nullptr ? occlusion->openness(Receivers(fragments)) : splat(1);
+    Lanes3 sum = bsdf.ofEnvironment(environment, open) + bsdf.emitted();
+    for (const PunctualLight& light : lights) {
+        const IncidentLight incident = light.incidentAt(fragments.position);
+        if (!any(largest(incident.lux) > 0))
             continue;
-        const Lanes3 reflected = reflection.ofLight(beams.towardsLamp) * beams.lux;
+        const Lanes3 reflected = bsdf.ofLight(incident.towardsLight) * incident.lux;
         const bool mayBeShadowed = options.shadows && occlusion != nullptr;
-        light = light + (mayBeShadowed ? reflected * occlusion->lit(spots, lamp, largest(reflected) > 0) : reflected);
+        sum = sum + (mayBeShadowed ? reflected * occlusion->lit(fragments, light, largest(reflected) > 0) : reflected);
     }
-    return light;
+    return sum;
 }
 
 inline Lanes3 Shading::displayed(const Lanes3& radiance, const Lanes3& transmitted) const {
@@ -71,55 +72,57 @@ inline Lanes3 Shading::displayed(const Lanes3& radiance, const Lanes3& transmitt
     return neutralToneMap(atMost(exposed, brightest) + transmitted * splat(neutralToe));
 }
 
-Shade Shading::throughGlass(const Spots& spots, const Finish& finish, const Lanes3& transmitted) const {
-    const Int4 clear = (finish.thickness <= 0) & (finish.roughness <= clearRoughness);
+ShadedColor Shading::throughGlass(const Fragments& fragments, const MaterialInputs& inputs,
+                                  const Lanes3& transmitted) const {
+    const Int4 clear = (inputs.thickness <= 0) & (inputs.roughness <= clearRoughness);
     if (backdrop == nullptr || all(clear))
         return {{}, {transmitted}};
-    const Material& material = *spots.draw.look().material;
-    const Float4 depth = finish.thickness * std::cbrt(std::abs(glm::determinant(spots.draw.linear)));
+    const Material& material = *fragments.draw.material().source;
+    const Float4 depth = inputs.thickness * std::cbrt(std::abs(glm::determinant(fragments.draw.linear)));
     // An index of 0 stands for an infinite one.
     const float ratio = material.ior > 0 ? static_cast<float>(1 / std::max(material.ior, 1.0)) : 0;
-    const Lanes3 exit = spots.position + refracted(spots.towardsEye, finish.normal, ratio) * depth;
+    const Lanes3 exit = fragments.position + refracted(fragments.towardsEye, inputs.normal, ratio) * depth;
 
     const Vec2f size(projection.size().width, projection.size().height);
     const Lanes2 perPixel = splat(1.0F / size);
-    const Float4 blur = finish.roughness * finish.roughness * (0.25F * saturate(3 * (1 - ratio)) * size.y);
+    const Float4 blur = inputs.roughness * inputs.roughness * (0.25F * saturate(3 * (1 - ratio)) * size.y);
     const Lanes3 behind = blurredSample(*backdrop, projection.pixelOf(exit) * perPixel, perPixel * blur, blur > 4);
     return {select(clear, {}, transmitted * survivingLight(material, depth) * behind),
             {select(clear, transmitted, {})}};
 }
 
-Shade Shading::shade(const Spots& spots) const {
-    const Finish finish = finishAt(spots);
-    const Material& material = *spots.draw.look().material;
-    Shade shade;
+ShadedColor Shading::shade(const Fragments& fragments) const {
+    const MaterialInputs inputs = evaluateMaterial(fragments);
+    const Material& material = *fragments.draw.material().source;
+    ShadedColor shade;
     if (material.unlit) {
-        shade.color = finish.color.xyz;
-    } else if (!spots.takesLight()) {
-        shade.color = atMost(finish.color.xyz + finish.emissive, 1);
+        shade.color = inputs.color.xyz;
+    } else if (!fragments.takesLight()) {
+        shade.color = atMost(inputs.color.xyz + inputs.emissive, 1);
     } else {
-        const Reflection reflection(finish, spots.towardsEye);
+        const Bsdf bsdf(inputs, fragments.towardsEye);
         if (isGlass(material))
-            shade = throughGlass(spots, finish, reflection.transmitted());
-        shade.color = shade.color + displayed(radiance(spots, reflection), reflection.transmitted());
+            shade = throughGlass(fragments, inputs, bsdf.transmitted());
+        shade.color = shade.color + displayed(radiance(fragments, bsdf), bsdf.transmitted());
     }
     if (material.alphaMode != AlphaMode::blend)
         return shade;
-    const Float4 alpha = saturate(finish.color.w);
-    return {shade.color * alpha, mix(splat(Vec4f(1)), shade.passes, alpha)};
+    const Float4 alpha = saturate(inputs.color.w);
+    return {shade.color * alpha, mix(splat(Vec4f(1)), shade.transmittance, alpha)};
 }
 
-Shade wireframeShade(const Spots& spots, float lineWidth) {
+ShadedColor wireframeShade(const Fragments& fragments, float lineWidth) {
     const Float4 ink = splat(0.01F);
-    if (spots.draw.shape->topology != Topology::triangles)
+    if (fragments.draw.shape->topology != Topology::triangles)
         return {grey(ink)};
-    // A corner's share, over its change for each pixel, is the distance to the opposite edge.
-    const auto distance = [](Float4 share, const Lanes2& change) { return share / sqrt4(dot(change, change)); };
-    const Lanes2 second{spots.across.x, spots.down.x};
-    const Lanes2 third{spots.across.y, spots.down.y};
-    const Float4 toEdge = min4(min4(distance(spots.shares.x, second), distance(spots.shares.y, third)),
-                               distance(1 - spots.shares.x - spots.shares.y, second + third));
-    const Float4 paper = 0.55F + 0.4F * saturate(dot(spots.flatNormal(), spots.towardsEye));
+    // A barycentric, over the length of its screen-space gradient, is the distance to the opposite edge.
+    const auto distance = [](Float4 value, const Lanes2& gradient) { return value / sqrt4(dot(gradient, gradient)); };
+    const Lanes2 second{fragments.ddx.x, fragments.ddy.x};
+    const Lanes2 third{fragments.ddx.y, fragments.ddy.y};
+    const Float4 toEdge =
+        min4(min4(distance(fragments.barycentrics.x, second), distance(fragments.barycentrics.y, third)),
+             distance(1 - fragments.barycentrics.x - fragments.barycentrics.y, second + third));
+    const Float4 paper = 0.55F + 0.4F * saturate(dot(fragments.flatNormal(), fragments.towardsEye));
     return {grey(mix(ink, paper, saturate(toEdge + (0.5F - lineWidth / 2))))};
 }
 

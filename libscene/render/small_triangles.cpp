@@ -10,7 +10,7 @@ constexpr float widest = 3;
 
 } // namespace
 
-SmallTriangles::SmallTriangles(const SamplePattern& pattern, const SampleGrid& grid, std::span<Seen> seen)
+SmallTriangles::SmallTriangles(const SamplePattern& pattern, const SampleGrid& grid, std::span<DepthSamples> seen)
     : grid_(grid), seen_(seen) {
     for (const Lanes2& group : pattern.groups()) {
         const auto sample = [&](size_t lane) { return splat(Vec2f(group.x[lane], group.y[lane])); };
@@ -36,9 +36,9 @@ SmallTriangles::SmallTriangles(const SamplePattern& pattern, const SampleGrid& g
     const Edges edges(triangles.clockwise());
     const Lanes2 first = firstLines * grid_.spacing();
     const Lanes2 whole = truncated(first);
-    for (Float4 down{}; any(down < size.y); down += 1)
-        for (Float4 across{}; any(across < size.x); across += 1)
-            testSquares(edges, grid_.corner() + whole + Lanes2{across, down}, first - whole, wanted, firstId);
+    for (Float4 row{}; any(row < size.y); row += 1)
+        for (Float4 column{}; any(column < size.x); column += 1)
+            testSquares(edges, grid_.corner() + whole + Lanes2{column, row}, first - whole, wanted, firstId);
     return any(wanted);
 }
 
@@ -80,12 +80,12 @@ void SmallTriangles::enterHits() {
         const glm::uvec2 pixel(glm::ivec2(test.places[sample].x[lane], test.places[sample].y[lane]) - corner);
         if (std::max(pixel.x, pixel.y) >= tileSize)
             return;
-        Seen& seen = seen_[(pixel.y * tileSize + pixel.x) * groups + test.group];
+        DepthSamples& seen = seen_[(pixel.y * tileSize + pixel.x) * groups + test.group];
         const int32_t gain = test.firstId + static_cast<int32_t>(lane) - seen.id[sample];
-        const float offered = nearnessAt(test.weights[sample][lane], test.slope[lane]);
-        const float held = seen.nearness[sample];
+        const float offered = reversedZAt(test.weights[sample][lane], test.slope[lane]);
+        const float held = seen.reversedZ[sample];
         const int32_t won = int32_t{offered > held} | (int32_t{offered >= held} & int32_t{gain > 0});
-        seen.nearness[sample] = std::max(held, offered);
+        seen.reversedZ[sample] = std::max(held, offered);
         seen.id[sample] += gain & -won;
     });
     hits_ = 0;

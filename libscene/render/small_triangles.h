@@ -6,8 +6,8 @@
 namespace scene::render {
 
 /// What four samples of a pixel see. Of two elements that are equally near, it is the one with the greater id.
-struct Seen {
-    Float4 nearness;
+struct DepthSamples {
+    Float4 reversedZ;
     Int4 id;
 };
 
@@ -15,7 +15,7 @@ struct Seen {
 class SmallTriangles {
 public:
     /// `seen` holds the tile's pixels in rows, and each one's groups of samples together.
-    SmallTriangles(const SamplePattern& pattern, const SampleGrid& grid, std::span<Seen> seen);
+    SmallTriangles(const SamplePattern& pattern, const SampleGrid& grid, std::span<DepthSamples> seen);
 
     /// Takes one to four triangles, whose ids count up from `firstId`, and says whether any may show. Takes none, and
     /// says nothing, unless all are small.
@@ -41,7 +41,7 @@ private:
     void enterHits();
 
     SampleGrid grid_;
-    std::span<Seen> seen_;
+    std::span<DepthSamples> seen_;
     /// The pattern, with each sample in all lanes.
     std::vector<std::array<Lanes2, laneCount>> samples_;
     /// Few samples hit, and which ones cannot be predicted. So tests wait here, with a bit for each sample and

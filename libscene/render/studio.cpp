@@ -1,4 +1,4 @@
-#include "libscene/render/surroundings.h"
+#include "libscene/render/environment.h"
 
 #include <array>
 

@@ -64,11 +64,11 @@ void Tile::draw(uint32_t index) {
     SmallTriangles small(pattern_, grid, seen_);
     // Layers come second, so that only those in front of everything opaque are kept.
     for (const Run& run : runs)
-        if (!draws_[run.draw].look().layered())
+        if (!draws_[run.draw].material().layered())
             drawRun<false>(run, grid, small);
     small.flush();
     for (const Run& run : runs)
-        if (draws_[run.draw].look().layered())
+        if (draws_[run.draw].material().layered())
             drawRun<true>(run, grid, small);
 }
 
@@ -78,7 +78,7 @@ std::span<const uint32_t> Tile::candidates(const Run& run, const SampleGrid& gri
     const Shape& shape = *draws_[run.draw].shape;
     if (shape.topology == Topology::triangles && shape.positions.size() <= 3 * elements.size() &&
         projector.projectAll(vertices_))
-        return elements.first(projector.sift(run.first, elements, grid));
+        return elements.first(projector.cull(run.first, elements, grid));
     std::iota(elements.begin(), elements.end(), run.first);
     return elements;
 }
@@ -146,13 +146,13 @@ inline bool Tile::drawTriangle(const ScreenTriangle& triangle) {
 
 inline bool Tile::drawOpaque(const Edges& edges, uint32_t x, uint32_t y) {
     const Int4 id = Int4{} + static_cast<int32_t>(elements_.size());
-    Seen* seen = &seen_[pixelIndex(x, y) * groups_];
+    DepthSamples* seen = &seen_[pixelIndex(x, y) * groups_];
     Int4 anyWon{};
     for (const Lanes2& group : pattern_.groups()) {
         const Lanes3 weights = edges.weights(group + splat(Vec2f(x, y)));
-        const Float4 nearness = nearnessAt(weights, edges.slope());
-        const Int4 won = edges.inside(weights) & (nearness >= seen->nearness);
-        *seen = {won ? nearness : seen->nearness, won ? id : seen->id};
+        const Float4 reversedZ = reversedZAt(weights, edges.slope());
+        const Int4 won = edges.inside(weights) & (reversedZ >= seen->reversedZ);
+        *seen = {won ? reversedZ : seen->reversedZ, won ? id : seen->id};
         anyWon |= won;
         ++seen;
     }
@@ -162,14 +162,14 @@ inline bool Tile::drawOpaque(const Edges& edges, uint32_t x, uint32_t y) {
 inline bool Tile::drawLayer(const Edges& edges, uint32_t x, uint32_t y) {
     const size_t pixel = pixelIndex(x, y);
     SampleMask samples = 0;
-    Float4 nearnessSum{};
+    Float4 reversedZSum{};
     Float4 count{};
     for (size_t group = 0; group < groups_; ++group) {
         const Lanes3 weights = edges.weights(pattern_.groups()[group] + splat(Vec2f(x, y)));
-        const Float4 nearness = nearnessAt(weights, edges.slope());
-        const Int4 won = edges.inside(weights) & (nearness >= seen_[pixel * groups_ + group].nearness);
+        const Float4 reversedZ = reversedZAt(weights, edges.slope());
+        const Int4 won = edges.inside(weights) & (reversedZ >= seen_[pixel * groups_ + group].reversedZ);
         samples |= SampleMask{bitsOf(won)} << (4 * group);
-        nearnessSum += won ? nearness : Float4{};
+        reversedZSum += won ? reversedZ : Float4{};
         count += won ? splat(1) : Float4{};
     }
     if (samples == 0)
@@ -177,21 +177,21 @@ inline bool Tile::drawLayer(const Edges& edges, uint32_t x, uint32_t y) {
     if (layers_.empty())
         lastLayers_.assign(tilePixels, 0);
     layers_.push_back(
-        {sum4(nearnessSum) / sum4(count), static_cast<uint32_t>(elements_.size()), samples, lastLayers_[pixel]});
+        {sum4(reversedZSum) / sum4(count), static_cast<uint32_t>(elements_.size()), samples, lastLayers_[pixel]});
     lastLayers_[pixel] = layers_.size();
     return true;
 }
 
-std::span<const Fragment> Tile::sortedLayers(size_t pixel) {
-    fragments_.clear();
+std::span<const CoveredSamples> Tile::sortedLayers(size_t pixel) {
+    covered_.clear();
     sorted_.clear();
     for (size_t next = lastLayers_[pixel]; next != 0; next = sorted_.back().previous)
         sorted_.push_back(layers_[next - 1]);
     std::sort(sorted_.begin(), sorted_.end(),
-              [](const Layer& a, const Layer& b) { return std::tie(a.nearness, a.id) > std::tie(b.nearness, b.id); });
+              [](const Layer& a, const Layer& b) { return std::tie(a.reversedZ, a.id) > std::tie(b.reversedZ, b.id); });
     for (const Layer& layer : sorted_)
-        fragments_.push_back({elements_[layer.id], layer.samples});
-    return fragments_;
+        covered_.push_back({elements_[layer.id], layer.samples});
+    return covered_;
 }
 
 void drawTiles(std::span<const Draw> draws, const Projection& projection, const SamplePattern& pattern,

@@ -8,7 +8,7 @@
 namespace scene::render {
 
 /// The samples of one pixel that see one element.
-struct Fragment {
+struct CoveredSamples {
     Element element;
     SampleMask samples;
 };
@@ -35,7 +35,7 @@ public:
                 take(x, y);
     }
 
-    /// The same, but where one opaque draw alone fills four pixels in a row, calls `takeFour(x, y, spots)` instead.
+    /// The same, but where one opaque draw alone fills four pixels in a row, calls `takeFour(x, y, fragments)` instead.
     template <class Take, class TakeFour>
     void forEachPixel(const Take& take, const TakeFour& takeFour) const {
         for (uint32_t y = top_; y <= bottom_; ++y) {
@@ -43,7 +43,7 @@ public:
                 Int4 elements{};
                 if (const Draw* filling = x + laneCount <= right_ + 1 ? fillingFour(x, y, elements) : nullptr) {
                     const Lanes2 centres = splat(Vec2f(x, y) + 0.5F) + Lanes2{Float4{0, 1, 2, 3}};
-                    takeFour(x, y, Spots(projection_, *filling, elements, centres, centres));
+                    takeFour(x, y, Fragments(projection_, *filling, elements, centres, centres));
                     continue;
                 }
                 for (uint32_t each = x; each < x + laneCount && each <= right_; ++each)
@@ -54,8 +54,8 @@ public:
 
     /// The elements through which something may show and that lie in front of all else, nearest first. Valid until the
     /// next call.
-    std::span<const Fragment> layers(uint32_t x, uint32_t y) {
-        return layers_.empty() ? std::span<const Fragment>() : sortedLayers(pixelIndex(x, y));
+    std::span<const CoveredSamples> layers(uint32_t x, uint32_t y) {
+        return layers_.empty() ? std::span<const CoveredSamples>() : sortedLayers(pixelIndex(x, y));
     }
 
     /// Whether no opaque element shows in a pixel.
@@ -76,14 +76,14 @@ public:
         }
     }
 
-    /// Four spots on one element.
-    Spots spotsAt(Element element, const Lanes2& pixels) const {
+    /// Four fragments on one element.
+    Fragments fragmentsAt(Element element, const Lanes2& pixels) const {
         return {projection_, draws_[element.draw], Int4{} + static_cast<int32_t>(element.index), pixels, pixels};
     }
 
 private:
     struct Layer {
-        float nearness;
+        float reversedZ;
         uint32_t id;
         SampleMask samples;
         /// One more than the position of the pixel's previous layer, or zero.
@@ -120,7 +120,7 @@ private:
     bool drawTriangle(const ScreenTriangle& triangle);
     bool drawOpaque(const Edges& edges, uint32_t x, uint32_t y);
     bool drawLayer(const Edges& edges, uint32_t x, uint32_t y);
-    std::span<const Fragment> sortedLayers(size_t pixel);
+    std::span<const CoveredSamples> sortedLayers(size_t pixel);
 
     std::span<const Draw> draws_;
     const Projection& projection_;
@@ -134,12 +134,12 @@ private:
     uint32_t bottom_ = 0;
     /// By id. The first stands for the background.
     std::vector<Element> elements_;
-    std::vector<Seen> seen_;
+    std::vector<DepthSamples> seen_;
     std::vector<Layer> layers_;
     /// By pixel, as `Layer::previous`.
     std::vector<size_t> lastLayers_;
     std::vector<Layer> sorted_;
-    std::vector<Fragment> fragments_;
+    std::vector<CoveredSamples> covered_;
     std::vector<Float4> vertices_;
     std::vector<uint32_t> candidates_;
 };

@@ -1,6 +1,6 @@
 // What the tools read beside scenes: elevation grids, tables of points and rays, pictures and selectors.
 
-#include "formats/image/hdr.h"
+#include "formats/image/codecs.h"
 #include "formats/image/image.h"
 #include "formats/map/proofread.h"
 #include "formats/process/process.h"

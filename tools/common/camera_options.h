@@ -1,5 +1,6 @@
 #pragma once
 
+#include "libscene/query/lookup.h"
 #include "libscene/render/camera.h"
 #include "tools/common/tool.h"
 
@@ -46,26 +47,5 @@ struct DisplayArguments {
 
 /// `WxH`, or one number for a square.
 PixelSize parseSize(std::string_view text);
-
-/// What `--view` calls each `Side`.
-inline constexpr std::array<std::string_view, 7> sideNames{"front", "back",   "left",          "right",
-                                                           "top",   "bottom", "three-quarters"};
-
-/// The node that carries a camera: `name` is a camera's name or index, or a selector for the node or one above it.
-/// Throws Error, listing the scene's cameras, if that is not exactly one.
-NodeId findCamera(const Scene& scene, const std::string& name);
-
-/// The position in `names` of `typed`, which is a name or else an index. Throws Error, listing the names, if there is
-/// no such `noun`.
-size_t findNamed(std::string_view noun, const std::string& typed, std::span<const std::string> names);
-
-/// The same for a row of a table.
-template <class T>
-Id<T> findNamed(std::string_view noun, const std::string& typed, const Table<T>& table) {
-    std::vector<std::string> names;
-    for (const Id<T> id : table.ids())
-        names.push_back(table[id].name);
-    return Id<T>(findNamed(noun, typed, names));
-}
 
 } // namespace scene::cli

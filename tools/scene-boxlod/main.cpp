@@ -14,13 +14,10 @@ enum class LodFormat : uint8_t { msft, names, files };
 struct Settings {
     BoxLodOptions ladder{.decodeImage = decodeImage};
     LodFormat format = LodFormat::msft;
-    std::optional<size_t> level;
     std::optional<size_t> maxLevels;
     std::string reportPath;
     std::optional<ReportFile> report;
 };
-
-constexpr size_t lastLevel = SIZE_MAX;
 
 size_t parseLevel(std::string_view text) {
     return toLower(text) == "last" ? lastLevel : parseCount(text);
@@ -45,19 +42,19 @@ void declareOptions(Command& command, Settings& settings) {
                    "Height of that screen (default 1080)");
     command.choice("--lod-format", settings.format, {"msft", "names", "files"},
                    "MSFT_lod (default), siblings called NAME_LOD0..., or one file for each level in --out-dir");
-    command.option("--level", "N|last", settings.level, parseLevel, "Write only this level, as a plain scene");
+    command.option("--level", "N|last", ladder.level, parseLevel, "Write only this level, as a plain scene");
     command.text("--report", "FILE", settings.reportPath, "List each level's costs, as .json, .csv or .txt");
 }
 
 void prepare(const Run& run, Settings& settings) {
     BoxLodOptions& ladder = settings.ladder;
     ladder.maxLevels = settings.maxLevels.value_or(std::max(ladder.maxLevels, ladder.simplify.size() + 2));
-    ladder.everyRatio = settings.level || settings.format == LodFormat::files;
+    ladder.everyRatio = settings.format == LodFormat::files;
     checkOptions(ladder);
-    if (settings.level && settings.maxLevels && *settings.level != lastLevel && *settings.level >= ladder.maxLevels)
-        throw Error("--max-levels counts the original, so it must be at least {} for --level {}", *settings.level + 1,
-                    *settings.level);
-    if (settings.level && settings.format != LodFormat::msft)
+    if (ladder.level && settings.maxLevels && *ladder.level != lastLevel && *ladder.level >= ladder.maxLevels)
+        throw Error("--max-levels counts the original, so it must be at least {} for --level {}", *ladder.level + 1,
+                    *ladder.level);
+    if (ladder.level && settings.format != LodFormat::msft)
         throw Error("--level writes one plain scene, so it cannot be used with --lod-format");
     if (settings.format == LodFormat::files && run.outDir.empty())
         throw Error("--lod-format files writes several files, so it needs --out-dir");
@@ -75,21 +72,12 @@ void prepare(const Run& run, Settings& settings) {
     settings.report.emplace(settings.reportPath, run.inputs.size());
 }
 
-size_t levelCount(std::span<const Ladder> ladders) {
-    size_t count = 1;
-    for (const Ladder& ladder : ladders)
-        count = std::max(count, ladder.size());
-    return count;
-}
-
 void writeLevelFiles(Job& job, std::span<const Ladder> ladders) {
     const Path output = std::exchange(job.output, {});
-    for (size_t index = 0; index < levelCount(ladders); ++index) {
-        Scene level = job.scene;
-        keepLevel(level, ladders, index);
+    forEachLevel(job.scene, ladders, [&](size_t index, const Scene& level) {
         const std::string name = fmt::format("{}_LOD{}{}", output.stem().string(), index, output.extension().string());
         writeScene(level, output.parent_path() / name, {job.run.format}, job.files, job.notes);
-    }
+    });
 }
 
 void addLevels(Job& job, Settings& settings) {
@@ -98,7 +86,7 @@ void addLevels(Job& job, Settings& settings) {
     const std::vector<NodeId> branches = job.branches();
     const auto [ladders, notes] = addBoxLevels(job.scene, branches, options);
     job.notes.append(notes);
-    job.text = summaryOf(ladders, options.asOneObject ? 1 : branches.size(), settings.level);
+    job.text = summaryOf(ladders, options.asOneObject ? 1 : branches.size(), options.level);
     if (job.run.json)
         writeLadders(job.json, job.scene.nodes, ladders);
     if (settings.report)
@@ -106,14 +94,8 @@ void addLevels(Job& job, Settings& settings) {
     // With one input, the report and the scene appear together or not at all.
     if (settings.report && job.run.inputs.size() == 1)
         settings.report->write(job.files);
-
-    if (settings.level) {
-        if (*settings.level != lastLevel && *settings.level >= levelCount(ladders))
-            job.notes.add(Code::assumed, "there is no level {}, so the last one is written", *settings.level);
-        keepLevel(job.scene, ladders, *settings.level);
-    } else if (settings.format == LodFormat::files) {
+    if (settings.format == LodFormat::files)
         writeLevelFiles(job, ladders);
-    }
 }
 
 void finish(const Run& run, const Settings& settings) {

@@ -24,59 +24,49 @@ constexpr std::array<Count, 9> counts{{
     {"culled", "primitives", "further primitives", &DrawStats::culledPrimitives},
 }};
 
-} // namespace
-
-void FrameReport::add(const Frame& frame) {
-    const Rendering& rendering = frame.rendering;
-    if (frames() == 0)
-        view_ = frame.view;
-    depthRanges_.push_back(rendering.depthRange);
-    blankFrames_ += rendering.stats.coveredPixels == 0 ? 1 : 0;
-    for (const Count& count : counts)
-        totals_.*count.value += rendering.stats.*count.value;
-    nodes_.insert(rendering.nodes.begin(), rendering.nodes.end());
+void writeIds(JsonWriter& json, const Nodes& nodes, const std::set<NodeId>& shown) {
+    json.key("ids").beginArray();
+    for (const NodeId node : shown) {
+        const Pixel color = idColor(node);
+        json.beginObject().member("node", node.index).member("name", nodes.name(node));
+        json.member("color", fmt::format("#{:02x}{:02x}{:02x}", color.r, color.g, color.b)).endObject();
+    }
+    json.endArray();
 }
 
-std::string FrameReport::text() const {
+} // namespace
+
+std::string statsText(const SequenceReport& report, Pass pass) {
     std::vector<std::vector<std::string>> rows{{"what", "count"}};
     for (const Count& count : counts)
-        rows.push_back({fmt::format("{} {}", count.group, count.words), grouped(totals_.*count.value)});
+        rows.push_back({fmt::format("{} {}", count.group, count.words), grouped(report.stats.*count.value)});
     std::string text = alignedTable(rows);
-    if (pass_ == Pass::depth)
-        for (const Vec2& range : depthRanges_)
+    if (pass == Pass::depth)
+        for (const Vec2& range : report.depthRanges)
             text += fmt::format("depth runs from {:.6g} m at 255 to {:.6g} m at 1\n", range.x, range.y);
     return text;
 }
 
-void FrameReport::write(JsonWriter& json) const {
-    json.member("width", view_.size.width).member("height", view_.size.height).member("frames", frames());
+void writeSequence(JsonWriter& json, const Nodes& nodes, const SequenceReport& report, Pass pass) {
+    const View& view = report.view;
+    json.member("width", view.size.width).member("height", view.size.height).member("frames", report.frames);
     json.key("camera").beginObject();
-    json.member("eye", view_.eye()).member("forward", view_.forward()).member("up", view_.up()).endObject();
+    json.member("eye", view.eye()).member("forward", view.forward()).member("up", view.up()).endObject();
     for (const std::string_view group : {"drawn", "culled"}) {
         json.key(group).beginObject();
         for (const Count& count : counts)
             if (count.group == group)
-                json.member(count.key, totals_.*count.value);
+                json.member(count.key, report.stats.*count.value);
         json.endObject();
     }
-    if (pass_ == Pass::depth) {
-        json.member("depthRange", depthRanges_.front()).key("depthRanges").beginArray();
-        for (const Vec2& range : depthRanges_)
+    if (pass == Pass::depth) {
+        json.member("depthRange", report.depthRanges.front()).key("depthRanges").beginArray();
+        for (const Vec2& range : report.depthRanges)
             json.value(range);
         json.endArray();
     }
-    if (pass_ == Pass::id)
-        writeIds(json);
-}
-
-void FrameReport::writeIds(JsonWriter& json) const {
-    json.key("ids").beginArray();
-    for (const NodeId node : nodes_) {
-        const Pixel color = idColor(node);
-        json.beginObject().member("node", node.index).member("name", scene_.nodes.name(node));
-        json.member("color", fmt::format("#{:02x}{:02x}{:02x}", color.r, color.g, color.b)).endObject();
-    }
-    json.endArray();
+    if (pass == Pass::id)
+        writeIds(json, nodes, report.nodes);
 }
 
 } // namespace scene::cli

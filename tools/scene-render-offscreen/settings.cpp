@@ -1,6 +1,7 @@
 #include "tools/scene-render-offscreen/settings.h"
 
-#include "formats/image/hdr.h"
+#include "formats/image/codecs.h"
+#include "tools/common/shown_branches.h"
 
 namespace scene::cli {
 namespace {
@@ -24,7 +25,7 @@ double parsePositive(std::string_view text) {
     return number;
 }
 
-double parseShare(std::string_view text) {
+double parseFraction(std::string_view text) {
     const double number = parseNumber(text);
     if (number < 0 || number > 1)
         throw Error("expected a number from 0 to 1");
@@ -48,7 +49,7 @@ std::shared_ptr<const Environment> loadEnvironment(const std::string& name) {
 }
 
 void addLookOptions(Command& command, RenderSettings& settings) {
-    RenderOptions& render = settings.render;
+    RenderOptions& render = settings.sequence.render;
     command.choice("--pass", render.pass, {"color", "depth", "normal", "id", "wireframe"},
                    "What to show (default color)");
     command.option("--samples", "N", render.samples, countUpTo(mostSamples), "Samples in each pixel (default 4)");
@@ -72,10 +73,17 @@ void addRegressionOptions(Command& command, RenderSettings& settings) {
         .text("--compare", "REF.png", settings.reference,
               "Exit 1 if the picture differs from this; a folder in a batch")
         .source();
-    command.option("--threshold", "T", settings.threshold, parseShare,
+    command.option("--threshold", "T", settings.threshold, parseFraction,
                    "The difference that passes, where 1 is black against white (default 0.02)");
     command.text("--diff", "OUT.png", settings.diff, "Show where it differs; a folder in a batch");
     command.flag("--update", settings.update, "Write the reference instead of checking it");
+}
+
+/// In a batch, `given` is a folder that mirrors the outputs.
+Path besideOutput(const Path& given, const Path& output, const Run& run) {
+    if (given.empty() || run.outDir.empty())
+        return given;
+    return given / output.lexically_relative(run.outDir).replace_extension(".png");
 }
 
 } // namespace
@@ -86,29 +94,57 @@ void RenderSettings::addTo(Command& command) {
     camera.addTo(command);
     display.addTo(command);
     addLookOptions(command, *this);
-    command.option("--turntable", "N", turntable, countUpTo(mostFrames), "Draw N frames of one full turn");
-    command.option("--frames", "N", frames, countUpTo(mostFrames), "Draw N frames of the animation, from --time on");
-    command.option("--fps", "RATE", framesPerSecond, parsePositive,
+    command.option("--turntable", "N", sequence.turntable, countUpTo(mostFrames), "Draw N frames of one full turn");
+    command.option("--frames", "N", sequence.frames, countUpTo(mostFrames),
+                   "Draw N frames of the animation, from --time on");
+    command.option("--fps", "RATE", sequence.framesPerSecond, parsePositive,
                    "Frames in a second (default: N span the animation)");
     command.flag("--stats", stats, "Say what was culled and drawn");
     addRegressionOptions(command, *this);
 }
 
 void RenderSettings::prepare(Run& run) {
-    run.readsInputs = false; // `readInput` does.
+    run.readsInputs = false; // They are read once the outputs are checked.
     if (reference.empty() && (update || threshold || !diff.empty()))
         throw Error("--update, --threshold and --diff need --compare REF.png");
-    if (turntable > 0 && frames > 0 && turntable != frames)
-        throw Error("--turntable and --frames must give the same number of frames");
-    if (framesPerSecond && frameCount() == 0)
-        throw Error("--fps needs --frames or --turntable");
+    checkOptions(sequence);
     if (camera.options.size == PixelSize())
         camera.options.size = sheet ? sheetCell : CameraOptions().size;
-    if (sheet && run.inputs.size() == 1 && frameCount() == 0 && camera.sides.empty() && camera.cameraName.empty() &&
-        !camera.options.eye)
+    if (sheet && run.inputs.size() == 1 && sequence.frameCount() == 0 && camera.sides.empty() &&
+        camera.cameraName.empty() && !camera.options.eye)
         camera.sides = {Side::threeQuarters, Side::front, Side::back, Side::left, Side::right, Side::top, Side::bottom};
-    render.sceneLights = !noLights;
-    render.environment = loadEnvironment(environment);
+    sequence.sides = camera.sides;
+    sequence.display = display.display();
+    sequence.levelsByCoverage = !display.level;
+    sequence.decodeImage = decodeImage;
+    sequence.render.sceneLights = !noLights;
+    sequence.render.environment = loadEnvironment(environment);
+}
+
+SequenceOptions RenderSettings::sequenceFor(Job& job) const {
+    SequenceOptions options = sequence;
+    options.camera = camera.resolve(job);
+    options.branches = shownBranches(job);
+    options.start = display.moment(job.scene);
+    if (!variant.empty())
+        options.render.variant = findNamed("variant", variant, job.scene.variants);
+    return options;
+}
+
+PictureFileOptions RenderSettings::filesFor(const Run& run, const Path& output) const {
+    PictureFileOptions options{.output = output == "-" && !reference.empty() ? Path() : output,
+                               .format = run.format,
+                               .reference = besideOutput(reference, output, run),
+                               .update = update,
+                               .threshold = threshold.value_or(noticeableDifference),
+                               .diff = besideOutput(diff, output, run),
+                               .diffOnlyFailures = !run.outDir.empty()};
+    refuseTerminal(options.output);
+    if (options.output == "-" && run.json)
+        throw Error("--json needs -o, since the picture would go to stdout too");
+    // A sheet is one still.
+    checkOptions(options, sheet ? SequenceOptions{.render = sequence.render} : sequence);
+    return options;
 }
 
 } // namespace scene::cli

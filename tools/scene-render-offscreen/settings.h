@@ -1,7 +1,6 @@
 #pragma once
 
-#include "libscene/picture/compare.h"
-#include "libscene/render/renderer.h"
+#include "formats/ops/render.h"
 #include "tools/common/camera_options.h"
 
 namespace scene::cli {
@@ -12,23 +11,19 @@ struct RenderSettings {
     void addTo(Command& command);
     /// Checks the options against each other, and loads the environment. Throws Error.
     void prepare(Run& run);
-
-    /// The number of frames in a turntable or an animation, or zero for a still.
-    uint32_t frameCount() const { return std::max(turntable, frames); }
-    /// The greatest difference from the reference that passes.
-    double tolerance() const { return threshold.value_or(noticeableDifference); }
+    /// With the names and selectors looked up in the job's scene.
+    SequenceOptions sequenceFor(Job& job) const;
+    /// `output` is as `-o` or `--out-dir` gives it. Throws Error if it cannot hold what is asked for.
+    PictureFileOptions filesFor(const Run& run, const Path& output) const;
 
     CameraArguments camera;
     DisplayArguments display;
-    RenderOptions render;
+    /// As far as it does not depend on the scene.
+    SequenceOptions sequence;
     std::string environment = "studio";
     std::string variant;
     bool noLights = false;
     bool stats = false;
-
-    uint32_t turntable = 0;
-    uint32_t frames = 0;
-    std::optional<double> framesPerSecond;
     bool sheet = false;
 
     std::string reference;

@@ -33,7 +33,7 @@ Ladder LadderBuilder::build(Plan plan) {
         nodes.editTraits(node).madeBy = levelMark;
         // Siblings are all imported, and would multiply the light.
         if (options_.storage == LevelStorage::levels)
-            addLamps(plan, node, above * nodes.local(node).matrix());
+            addLights(plan, node, above * nodes.local(node).matrix());
         ladder.push_back(planned.level);
     }
     attach(ladder);
@@ -59,7 +59,7 @@ NodeId LadderBuilder::hostFor(std::span<const NodeId> roots) {
 
 NodeId LadderBuilder::addBoxes(const Plan& plan, PlannedLevel& planned, NodeId host) {
     Nodes& nodes = scene_.nodes;
-    const MeshId mesh = boxWriter_.add(std::move(planned.boxes), materialFor(plan.look), planned.level.drawCalls);
+    const MeshId mesh = boxWriter_.add(std::move(planned.boxes), materialFor(plan.appearance), planned.level.drawCalls);
     planned.level.drawCalls = scene_.meshes[mesh].primitives.size();
     const NodeId node = nodes.add({}, plan.local, mesh);
     NodeTraits& traits = nodes.editTraits(node);
@@ -75,14 +75,14 @@ NodeId LadderBuilder::addBoxes(const Plan& plan, PlannedLevel& planned, NodeId h
     return node;
 }
 
-MaterialId LadderBuilder::materialFor(const Look& look) {
+MaterialId LadderBuilder::materialFor(const Appearance& appearance) {
     Material material = boxMaterial(options_.color.value_or(Vec4(1)));
     if (!options_.color) {
-        material.metallic = rounded(look.metallic, 10);
-        material.roughness = rounded(look.roughness, 10);
+        material.metallic = rounded(appearance.metallic, 10);
+        material.roughness = rounded(appearance.roughness, 10);
         for (int channel = 0; channel < 3; ++channel)
-            material.emissive[channel] = rounded(look.emissive[channel], 100);
-        material.unlit = look.unlit > 0.5F;
+            material.emissive[channel] = rounded(appearance.emissive[channel], 100);
+        material.unlit = appearance.unlit > 0.5F;
     }
     MaterialId& id = materials_[{material.metallic, material.roughness, material.emissive.x, material.emissive.y,
                                  material.emissive.z, material.unlit ? 1.0 : 0.0}];
@@ -91,15 +91,15 @@ MaterialId LadderBuilder::materialFor(const Look& look) {
     return id;
 }
 
-void LadderBuilder::addLamps(const Plan& plan, NodeId level, const Mat4& worldFromLevel) {
+void LadderBuilder::addLights(const Plan& plan, NodeId level, const Mat4& worldFromLevel) {
     const std::optional<Mat4> levelFromWorld = inverseOf(worldFromLevel);
-    for (const Lamp& lamp : levelFromWorld ? std::span(plan.lamps) : std::span<const Lamp>()) {
+    for (const PlacedLight& light : levelFromWorld ? std::span(plan.lights) : std::span<const PlacedLight>()) {
         NodeId node = level;
-        for (const Trs& factor : shearFreeFactors(*levelFromWorld * lamp.worldFromLamp)) {
+        for (const Trs& factor : shearFreeFactors(*levelFromWorld * light.worldFromLight)) {
             const NodeId parent = std::exchange(node, scene_.nodes.add({}, Transform(factor)));
             scene_.nodes.link(node, parent);
         }
-        scene_.nodes.editTraits(node).light = lamp.light;
+        scene_.nodes.editTraits(node).light = light.light;
     }
 }
 

@@ -15,8 +15,8 @@ public:
 private:
     NodeId hostFor(std::span<const NodeId> roots);
     NodeId addBoxes(const Plan& plan, PlannedLevel& planned, NodeId host);
-    MaterialId materialFor(const Look& look);
-    void addLamps(const Plan& plan, NodeId level, const Mat4& worldFromLevel);
+    MaterialId materialFor(const Appearance& appearance);
+    void addLights(const Plan& plan, NodeId level, const Mat4& worldFromLevel);
     void attach(const Ladder& ladder);
 
     Scene& scene_;

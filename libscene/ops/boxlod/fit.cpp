@@ -91,16 +91,16 @@ std::vector<Mat3> faceAxes(const Shape& shape) {
 
 } // namespace
 
-Fit Fitter::fit(const Members& members) const {
-    const Fit upright{members.bounds()};
+OrientedBox Fitter::fit(const Members& members) const {
+    const OrientedBox upright{members.bounds()};
     if (!oriented_)
         return upright;
     const Mat3 axes = axesAround(members);
     const Box box = boundsAlong(axes, members);
-    return surfaceOf(box) < surfaceOf(upright.box) ? Fit{box, axes} : upright;
+    return surfaceOf(box) < surfaceOf(upright.box) ? OrientedBox{box, axes} : upright;
 }
 
-const Fit& Fitter::fitOf(const Shape& shape) const {
+const OrientedBox& Fitter::fitOf(const Shape& shape) const {
     return shapeFits_.get(&shape, [&] {
         std::vector<Vec3f> points;
         for (size_t index = 0; index < shape.points.size(); index += 1 + shape.points.size() / mostPoints)
@@ -108,7 +108,7 @@ const Fit& Fitter::fitOf(const Shape& shape) const {
         std::vector<Mat3> starts = faceAxes(shape);
         starts.push_back(longAxes(points));
         const Mat3 axes = bestAxes(points, starts);
-        return Fit{boundsIn(axes, shape.points), axes};
+        return OrientedBox{boundsIn(axes, shape.points), axes};
     });
 }
 
@@ -122,7 +122,7 @@ Mat3 Fitter::axesAround(const Members& members) const {
         const Leaf& leaf = members[member];
         const Drawn drawn = drawnBy(geometry_, leaf);
         for (const Part& part : drawn.parts) {
-            const Fit& own = fitOf(*part.shape);
+            const OrientedBox& own = fitOf(*part.shape);
             const Mat4 worldFromBox = leaf.animated ? Mat4(1) : drawn.world * Mat4(own.worldFromBox);
             const Box& box = leaf.animated ? leaf.bounds : own.box;
             for (unsigned which = 0; which < 8; ++which)

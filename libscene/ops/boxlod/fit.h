@@ -6,7 +6,7 @@
 namespace scene::boxlod {
 
 /// A box in a space that is turned against the world's.
-struct Fit {
+struct OrientedBox {
     Box box;
     /// A rotation.
     Mat3 worldFromBox{1};
@@ -18,16 +18,16 @@ public:
     Fitter(const Geometry& geometry, bool oriented) : geometry_(geometry), oriented_(oriented) {}
 
     /// A turned box never has more surface than the one along the world's axes.
-    Fit fit(const Members& members) const;
+    OrientedBox fit(const Members& members) const;
 
 private:
-    const Fit& fitOf(const Shape& shape) const;
+    const OrientedBox& fitOf(const Shape& shape) const;
     Mat3 axesAround(const Members& members) const;
     Box boundsAlong(const Mat3& axes, const Members& members) const;
 
     const Geometry& geometry_;
     bool oriented_;
-    mutable Memo<const Shape*, Fit> shapeFits_;
+    mutable Memo<const Shape*, OrientedBox> shapeFits_;
 };
 
 } // namespace scene::boxlod

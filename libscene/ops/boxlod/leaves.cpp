@@ -16,7 +16,8 @@ void addCost(Object& object, const Drawn& drawn) {
 
 } // namespace
 
-Object findLeaves(const Geometry& geometry, std::span<const NodeId> roots, const std::vector<bool>& blinking) {
+Object findLeaves(const Geometry& geometry, std::span<const NodeId> roots,
+                  const std::vector<bool>& visibilityAnimated) {
     const Pose& pose = geometry.pose();
     const Nodes& nodes = pose.scene().nodes;
     struct Showing {
@@ -29,11 +30,11 @@ Object findLeaves(const Geometry& geometry, std::span<const NodeId> roots, const
 
     const Visitor collect = [&](const Visit& visit) {
         const bool visible = pose.visible(visit.node);
-        const bool blinks = blinking[visit.node.index];
-        if (!visible && !blinks)
+        const bool toggled = visibilityAnimated[visit.node.index];
+        if (!visible && !toggled)
             return Directive::prune;
         showing.resize(visit.depth + 1);
-        showing.push_back({showing.back().atRest && visible, showing.back().always && !blinks});
+        showing.push_back({showing.back().atRest && visible, showing.back().always && !toggled});
         if (nodes.traits(visit.node).light && showing.back().atRest)
             object.lights.push_back(visit.node);
 
@@ -91,7 +92,8 @@ void measureLeaves(const Geometry& geometry, const Surfaces& surfaces, std::span
         const Drawn drawn = drawnBy(geometry, leaf);
         addBounds(leaf.bounds, drawn);
         for (const Part& part : drawn.parts)
-            leaf.look.add(surfaces.look(part), std::max(surfaces.surface(part).area(drawn.world), leastArea));
+            leaf.appearance.add(surfaces.appearance(part),
+                                std::max(surfaces.surface(part).area(drawn.world), leastArea));
     });
 }
 
@@ -107,10 +109,10 @@ Box Members::bounds() const {
     return box;
 }
 
-Look Members::look() const {
-    Look sum;
+Appearance Members::appearance() const {
+    Appearance sum;
     for (const uint32_t index : indices)
-        sum.add(leaves[index].look);
+        sum.add(leaves[index].appearance);
     return sum;
 }
 

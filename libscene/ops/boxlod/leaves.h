@@ -15,7 +15,7 @@ struct Leaf {
     bool shownAtRest = true;
     /// In world space, with the object's parent at rest.
     Box bounds;
-    Look look;
+    Appearance appearance;
 };
 
 /// What one ladder stands in for.
@@ -30,13 +30,13 @@ struct Object {
 };
 
 /// What `roots` draw, or may draw once an animation shows it, as leaves that are not measured yet. Roots that draw
-/// nothing are left out. `blinking` says by node index whose visibility is animated.
-Object findLeaves(const Geometry& geometry, std::span<const NodeId> roots, const std::vector<bool>& blinking);
+/// nothing are left out. `visibilityAnimated` says by node index whose visibility is animated.
+Object findLeaves(const Geometry& geometry, std::span<const NodeId> roots, const std::vector<bool>& visibilityAnimated);
 
 /// Each distinct part that the leaves draw.
 std::vector<const Part*> partsOf(const Geometry& geometry, std::span<const Object> objects);
 
-/// Fills in the bounds and the looks, at rest.
+/// Fills in the bounds and the appearances, at rest.
 void measureLeaves(const Geometry& geometry, const Surfaces& surfaces, std::span<Leaf> leaves);
 
 /// The leaf's one copy of its node's geometry.
@@ -50,7 +50,7 @@ struct Members {
     size_t size() const { return indices.size(); }
     const Leaf& operator[](size_t member) const { return leaves[indices[member]]; }
     Box bounds() const;
-    Look look() const;
+    Appearance appearance() const;
 };
 
 } // namespace scene::boxlod

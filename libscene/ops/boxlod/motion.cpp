@@ -14,7 +14,7 @@ namespace scene::boxlod {
 namespace {
 
 constexpr double radiansPerStep = 2 * std::numbers::pi / 180;
-/// An arc of one step leaves its chord by less than this share of the chord's length.
+/// An arc of one step leaves its chord by less than this fraction of the chord's length.
 constexpr double arcMargin = 0.005;
 constexpr size_t stepsPerSplineKey = 16;
 constexpr size_t evenSteps = 64;
@@ -94,7 +94,7 @@ private:
 /// When to look at one play.
 struct Schedule {
     std::vector<double> times;
-    /// For what happens in between, as a share of a swept box's diagonal.
+    /// For what happens in between, as a fraction of a swept box's diagonal.
     double margin = 0;
 };
 

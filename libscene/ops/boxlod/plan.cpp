@@ -2,7 +2,7 @@
 
 #include "libscene/base/parallel.h"
 #include "libscene/edit/affine.h"
-#include "libscene/ops/boxlod/gaps.h"
+#include "libscene/ops/boxlod/box_error.h"
 
 #include <algorithm>
 #include <numbers>
@@ -13,7 +13,7 @@ namespace {
 /// Distances to compute for a level: shared among all objects, and the least for each.
 constexpr size_t totalEffort = 6'000'000;
 constexpr size_t leastEffort = 4'000;
-/// Each threshold is at most this share of the one before, so that every level has a turn.
+/// Each threshold is at most this fraction of the one before, so that every level has a turn.
 constexpr double thresholdStep = 0.9;
 /// With this many boxes to a draw call, every flat or smooth level fits 16-bit indices.
 constexpr size_t boxesPerDrawCall = 8191;
@@ -65,21 +65,21 @@ Transform localFor(const Pose& pose, std::span<const NodeId> roots, const Box& b
     return Transform(Trs{.translation = transformPoint(aboveFromWorld, bounds.center())});
 }
 
-void fillBoxes(PlannedLevel& planned, const Clusters::Cut& cut, const Mat4& worldFromMesh, const GapMeter& meter,
+void fillBoxes(PlannedLevel& planned, const Clusters::Cut& cut, const Mat4& worldFromMesh, const BoxError& boxError,
                const BoxLodOptions& options) {
     constexpr double floatRounding = 2.5e-7;
     const Mat4 meshFromWorld = glm::inverse(worldFromMesh);
     planned.boxes = BoxBatch(cut.size(), options.shading, !options.color);
     std::vector<double> diagonals(cut.size());
     parallelFor(cut.size(), options.oriented ? 16 : 4096, [&](size_t group) {
-        const Fit fit = meter.fitter.fit(cut[group]);
+        const OrientedBox fit = boxError.fitter.fit(cut[group]);
         diagonals[group] = glm::length(fit.box.size());
         const double reach = glm::distance(fit.worldFromBox * fit.box.center(), Vec3(worldFromMesh[3]));
         const double margin = floatRounding * (reach + diagonals[group]);
         planned.boxes.set(group, {fit.box.min - margin, fit.box.max + margin}, meshFromWorld * Mat4(fit.worldFromBox),
-                          cut[group].look().average().color);
+                          cut[group].appearance().average().color);
     });
-    planned.level.error = meter.widestGap(cut, diagonals);
+    planned.level.error = boxError.upperBound(cut, diagonals);
 }
 
 void setThresholds(std::span<PlannedLevel> levels, double diameter, const BoxLodOptions& options) {
@@ -98,7 +98,7 @@ void setThresholds(std::span<PlannedLevel> levels, double diameter, const BoxLod
     }
 }
 
-Plan planOne(const Planner& planner, const GapMeter& meter, const Object& object) {
+Plan planOne(const Planner& planner, const BoxError& boxError, const Object& object) {
     const BoxLodOptions& options = planner.options;
     const Pose& pose = planner.geometry.pose();
     Plan plan{.roots = object.roots};
@@ -113,9 +113,9 @@ Plan planOne(const Planner& planner, const GapMeter& meter, const Object& object
         return plan;
     plan.local = localFor(pose, object.roots, bounds, *aboveFromWorld);
     plan.worldFromBoxes = above * plan.local.matrix();
-    plan.look = whole[0].look().average();
+    plan.appearance = whole[0].appearance().average();
     for (const NodeId node : object.lights)
-        plan.lamps.push_back({pose.scene().nodes.traits(node).light, pose.world(node)});
+        plan.lights.push_back({pose.scene().nodes.traits(node).light, pose.world(node)});
 
     for (size_t ratio = 0; ratio < options.simplify.size(); ++ratio) {
         const Level level = planner.simplified.levelOf(planner.geometry, object, ratio);
@@ -130,7 +130,7 @@ Plan planOne(const Planner& planner, const GapMeter& meter, const Object& object
     for (const size_t height : heights)
         plan.levels.push_back({boxLevel(counts[height], plan.levels.back().level)});
     parallelFor(heights.size(), 1, [&](size_t index) {
-        fillBoxes(plan.levels[first + index], clusters.cut(heights[index]), plan.worldFromBoxes, meter, options);
+        fillBoxes(plan.levels[first + index], clusters.cut(heights[index]), plan.worldFromBoxes, boxError, options);
     });
     setThresholds(plan.levels, glm::length(bounds.size()), options);
     return plan;
@@ -140,9 +140,10 @@ Plan planOne(const Planner& planner, const GapMeter& meter, const Object& object
 
 std::vector<Plan> Planner::plan(std::span<const Object> objects) const {
     const Fitter fitter(geometry, options.oriented);
-    const GapMeter meter{geometry, surfaces, fitter, leastEffort + totalEffort / std::max<size_t>(objects.size(), 1)};
+    const BoxError boxError{geometry, surfaces, fitter,
+                            leastEffort + totalEffort / std::max<size_t>(objects.size(), 1)};
     std::vector<Plan> plans(objects.size());
-    parallelFor(objects.size(), 1, [&](size_t index) { plans[index] = planOne(*this, meter, objects[index]); });
+    parallelFor(objects.size(), 1, [&](size_t index) { plans[index] = planOne(*this, boxError, objects[index]); });
     return plans;
 }
 

@@ -5,9 +5,9 @@
 namespace scene::boxlod {
 
 /// A light within a level, so that it does not go out when the level takes over.
-struct Lamp {
+struct PlacedLight {
     LightId light;
-    Mat4 worldFromLamp{1};
+    Mat4 worldFromLight{1};
 };
 
 struct PlannedLevel {
@@ -26,8 +26,8 @@ struct Plan {
     Transform local;
     Mat4 worldFromBoxes{1};
     /// The average over the whole object.
-    Look look;
-    std::vector<Lamp> lamps;
+    Appearance appearance;
+    std::vector<PlacedLight> lights;
     /// Whether one of the ratios saves nothing.
     bool stalls = false;
 };

@@ -13,7 +13,7 @@
 namespace scene::boxlod {
 namespace {
 
-/// As a share of a primitive's size.
+/// As a fraction of a primitive's size.
 constexpr float mostError = 0.1F;
 /// A label or a floor would lose its shape to save next to nothing.
 constexpr size_t fewestTriangles = 16;
@@ -21,7 +21,7 @@ constexpr size_t fewestTriangles = 16;
 struct Thinned {
     /// Empty if nothing would be left.
     std::vector<uint32_t> indices;
-    /// meshoptimizer's figure, as a share of the size.
+    /// meshoptimizer's figure, as a fraction of the size.
     float error = 0;
 };
 
@@ -59,7 +59,7 @@ Thinned thinAcrossCreases(const VertexData& data, const Array<Vec3f>& normals, s
     return result;
 }
 
-/// Takes welded data, and returns the error as a share of the size. Data that would vanish stays as it is.
+/// Takes welded data, and returns the error as a fraction of the size. Data that would vanish stays as it is.
 double simplify(VertexData& data, double ratio, bool keepBorder) {
     const size_t target = 3 * std::max<size_t>(1, static_cast<size_t>(ratio * data.indices.size() / 3));
     Thinned kept = thin(data, target, keepBorder);

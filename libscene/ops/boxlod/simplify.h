@@ -27,7 +27,7 @@ private:
     struct Version {
         VertexData data;
         size_t triangles = 0;
-        /// As a share of the original's size.
+        /// As a fraction of the original's size.
         double error = 0;
         std::optional<Primitive> stored;
     };

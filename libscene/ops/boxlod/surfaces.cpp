@@ -1,17 +1,17 @@
 #include "libscene/ops/boxlod/surfaces.h"
 
 #include "libscene/base/parallel.h"
-#include "libscene/ops/boxlod/paint.h"
+#include "libscene/ops/boxlod/material_sampler.h"
 
 #include <algorithm>
 
 namespace scene::boxlod {
 namespace {
 
-/// Picks places on a shape in proportion to area. Lines and points count alike.
-class SitePicker {
+/// Picks points on a shape in proportion to area. Lines and points count alike.
+class AreaSampler {
 public:
-    explicit SitePicker(const Shape& shape) : shape_(shape), runningAreas_(shape.triangleCount()) {
+    explicit AreaSampler(const Shape& shape) : shape_(shape), runningAreas_(shape.triangleCount()) {
         const uint32_t* corners = shape.indices.data();
         const Vec3f* positions = shape.positions.data();
         // Sums in local variables stay in registers, which makes this loop several times faster.
@@ -33,24 +33,25 @@ public:
     const Vec3& areas() const { return areas_; }
 
     /// Steps of these three irrational lengths fill a cube evenly, however early they stop.
-    Site operator[](size_t index) const {
-        const Vec3 spot = glm::fract(0.5 + Vec3(0.8191725134, 0.6710436067, 0.5497004779) * static_cast<double>(index));
+    SurfacePoint operator[](size_t index) const {
+        const Vec3 random =
+            glm::fract(0.5 + Vec3(0.8191725134, 0.6710436067, 0.5497004779) * static_cast<double>(index));
         if (areas_ == Vec3(0)) {
-            const uint32_t vertex = shape_.indices[static_cast<size_t>(spot.x * shape_.indices.size())];
+            const uint32_t vertex = shape_.indices[static_cast<size_t>(random.x * shape_.indices.size())];
             return {{vertex, vertex, vertex}, {1, 0, 0}};
         }
         const auto found =
-            std::upper_bound(runningAreas_.begin(), runningAreas_.end() - 1, spot.x * runningAreas_.back());
+            std::upper_bound(runningAreas_.begin(), runningAreas_.end() - 1, random.x * runningAreas_.back());
         const uint32_t* corners = &shape_.indices[3 * (found - runningAreas_.begin())];
-        const Vec2 folded = spot.y + spot.z > 1 ? 1.0 - Vec2(spot.y, spot.z) : Vec2(spot.y, spot.z);
+        const Vec2 folded = random.y + random.z > 1 ? 1.0 - Vec2(random.y, random.z) : Vec2(random.y, random.z);
         return {{corners[0], corners[1], corners[2]}, Vec3f(1 - folded.x - folded.y, folded.x, folded.y)};
     }
 
-    std::vector<Site> first(size_t count) const {
-        std::vector<Site> sites(count);
+    std::vector<SurfacePoint> first(size_t count) const {
+        std::vector<SurfacePoint> points(count);
         for (size_t index = 0; index < count; ++index)
-            sites[index] = (*this)[index];
-        return sites;
+            points[index] = (*this)[index];
+        return points;
     }
 
 private:
@@ -59,7 +60,7 @@ private:
     Vec3 areas_{0};
 };
 
-constexpr size_t sitesForColor = 2048;
+constexpr size_t pointsForColor = 2048;
 
 /// Where shapes are many, the samples take little more memory than they do.
 size_t sampleCount(const Shape& shape, size_t shapes) {
@@ -69,7 +70,7 @@ size_t sampleCount(const Shape& shape, size_t shapes) {
 
 } // namespace
 
-void Look::add(const Look& other, float times) {
+void Appearance::add(const Appearance& other, float times) {
     color += other.color * times;
     emissive += other.emissive * times;
     metallic += other.metallic * times;
@@ -78,8 +79,8 @@ void Look::add(const Look& other, float times) {
     weight += other.weight * times;
 }
 
-Look Look::average() const {
-    Look result;
+Appearance Appearance::average() const {
+    Appearance result;
     if (std::isnormal(weight))
         result.add(*this, 1 / weight);
     return result;
@@ -96,7 +97,7 @@ Surfaces::Surfaces(const Scene& scene, std::span<const Part* const> parts, const
     std::vector<const Shape*> shapes;
     size_t elements = 0;
     for (const Part* part : parts) {
-        looks_.try_emplace(part);
+        appearances_.try_emplace(part);
         users[part->shape].push_back(part);
         if (surfaces_.try_emplace(part->shape).second) {
             shapes.push_back(part->shape);
@@ -104,22 +105,23 @@ Surfaces::Surfaces(const Scene& scene, std::span<const Part* const> parts, const
         }
     }
 
-    const Painter painter(scene, parts, decode, notes);
+    const MaterialSampler sampler(scene, parts, decode, notes);
     constexpr size_t elementsPerTask = 20'000;
     parallelFor(shapes.size(), 1 + shapes.size() * elementsPerTask / (elements + 1), [&](size_t index) {
         const Shape& shape = *shapes[index];
-        const SitePicker picker(shape);
+        const AreaSampler picker(shape);
         Surface& surface = surfaces_.at(&shape);
         surface.areas = picker.areas();
-        for (const Site& site : picker.first(sampleCount(shape, shapes.size())))
-            surface.samples.push_back(site.blend(shape.positions));
+        for (const SurfacePoint& point : picker.first(sampleCount(shape, shapes.size())))
+            surface.samples.push_back(point.interpolate(shape.positions));
 
-        std::vector<Site> sites = picker.first(1);
+        std::vector<SurfacePoint> points = picker.first(1);
         for (const Part* part : users.at(&shape)) {
-            const bool varies = painter.varies(*part->primitive);
-            if (varies && sites.size() < sitesForColor)
-                sites = picker.first(sitesForColor);
-            looks_.at(part) = painter.averageLook(*part, std::span(sites).first(varies ? sitesForColor : 1));
+            const bool varies = sampler.varies(*part->primitive);
+            if (varies && points.size() < pointsForColor)
+                points = picker.first(pointsForColor);
+            appearances_.at(part) =
+                sampler.averageAppearance(*part, std::span(points).first(varies ? pointsForColor : 1));
         }
     });
 }

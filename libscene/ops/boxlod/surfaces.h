@@ -6,7 +6,7 @@
 namespace scene::boxlod {
 
 /// How some surface looks from afar. The values are sums, weighted by the area that shows.
-struct Look {
+struct Appearance {
     Vec3f color{0};
     Vec3f emissive{0};
     float metallic = 0;
@@ -14,9 +14,9 @@ struct Look {
     float unlit = 0;
     float weight = 0;
 
-    void add(const Look& other, float times = 1);
+    void add(const Appearance& other, float times = 1);
     /// With a weight of 1, unless it has none.
-    Look average() const;
+    Appearance average() const;
 };
 
 /// What boxes need to know about a shape, in its own space.
@@ -38,11 +38,11 @@ public:
 
     const Surface& surface(const Part& part) const { return surfaces_.at(part.shape); }
     /// For a unit of area.
-    const Look& look(const Part& part) const { return looks_.at(&part); }
+    const Appearance& appearance(const Part& part) const { return appearances_.at(&part); }
 
 private:
     std::unordered_map<const Shape*, Surface> surfaces_;
-    std::unordered_map<const Part*, Look> looks_;
+    std::unordered_map<const Part*, Appearance> appearances_;
 };
 
 } // namespace scene::boxlod

@@ -5,7 +5,7 @@
 #include "formats/image/image.h"
 #include "libscene/ops/pick.h"
 #include "libscene/ops/terrain.h"
-#include "libscene/render/renderer.h"
+#include "libscene/render/sequence.h"
 #include "libscene/sound/attach.h"
 #include "scripts/benchmark/library/task.h"
 
@@ -48,12 +48,8 @@ void castRays(Task& task) {
 }
 
 void render(Task& task) {
-    const std::vector<NodeId> roots = task.roots();
-    const Pose pose(task.scene);
-    const Geometry geometry(pose, Detail::shading);
-    const View view = aimedView({.size = {1024, 1024}}, subjectOf(geometry, roots, {}));
-    const Picture picture = Renderer(task.scene, decodeImage).draw({geometry, roots, {}, view}).picture;
-    task.product = encodeImage(picture, ImageFormat::png);
+    drawSequence(task.scene, {.decodeImage = decodeImage},
+                 [&](const SequenceFrame& frame) { task.product = encodeImage(frame.picture, ImageFormat::png); });
 }
 
 void mix(Task& task) {

@@ -1,6 +1,7 @@
-#include "formats/image/hdr.h"
+#include "formats/image/codecs.h"
 #include "formats/image/image.h"
 #include "libscene/base/error.h"
+#include "libscene/base/math.h"
 
 #include <doctest/doctest.h>
 
@@ -66,7 +67,7 @@ TEST_CASE("HDR rows may be run-length encoded") {
                              "\2\x40\x20\x86\0"
                              "\x88\0"
                              "\x88\x82"s;
-    const Panorama panorama = decodeHdr(asBytes(file));
+    const HdrPicture panorama = decodeHdr(asBytes(file));
     CHECK((panorama.radiance[0] == Vec3f(2, 1, 0)));
     CHECK((panorama.radiance[1] == Vec3f(2, 0.5, 0)));
     CHECK((panorama.radiance[7] == Vec3f(2, 0, 0)));
