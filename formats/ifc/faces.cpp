@@ -1,8 +1,8 @@
 #include "formats/ifc/faces.h"
 
-#include "formats/ifc/boolean.h"
 #include "formats/ifc/spline.h"
 #include "formats/ifc/sweeps.h"
+#include "libscene/mesh/boolean.h"
 #include "libscene/mesh/normals.h"
 
 #include <glm/ext/vector_int2.hpp>
@@ -166,7 +166,7 @@ std::vector<Loop> rowsOf(const Value& surface, const Region& bounds, const Units
 
 /// The edges of a face, as places on its grid and as they lie in space.
 struct Border {
-    std::vector<Segment> places, points;
+    std::vector<csg::Segment> places, points;
 
     Border(const Grid& grid, const Region& bounds) {
         const Vec2 period = grid.size() * Vec2(grid.closed(0), grid.closed(1));
@@ -188,7 +188,7 @@ struct Border {
     }
 
     /// On a closed surface, an edge at the seam shows on both of its sides.
-    void add(const Vec2& from, const Vec2& to, const Vec2& period, const Segment& edge) {
+    void add(const Vec2& from, const Vec2& to, const Vec2& period, const csg::Segment& edge) {
         for (const double u : {0, -1, 1})
             for (const double v : {0, -1, 1})
                 if ((u == 0 || period.x > 0) && (v == 0 || period.y > 0) && from != to) {
@@ -202,7 +202,7 @@ struct Border {
             return glm::cross(to - from, point - from).z > 0;
         };
         return std::ranges::count_if(places,
-                                     [&](const Segment& edge) {
+                                     [&](const csg::Segment& edge) {
                                          return left(a, b, edge[0]) != left(a, b, edge[1]) &&
                                                 left(edge[0], edge[1], a) != left(edge[0], edge[1], b);
                                      }) %
@@ -248,8 +248,8 @@ void addCurved(Solid& solid, const Value& surface, const Region& bounds, bool sa
     for (int u = 0; u < size.x; ++u)
         for (int v = 0; v < size.y; ++v)
             for (Loop& piece :
-                 piecesOf({{u, v, 0}, {u + 1, v, 0}, {u + 1, v + 1, 0}, {u, v + 1, 0}}, border.places, 1e-6)) {
-                if (border.parts(known, middleOf(piece)) == inside)
+                 csg::piecesOf({{u, v, 0}, {u + 1, v, 0}, {u + 1, v + 1, 0}, {u, v + 1, 0}}, border.places, 1e-6)) {
+                if (border.parts(known, csg::middleOf(piece)) == inside)
                     continue;
                 for (Vec3& corner : piece)
                     corner = border.pointAt(corner, grid);

@@ -1,8 +1,8 @@
 #include "formats/ifc/items.h"
 
-#include "formats/ifc/boolean.h"
 #include "formats/ifc/faces.h"
 #include "formats/ifc/sweeps.h"
+#include "libscene/mesh/boolean.h"
 
 #include <algorithm>
 #include <set>

@@ -1,12 +1,12 @@
 #include "formats/conventions/axes.h"
 #include "formats/conventions/place.h"
 #include "formats/ifc/bodies.h"
-#include "formats/ifc/boolean.h"
 #include "formats/ifc/curves.h"
 #include "formats/ifc/ifc.h"
 #include "formats/ifc/strings.h"
 #include "libscene/base/json_writer.h"
 #include "libscene/base/parallel.h"
+#include "libscene/mesh/boolean.h"
 
 #include <algorithm>
 #include <set>

@@ -11,6 +11,15 @@ std::string_view valueOf(pugi::xml_node element, const char* key) {
     return element.find_child_by_attribute("metadata", "key", key).attribute("value").value();
 }
 
+Volume volumeOf(pugi::xml_node element) {
+    const std::string_view type =
+        element.attribute("subtype") ? element.attribute("subtype").value() : valueOf(element, "volume_type");
+    // The first versions knew only modifiers.
+    return {std::string(valueOf(element, "name")),
+            type.empty() ? valueOf(element, "modifier") != "1" : type == "ModelPart" || type == "normal_part",
+            type == "NegativeVolume" || type == "negative_part"};
+}
+
 } // namespace
 
 Project::Project(const Package& package) {
@@ -31,15 +40,6 @@ Project::Project(const Package& package) {
             std::ranges::stable_sort(settings.ranges, {}, &Range::first);
         }
     }
-}
-
-Volume Project::volumeOf(pugi::xml_node element) {
-    const std::string_view type =
-        element.attribute("subtype") ? element.attribute("subtype").value() : valueOf(element, "volume_type");
-    cuts_ = cuts_ || type == "NegativeVolume" || type == "negative_part";
-    // The first versions knew only modifiers.
-    return {std::string(valueOf(element, "name")),
-            type.empty() ? valueOf(element, "modifier") != "1" : type == "ModelPart" || type == "normal_part"};
 }
 
 const Settings& Project::of(uint32_t object) const {

@@ -9,6 +9,8 @@ struct Volume {
     std::string name;
     /// False for modifiers, negative volumes, support blockers and support enforcers.
     bool solid = true;
+    /// Whether it is cut out of its object's parts.
+    bool negative = false;
 };
 
 /// Triangles of an object's mesh, `last` included.
@@ -33,14 +35,9 @@ public:
     explicit Project(const Package& package);
 
     const Settings& of(uint32_t object) const;
-    /// Whether it has negative volumes.
-    bool cuts() const { return cuts_; }
 
 private:
-    Volume volumeOf(pugi::xml_node element);
-
     std::map<uint32_t, Settings> objects_;
-    bool cuts_ = false;
 };
 
 /// False for an <object> of the type "other", or one that Cura takes as a modifier.

@@ -1,10 +1,12 @@
 #include "formats/conventions/axes.h"
 #include "formats/conventions/place.h"
 #include "formats/io/lines.h"
+#include "formats/threemf/cut.h"
 #include "formats/threemf/meshes.h"
 #include "formats/threemf/project.h"
 #include "formats/threemf/threemf.h"
 #include "formats/threemf/xml.h"
+#include "libscene/edit/affine.h"
 
 #include <algorithm>
 #include <deque>
@@ -103,9 +105,8 @@ public:
         if (build.nodeCount > limits::copiedNodes)
             throw Error(Code::pastLimit, "its components expand past the limit of {} nodes", limits::copiedNodes);
         addNodes(build);
-        if (project_.cuts())
-            notes_.add(Code::leftOut,
-                       "the project's negative volumes are hidden nodes, and are not cut out of its parts");
+        for (const MeshId mesh : uncut_)
+            scene_.meshes.remove(mesh);
         return std::move(scene_);
     }
 
@@ -164,8 +165,38 @@ private:
                           .solid = isSolid(resource)};
             addMesh(object, meshes, resource, settings);
             addUses(object, childNamed(resource, "components"), part, settings);
+            cutNegativeVolumes(object);
             takeOwnMesh(object);
             objects_.emplace(std::pair(part, id), std::move(object));
+        }
+    }
+
+    MeshId cutOf(MeshId mesh, std::span<const csg::Solid> cutters) {
+        uncut_.insert(mesh);
+        return cut(scene_, mesh, cutters);
+    }
+
+    /// Other objects may use a part too, so one that is cut becomes a copy.
+    void cutNegativeVolumes(Object& object) {
+        std::vector<csg::Solid> cutters;
+        for (const Use& use : object.components)
+            if (use.volume.negative && use.object->mesh)
+                faceOutwards(cutters.emplace_back(transformed(solidOf(scene_, use.object->mesh), use.local)));
+        if (object.mesh && !cutters.empty())
+            object.mesh = cutOf(object.mesh, cutters);
+        for (Use& use : object.components) {
+            if (!use.object->components.empty() && (use.volume.negative || (use.volume.solid && !cutters.empty())))
+                notes_.add(Code::leftOut, "object '{}': negative volumes are not cut among nested components",
+                           object.name);
+            const std::optional<Mat4> partFromObject = inverseOf(use.local);
+            if (cutters.empty() || !use.volume.solid || !use.object->mesh || !partFromObject)
+                continue;
+            std::vector<csg::Solid> moved;
+            for (const csg::Solid& cutter : cutters)
+                moved.push_back(transformed(cutter, *partFromObject));
+            Object& part = pieces_.emplace_back(*use.object);
+            part.mesh = cutOf(part.mesh, moved);
+            use.object = &part;
         }
     }
 
@@ -191,6 +222,7 @@ private:
                 if (!use.volume.solid || !use.object->solid)
                     scene_.nodes.editTraits(node).visible = false;
                 scene_.nodes.setMesh(node, use.object->mesh);
+                uncut_.erase(use.object->mesh);
                 parents.emplace_back(use.object, node);
             }
         }
@@ -202,8 +234,10 @@ private:
     Scene scene_ = emptyScene();
     Mat3 sceneFromModel_{1};
     std::map<std::pair<std::string, uint32_t>, Object> objects_;
-    /// Those that stand for a share of an object's triangles.
+    /// Those that stand for a share of an object's triangles, or for a part that is cut.
     std::deque<Object> pieces_;
+    /// The meshes of parts before their cuts, until a node uses them.
+    std::set<MeshId> uncut_;
 };
 
 } // namespace

@@ -214,6 +214,8 @@ SOLIDS = {
     "curved brep": (lambda f: round_brep(f, False), (2, 2, 2), 2 * PI),
     "domed brep": (lambda f: round_brep(f, True), (2, 2, 3), 2 * PI + PI * 2 / 3),
     "sphere": (lambda f: f.CsgSolid(f.Sphere(f.at(), 1)), (2, 2, 2), PI * 4 / 3),
+    "sphere with its copy": (lambda f: cut(f, f.Sphere(f.at(), 1), f.Sphere(f.at(), 1), "UNION"),
+                             (2, 2, 2), PI * 4 / 3),
     "cone": (lambda f: f.RightCircularCone(f.at(), 3, 1), (2, 2, 3), PI),
     "pyramid": (lambda f: f.RectangularPyramid(f.at(), 1, 2, 3), (1, 2, 3), 2),
     "union": (lambda f: cut(f, unit_box(f, 2), f.Block(f.at(1, 0, 0), 2, 2, 1), "UNION"), (3, 2, 2), 10),

@@ -4,6 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from harness import Builder, bounds, box, decode_png, draws, encode_png, triangles
+from ifc_files import measure
 from numpy.testing import assert_allclose
 from other_formats import mesh_3mf, model_3mf, package_3mf
 
@@ -62,7 +63,42 @@ def test_prusaslicer_volumes_that_are_not_printed_are_hidden(run, setting):
                  saved(model_3mf(f'<object id="9">{mesh}</object>', ITEM), {"Metadata/Slic3r_PE_model.config": config}))
     assert (result.gltf.names(), drawn_names(result.gltf), len(triangles(result.gltf))) == (["block", "aid"], ["block"],
                                                                                             2)
-    assert ("not cut out" in result.stderr) == ("Negative" in setting)
+
+
+def blocks(*boxes, attributes=""):
+    """A mesh with 12 triangles for each pair of corners."""
+    vertices, faces = "", ""
+    for number, (low, high) in enumerate(boxes):
+        positions, indices = box(low, high)
+        vertices += "".join(f'<vertex x="{x}" y="{y}" z="{z}"/>' for x, y, z in positions)
+        faces += "".join(f'<triangle v1="{a}" v2="{b}" v3="{c}" {attributes}/>'
+                         for a, b, c in np.reshape(indices, (-1, 3)) + number * len(positions))
+    return f"<mesh><vertices>{vertices}</vertices><triangles>{faces}</triangles></mesh>"
+
+
+@pytest.mark.parametrize("negative, area, volume", [
+    (((4, 4, -1), (6, 6, 11)), 600 - 8 + 80, 960), (((5, 5, 5), (10, 10, 10)), 600, 875),
+    (((4, 4, 4), (6, 6, 6)), 624, 992), (((10, 0, 0), (12, 10, 10)), 600, 1000), (((20, 0, 0), (22, 2, 2)), 600, 1000)])
+def test_prusaslicer_negative_volumes_are_cut_out(convert, negative, area, volume):
+    config = ('<config><object id="9"><volume firstid="12" lastid="23">'
+              '<metadata key="volume_type" value="NegativeVolume"/></volume></object></config>')
+    mesh = blocks(((0, 0, 0), (10, 10, 10)), negative, attributes='pid="2" p1="1"')
+    gltf = convert(saved(model_3mf(f'{COLOURS}<object id="9">{mesh}</object>', ITEM, "millimeter"),
+                         {"Metadata/Slic3r_PE_model.config": config}))
+    assert_allclose(measure(gltf)[1:], [area * 1e-6, volume * 1e-9], rtol=1e-5)
+    assert len(gltf["meshes"]) == 2
+    assert_allclose(gltf.accessor(draws(gltf)[0].primitive["attributes"]["COLOR_0"])[:, :3] - [1, 1, 0], 0, atol=1e-6)
+
+
+@pytest.mark.parametrize("scale, left", [(1, 7), (4, 0)])
+def test_a_bambu_negative_part_cuts_only_its_own_object_where_both_are_placed(convert, scale, left):
+    meshes = "".join(f'<object id="{number}">{blocks(((-1, -1, -1), (1, 1, 1)))}</object>' for number in (1, 2))
+    components = ('<component objectid="1" transform="1 0 0 0 1 0 0 0 1 5 0 0"/>'
+                  f'<component objectid="2" transform="-{scale} 0 0 0 {scale} 0 0 0 {scale} 6 1 1"/>')
+    config = '<config><object id="9"><part id="2" subtype="negative_part"/></object></config>'
+    model = model_3mf(f'{meshes}<object id="9"><components>{components}</components></object>',
+                      ITEM + '<item objectid="1"/>')
+    assert_allclose(measure(convert(saved(model, {"Metadata/model_settings.config": config})))[2], left + 8)
 
 
 @pytest.mark.parametrize("subtype", ["modifier_part", "negative_part", "support_blocker", "support_enforcer"])

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "formats/ifc/solid.h"
+#include "libscene/mesh/solid.h"
 
 #include <array>
 
 // Boolean operations on solids that face outwards. Each face is cut where the other solid meets it, and each piece
 // stays or goes by what lies just in front of it and just behind it. So faces may coincide, and a flaw in a solid stays
 // local. Surfaces closer than `tolerance` count as one.
-namespace scene::ifc {
+namespace scene::csg {
 
 Solid difference(const Solid& solid, std::span<const Solid> cutters, double tolerance);
 Solid intersection(const Solid& a, const Solid& b, double tolerance);
@@ -21,4 +21,4 @@ std::vector<Loop> piecesOf(const Loop& polygon, const std::vector<Segment>& segm
 /// A point well inside a convex polygon.
 Vec3 middleOf(const Loop& polygon);
 
-} // namespace scene::ifc
+} // namespace scene::csg

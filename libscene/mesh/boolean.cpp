@@ -1,15 +1,14 @@
-#include "formats/ifc/boolean.h"
+#include "libscene/mesh/boolean.h"
 
-#include "formats/ifc/stitch.h"
+#include "libscene/mesh/box_hierarchy.h"
 #include "libscene/mesh/normals.h"
-
-#include <glm/vector_relational.hpp>
+#include "libscene/mesh/stitch.h"
 
 #include <algorithm>
 #include <cmath>
 #include <numbers>
 
-namespace scene::ifc {
+namespace scene::csg {
 namespace {
 
 struct Plane {
@@ -77,14 +76,40 @@ void addTrace(std::vector<Segment>& traces, const Loop& polygon, const Plane& pl
             traces.push_back({points[index], next});
 }
 
+std::vector<Box> boxesAround(const Solid& solid, double margin) {
+    std::vector<Box> boxes;
+    for (const Face& face : solid) {
+        const Box box = boxOf(face.corners);
+        boxes.push_back({box.min - margin, box.max + margin});
+    }
+    return boxes;
+}
+
+/// Positive from behind the polygon.
+double solidAngle(const Loop& polygon, const Vec3& point) {
+    double half = 0;
+    const Vec3 a = glm::normalize(polygon[0] - point);
+    Vec3 b = glm::normalize(polygon[1] - point);
+    for (size_t corner = 2; corner < polygon.size(); ++corner) {
+        const Vec3 c = glm::normalize(polygon[corner] - point);
+        half += std::atan2(glm::dot(a, glm::cross(b, c)), 1 + glm::dot(a, b) + glm::dot(b, c) + glm::dot(c, a));
+        b = c;
+    }
+    return 2 * half;
+}
+
 /// A solid, ready to be asked where it is.
 class Operand {
 public:
-    Operand(const Solid& solid, double tolerance) : solid_(solid), tolerance_(tolerance) {
-        for (const Face& face : solid) {
-            const Box box = boxOf(face.corners);
-            boxes_.push_back({box.min - 3 * tolerance, box.max + 3 * tolerance});
-            box_.add(boxes_.back());
+    Operand(const Solid& solid, double tolerance)
+        : solid_(solid), tolerance_(tolerance), tree_(boxesAround(solid, 3 * tolerance)), box_(tree_.nodes()[0].box),
+          areas_(tree_.nodes().size(), Vec3(0)) {
+        for (size_t node = areas_.size(); node-- > 0;) {
+            if (tree_.nodes()[node].after > node + 1)
+                areas_[node] = areas_[node + 1] + areas_[tree_.nodes()[node + 1].after];
+            else
+                for (const size_t face : tree_.itemsOf(tree_.nodes()[node]))
+                    areas_[node] += areaVector(solid[face].corners) / 2.0;
         }
     }
 
@@ -105,11 +130,7 @@ public:
             if (!(glm::length(area) > 2 * tolerance_ * glm::length(box.size())))
                 continue;
             const Plane plane{face.corners[0], glm::normalize(area), tolerance_};
-            std::vector<Segment> traces;
-            for (size_t index = 0; index < solid_.size(); ++index)
-                if (overlap(box, boxes_[index]))
-                    addTrace(traces, solid_[index].corners, plane);
-            std::vector<Loop> pieces = piecesOf(face.corners, traces, tolerance_);
+            std::vector<Loop> pieces = piecesOf(face.corners, tracesIn(plane, box), tolerance_);
             const size_t gone = std::erase_if(pieces, [&](const Loop& piece) {
                 const Vec3 middle = middleOf(piece);
                 const Vec3 step = 1.5 * tolerance_ * plane.normal;
@@ -124,32 +145,40 @@ public:
     }
 
 private:
-    static bool overlap(const Box& a, const Box& b) {
-        return glm::all(glm::lessThanEqual(glm::max(a.min, b.min), glm::min(a.max, b.max)));
+    /// In the order of the faces, which the pieces depend on.
+    std::vector<Segment> tracesIn(const Plane& plane, const Box& box) const {
+        std::vector<size_t> near;
+        tree_.forEachNear(box, [&](size_t face) { near.push_back(face); });
+        std::ranges::sort(near);
+        std::vector<Segment> traces;
+        for (const size_t face : near)
+            addTrace(traces, solid_[face].corners, plane);
+        return traces;
     }
 
-    /// By the solid angle that its faces fill, which small gaps hardly change.
+    /// By the solid angle that its faces fill, which small gaps hardly change. A far group of faces counts as one.
     bool contains(const Vec3& point) const {
         if (!box_.contains({point, point}))
             return false;
         double angle = 0;
-        for (const Face& face : solid_) {
-            const Vec3 a = glm::normalize(face.corners[0] - point);
-            Vec3 b = glm::normalize(face.corners[1] - point);
-            for (size_t corner = 2; corner < face.corners.size(); ++corner) {
-                const Vec3 c = glm::normalize(face.corners[corner] - point);
-                angle +=
-                    std::atan2(glm::dot(a, glm::cross(b, c)), 1 + glm::dot(a, b) + glm::dot(b, c) + glm::dot(c, a));
-                b = c;
-            }
-        }
-        return std::abs(angle) > std::numbers::pi;
+        const auto isClose = [&](size_t node) {
+            const Box& box = tree_.nodes()[node].box;
+            const double distance = glm::distance(box.center(), point);
+            if (distance < 1.5 * glm::length(box.size()))
+                return true;
+            angle += glm::dot(areas_[node], box.center() - point) / (distance * distance * distance);
+            return false;
+        };
+        tree_.walk(isClose, [&](size_t face) { angle += solidAngle(solid_[face].corners, point); });
+        return std::abs(angle) > 2 * std::numbers::pi;
     }
 
     const Solid& solid_;
     double tolerance_;
-    std::vector<Box> boxes_;
+    BoxHierarchy tree_;
     Box box_;
+    /// For each node of the tree: the sum of its faces' normals, each as long as its area.
+    std::vector<Vec3> areas_;
 };
 
 bool notInFront(bool front, bool /*back*/) {
@@ -238,4 +267,4 @@ Vec3 middleOf(const Loop& polygon) {
     return polygon.front() + sum / static_cast<double>(polygon.size());
 }
 
-} // namespace scene::ifc
+} // namespace scene::csg
