@@ -309,6 +309,21 @@ def test_the_record_follows_a_move_of_the_whole_scene(run, convert, move):
     assert vertices(included)[9:] == approx(vertices(convert("moved.glb")), abs=1e-5)
 
 
+@pytest.mark.parametrize("move, back, version", [
+    ("--translate=5,0,3", "--translate=-5,0,-3", 1), ("--translate=0,7,0", "--translate=0,-7,0", 2),
+    ("--scale=2,1,2", "--scale=0.5,1,0.5", 2), ("--rotate=0,180,0", None, 2)])
+def test_a_record_that_the_first_release_would_misread_has_version_2(run, move, back, version):
+    moved = run("scene-branches", "transform", placed({"position": [7, 8]}), move)
+    assert moved.gltf["extras"]["libscene"]["version"] == version
+    if back:
+        assert run("scene-branches", "transform", back, stdin=moved.stdout).gltf["extras"]["libscene"]["version"] == 1
+
+
+def test_heights_are_in_the_unit_of_a_projection_s_third_axis(convert):
+    save("a.prj", "+proj=utm +zone=10 +datum=NAD83 +units=m +vunits=us-ft")
+    assert np.ptp(bounds(convert(save("a.asc", HEADER + SAMPLES))), axis=0) == approx([20, 80 * SURVEY_FOOT, 20])
+
+
 def test_the_record_goes_with_a_move_that_it_cannot_follow_and_stays_for_a_part(run):
     scene = placed({"position": [7, 8]})
     tilted = run("scene-branches", "transform", scene, "--rotate", "90,0,0")

@@ -156,7 +156,11 @@ std::string nameOf(const System& system) {
 std::optional<double> verticalUnit(const System& system) {
     if (system.IsVertical() != 0)
         return system.GetTargetLinearUnits("VERT_CS");
-    return system.GetAxesCount() == 3 ? std::optional(1.0) : std::nullopt;
+    if (system.GetAxesCount() != 3)
+        return std::nullopt;
+    double metres = 0;
+    system.GetAxis(nullptr, 2, nullptr, &metres);
+    return metres > 0 ? metres : 1;
 }
 
 bool measuresDepth(const System& system) {

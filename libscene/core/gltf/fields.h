@@ -146,8 +146,8 @@ public:
     }
     /// Fields in our own part of the current `extras` group.
     template <class Bind>
-    void stored(const Bind& bindGroup) {
-        if (json()["libscene"]["version"].number() > storedVersion)
+    void stored(const Bind& bindGroup, int version = storedVersion) {
+        if (json()["libscene"]["version"].number() > version)
             values.fail(json()["libscene"], "was written by a newer release of these tools; upgrade to read it");
         if (json()["libscene"]["version"].isNumber())
             group("libscene", bindGroup);
@@ -258,11 +258,11 @@ public:
             json.endObject();
     }
     template <class Bind>
-    void stored(const Bind& bindGroup) {
+    void stored(const Bind& bindGroup, int version = storedVersion) {
         group("libscene", [&] {
             bindGroup();
             if (text_.back() != '{')
-                json.member("version", storedVersion);
+                json.member("version", version);
         });
     }
     template <class Bind>

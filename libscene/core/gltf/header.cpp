@@ -4,6 +4,8 @@
 #include "libscene/core/gltf/extensions.h"
 #include "libscene/core/gltf/fields.h"
 
+#include <cmath>
+
 namespace scene::gltf {
 
 // Not in an unnamed namespace, where FieldReader and FieldWriter could not find it.
@@ -22,9 +24,18 @@ struct Header {
     std::optional<GeoOrigin> geoOrigin;
 };
 
+/// Readers of version 1 take the origin to be at sea level, with north along -Z and the map in degrees, metres or feet.
+bool needsVersion2(const GeoOrigin& origin) {
+    const Vec4 axes = origin.axes.value_or(Vec4(1, 0, 0, -1));
+    const bool northUp = axes.x > 0 && axes.y == 0 && axes.z == 0 && axes.w < 0;
+    const bool nominal = axes.x == -axes.w && (axes.x == 1 || std::abs(axes.x - 0.3048) < 1e-6);
+    return origin.height != 0 || !northUp || !(origin.degrees || nominal);
+}
+
 void bindHeader(FieldsOf<Header> auto& io) {
     io.field("scene", &Header::defaultStage);
-    io.extras([&] { io.stored([&] { io.object("geoOrigin", &Header::geoOrigin); }); });
+    const int version = io.reading || (io.row.geoOrigin && needsVersion2(*io.row.geoOrigin)) ? 2 : storedVersion;
+    io.extras([&] { io.stored([&] { io.object("geoOrigin", &Header::geoOrigin); }, version); });
 }
 
 Header readFields(const Json& object) {
