@@ -177,7 +177,8 @@ private:
         phong::Map map{.reference = image ? referenceTo(image) : std::string(name),
                        .wrapS = wrapOf(textOf(sampler.child("wrap_s"))),
                        .wrapT = wrapOf(textOf(sampler.child("wrap_t"))),
-                       .texCoord = set == texCoords_.end() ? 0 : set->second};
+                       .texCoord = set == texCoords_.end() ? 0 : set->second,
+                       .nearest = textOf(sampler.child("magfilter")) == "NEAREST"};
         readPlacement(texture, map);
         return map;
     }

@@ -102,8 +102,9 @@ private:
         parameters_ += fmt::format(
             R"(<newparam sid="{0}-surface"><surface type="2D"><init_from>{1}</init_from></surface></newparam>)"
             R"(<newparam sid="{0}-sampler"><sampler2D><source>{0}-surface</source><wrap_s>{2}</wrap_s>)"
-            "<wrap_t>{3}</wrap_t></sampler2D></newparam>",
-            sid, imageId(image), wrapText(sampler.wrapS), wrapText(sampler.wrapT));
+            "<wrap_t>{3}</wrap_t>{4}</sampler2D></newparam>",
+            sid, imageId(image), wrapText(sampler.wrapS), wrapText(sampler.wrapT),
+            sampler.magFilter == Filter::nearest ? "<magfilter>NEAREST</magfilter>" : "");
         const bool other = setOf(use) != setOf(material_.baseColorTexture);
         return fmt::format(R"(<texture texture="{}-sampler" texcoord="UV{}">{}</texture>)", sid, other ? 1 : 0,
                            placementText(use, other ? TextureUse() : material_.baseColorTexture));
@@ -282,6 +283,7 @@ process::Exported write(const Scene& scene, const Path& path, const WriteOptions
     const bool textures = canHaveSideFiles(path);
     noteLosses(scene, snapshot, "DAE",
                {.hierarchy = true,
+                .nearestFilters = true,
                 .lines = true,
                 .vertexColors = true,
                 .materials = true,

@@ -74,8 +74,8 @@ Phong Phongs::of(MaterialId id) {
         const SamplerId stated = scene_.textures[use.texture].sampler;
         const Sampler sampler = stated ? scene_.samplers[stated] : Sampler();
         const bool other = setOf(use) != setOf(material.baseColorTexture);
-        Phong::Map& map =
-            phong.maps.emplace_back(Phong::Map{property, fileOf(image, recipe), other, sampler.wrapS, sampler.wrapT});
+        Phong::Map& map = phong.maps.emplace_back(Phong::Map{property, fileOf(image, recipe), other, sampler.wrapS,
+                                                             sampler.wrapT, sampler.magFilter == Filter::nearest});
         place(map, use, other ? TextureUse() : material.baseColorTexture);
         return true;
     };

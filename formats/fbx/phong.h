@@ -21,6 +21,7 @@ struct Phong {
         size_t texCoord = 0;
         Wrap wrapU = Wrap::repeat;
         Wrap wrapV = Wrap::repeat;
+        bool nearest = false;
         /// Where the picture lies among the exported coordinates.
         Vec2 translation{0};
         double radians = 0;

@@ -94,7 +94,8 @@ phong::Map Textures::mapOf(const Object& file, std::span<const std::string_view>
                    .radians = file.vector("Rotation").z,
                    .wrapS = wrap("WrapModeU"),
                    .wrapT = wrap("WrapModeV"),
-                   .texCoord = texCoordOf(file, texCoordNames)};
+                   .texCoord = texCoordOf(file, texCoordNames),
+                   .nearest = file.number("NearestFilter") != 0};
     if (!std::isfinite(map.offset.x + map.offset.y + map.scale.x + map.scale.y + map.radians))
         throw Error("the transform of the texture '{}' is not finite", file.name());
     // Blender states where the picture lies among the coordinates, and its angle in radians.

@@ -190,6 +190,8 @@ private:
             if (wrap == Wrap::mirror)
                 out_.property(fmt::format("{}Mirrors", mode), "bool", 1);
         }
+        if (map.nearest)
+            out_.property("NearestFilter", "bool", 1);
         out_.property("Translation", "Vector3D", Vec3(map.translation, 0));
         out_.property("Rotation", "Vector3D", Vec3(0, 0, map.radians));
         out_.property("Scaling", "Vector3D", Vec3(map.scaling, 1));
@@ -373,6 +375,7 @@ process::Exported write(const Scene& scene, const Path& /*path*/, const WriteOpt
     const Snapshot snapshot(scene);
     noteLosses(scene, snapshot, "FBX",
                {.hierarchy = true,
+                .nearestFilters = true,
                 .vertexColors = true,
                 .materials = true,
                 .baseColorTextures = true,

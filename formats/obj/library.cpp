@@ -87,11 +87,17 @@ Vec3 readColor(double red, std::string_view rest) {
     return Vec3(red);
 }
 
+/// Blender 2.80 to 3.0 ended Ns at 900, and name their version only in the OBJ file.
+double smoothestIn(std::string_view heading) {
+    const auto isFrom = [&](std::string_view start) { return heading.starts_with(start); };
+    return isFrom("# Blender v2.8") || isFrom("# Blender v2.9") || isFrom("# Blender v3.0.") ? 900 : 1000;
+}
+
 } // namespace
 
-Library::Library(Scene& scene, Locator locator, std::string stem, Notes& notes)
-    : scene_(scene), locator_(std::move(locator)), stem_(std::move(stem)), notes_(notes),
-      images_(scene, locator_, notes) {}
+Library::Library(Scene& scene, Locator locator, std::string stem, std::string_view heading, Notes& notes)
+    : scene_(scene), locator_(std::move(locator)), stem_(std::move(stem)), smoothest_(smoothestIn(heading)),
+      notes_(notes), images_(scene, locator_, notes) {}
 
 /// A line may name several files, each of which ends with its extension.
 void Library::read(std::string_view names) {
@@ -133,6 +139,7 @@ void Library::readMaterials(std::string_view file, std::string_view text) {
             last_ = trimmed(rest).empty() ? defaultName : trimmed(rest);
             into = &entries_[last_].statements;
             into->isBlenders = isBlenders;
+            into->smoothest = smoothest_;
         } else if (keyword.starts_with("map_") || isAmong(keyword, {"bump", "norm", "disp", "decal", "refl"})) {
             if (const phong::Map map = readMap(rest)) {
                 into->maps[keyword] = map;

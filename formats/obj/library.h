@@ -10,8 +10,8 @@ namespace scene::obj {
 /// The materials of a file's MTL libraries. Each is added to the scene when it is first asked for.
 class Library {
 public:
-    /// `scene` and `notes` must outlive this. `stem` is the OBJ file's name.
-    Library(Scene& scene, Locator locator, std::string stem, Notes& notes);
+    /// `scene` and `notes` must outlive this. `stem` is the OBJ file's name, and `heading` its first line.
+    Library(Scene& scene, Locator locator, std::string stem, std::string_view heading, Notes& notes);
 
     /// Reads the files of one `mtllib` statement. One that cannot be read is a note.
     void read(std::string_view names);
@@ -37,6 +37,7 @@ private:
     Scene& scene_;
     Locator locator_;
     std::string stem_;
+    double smoothest_;
     Notes& notes_;
     phong::Images images_;
     std::map<std::string, Entry> entries_;

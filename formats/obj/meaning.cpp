@@ -114,7 +114,8 @@ private:
     double roughness() const {
         const std::optional<double> exponent = number("ns");
         if (from_.isBlenders)
-            return number("pr").value_or(1 - std::sqrt(std::clamp(exponent.value_or(250) / 1000, 0.0, 1.0)));
+            return number("pr").value_or(
+                1 - std::sqrt(std::clamp(exponent ? *exponent / from_.smoothest : 0.25, 0.0, 1.0)));
         return number("pr").value_or(roughnessFromExponent(exponent.value_or(0)));
     }
 

@@ -13,6 +13,8 @@ struct Statements {
     std::vector<std::string> references;
     /// Blender puts the inputs of its Principled shader under the old keywords.
     bool isBlenders = false;
+    /// The Ns that Blender writes for a roughness of 0.
+    double smoothest = 1000;
 };
 
 Material materialOf(const std::string& name, const Statements& statements, phong::Images& images, Notes& notes);

@@ -98,9 +98,11 @@ void makeVertices(Outline& outline, const Lists& lists, const Mat3& sceneFromFil
     });
 }
 
-void addPrimitives(Scene& scene, Run& run, MaterialId material, Mesh& mesh) {
+void addPrimitives(Scene& scene, Run& run, MaterialId material, bool isPolypaint, Mesh& mesh) {
     for (size_t index = 0; index < run.vertices.size(); ++index) {
         Vertices& vertices = run.vertices[index];
+        if (isPolypaint && scene.materials[material].baseColorTexture)
+            vertices.colors.clear();
         const bool isAnisotropic = scene.materials[material].anisotropy > 0 && !scene.materials[material].normalTexture;
         if (isAnisotropic || phong::texCoordsNeeded(scene.materials[material]) > 0)
             vertices.texCoords.resize(vertices.positions.size(), Vec2f(0));
@@ -133,7 +135,7 @@ Scene sceneOf(Contents contents, const Path& path, const ReadOptions& options, N
     if (lists.positions.empty())
         return scene;
     const std::string stem = path == "-" ? "" : path.stem().string();
-    Library library(scene, Locator(path, options.access), stem, notes);
+    Library library(scene, Locator(path, options.access), stem, contents.heading, notes);
     addSmoothNormals(contents);
     Outline outline = outlineOf(std::move(contents.statements), library, notes);
     if (outline.runs.empty()) {
@@ -144,7 +146,7 @@ Scene sceneOf(Contents contents, const Path& path, const ReadOptions& options, N
     const Mat3 sceneFromFile = yUpFrom(options.up.value_or('y')) * options.units.value_or(1);
     makeVertices(outline, lists, sceneFromFile);
     for (Run& run : outline.runs)
-        addPrimitives(scene, run, library.material(run.material, !lists.colors.empty()),
+        addPrimitives(scene, run, library.material(run.material, !lists.colors.empty()), lists.isPolypaint,
                       outline.groups[run.group].mesh);
     addNodes(scene, outline, stem, sceneFromFile);
 

@@ -17,6 +17,8 @@ constexpr size_t pieceSize = size_t{1} << 19U;
 /// No list is as long as this.
 constexpr int32_t farthest = 1 << 29;
 const Vec3f noColor(-1);
+/// ZBrush keeps the colours of vertices in comments.
+constexpr std::string_view polypaintKeyword = "#MRGB";
 
 bool endsWord(std::string_view text) {
     return text.empty() || isSpace(text.front()) || text.front() == '#';
@@ -92,6 +94,7 @@ public:
 
     Lines lines;
     Contents contents;
+    std::vector<Vec3f> polypaint;
     size_t faces = 0;
     bool isBlank = true;
     bool countsBack = false;
@@ -122,6 +125,8 @@ private:
             add(material);
         else if (keyword == "mtllib")
             add(libraries);
+        else if (keyword == polypaintKeyword)
+            addPolypaint(trimmed(rest));
         else if (keyword == "curv" || keyword == "surf")
             add(freeForm);
         else if (const std::string plain = toLower(withoutBom(keyword)); plain != keyword)
@@ -154,6 +159,13 @@ private:
             return;
         lists.colors.resize(lists.positions.size() - 1, noColor);
         lists.colors.emplace_back(lines.number(words[0]), lines.number(words[1]), lines.number(words[2]));
+    }
+
+    /// Eight hexadecimal digits for each vertex: a mask, red, green and blue.
+    void addPolypaint(std::string_view digits) {
+        for (uint32_t bits = 0; digits.size() >= 8; digits.remove_prefix(8))
+            if (std::from_chars(digits.data(), digits.data() + 8, bits, 16).ptr == digits.data() + 8)
+                polypaint.push_back(Vec3f(bits >> 16U & 0xFFU, bits >> 8U & 0xFFU, bits & 0xFFU) / 255.0F);
     }
 
     Corner takeCorner(std::string_view& rest) {
@@ -293,7 +305,7 @@ std::vector<Vec3f> joinColors(std::span<const Piece> pieces) {
 
 std::string_view nextStatement(Lines& lines, std::string_view goesOn, std::string& joined) {
     std::string_view line = lines.next();
-    while (line.starts_with('#'))
+    while (line.starts_with('#') && !line.starts_with(polypaintKeyword))
         line = lines.next();
     if (!line.ends_with('\\'))
         return line;
@@ -317,18 +329,23 @@ std::optional<double> looseNumber(std::string_view word) {
 Contents readStatements(std::string_view file, Release release) {
     std::vector<Piece> pieces = readPieces(file, release);
     checkPositions(pieces);
-    Contents all;
+    Contents all{.heading = std::string(Lines(file).next().substr(0, 80))};
     all.lists.colors = joinColors(pieces);
     all.lists.positions = joinList(pieces, &Lists::positions, &Corner::position);
     all.lists.texCoords = joinList(pieces, &Lists::texCoords, &Corner::texCoord);
     all.lists.normals = joinList(pieces, &Lists::normals, &Corner::normal);
     size_t facesBefore = 0;
+    std::vector<Vec3f> polypaint;
     for (Piece& piece : pieces) {
+        polypaint.insert(polypaint.end(), piece.polypaint.begin(), piece.polypaint.end());
         std::ranges::move(piece.contents.statements, std::back_inserter(all.statements));
         for (const GroupChange& change : piece.contents.smoothing)
             all.smoothing.push_back({facesBefore + change.face, change.group});
         facesBefore += piece.faces;
     }
+    all.lists.isPolypaint = all.lists.colors.empty() && polypaint.size() == all.lists.positions.size();
+    if (all.lists.isPolypaint)
+        all.lists.colors = std::move(polypaint);
     return all;
 }
 

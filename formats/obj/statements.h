@@ -41,6 +41,8 @@ struct Lists {
     std::vector<Vec3f> colors;
     std::vector<Vec2f> texCoords;
     std::vector<Vec3f> normals;
+    /// Whether the colours are ZBrush's, which a texture replaces.
+    bool isPolypaint = false;
 };
 
 /// An `s` statement.
@@ -51,6 +53,8 @@ struct GroupChange {
 };
 
 struct Contents {
+    /// The first line, where exporters sign.
+    std::string heading;
     Lists lists;
     std::vector<Statement> statements;
     std::vector<GroupChange> smoothing;
@@ -66,8 +70,8 @@ using Release = void (*)(std::string_view part);
 /// Runs on all cores, and tells `release` each part of `file` that it has read. Throws Error, with the line.
 Contents readStatements(std::string_view file, Release release);
 
-/// The next line that is no comment. One that ends with `goesOn`, whose last letter is a backslash, is put together
-/// with the following in `joined`. Empty at the end.
+/// The next line that is no mere comment. One that ends with `goesOn`, whose last letter is a backslash, is put
+/// together with the following in `joined`. Empty at the end.
 std::string_view nextStatement(Lines& lines, std::string_view goesOn, std::string& joined);
 
 /// The number that `word` starts with, as careless exporters write them: "0,5", "-1.#IND". One that is not finite is 0.

@@ -6,11 +6,39 @@
 #include "formats/phong/images.h"
 #include "formats/snapshot/encoding.h"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
 namespace scene::obj {
 namespace {
+
+/// The repeats of a picture along one axis that are laid side by side, since MTL can only clamp both axes or neither.
+struct Tiles {
+    Wrap wrap = Wrap::repeat;
+    int first = 0;
+    int count = 1;
+
+    auto operator<=>(const Tiles&) const = default;
+
+    /// The column or row that `place` shows, of a picture that has `size`.
+    uint32_t source(uint32_t place, uint32_t size) const {
+        if (wrap == Wrap::mirror)
+            return std::min(place, 2 * size - 1 - place);
+        return static_cast<uint32_t>(std::clamp<int64_t>(place + int64_t{first} * size, 0, size - 1));
+    }
+};
+
+/// For coordinates from `least` to `most`. Nothing if that takes too many.
+std::optional<Tiles> clampedTiles(double least, double most) {
+    constexpr double rounding = 1e-4;
+    constexpr double mostTiles = 5;
+    const double first = std::min(std::floor(least + rounding), 0.0);
+    const double count = std::max(std::ceil(most - rounding), 1.0) - first;
+    if (!(count <= mostTiles))
+        return {};
+    return count == 1 ? Tiles() : Tiles{Wrap::clamp, static_cast<int>(first), static_cast<int>(count)};
+}
 
 /// What is done to a picture, since in most readers a map replaces its factor and cannot share its channels.
 struct Baking {
@@ -20,8 +48,7 @@ struct Baking {
     /// The channel to make a grey picture of.
     std::optional<int> channel;
     std::optional<double> cutoff;
-    /// Along each axis, whether the picture's mirror image goes beside it.
-    std::array<bool, 2> mirrors{};
+    std::array<Tiles, 2> tiles{};
 
     auto operator<=>(const Baking&) const = default;
 };
@@ -41,12 +68,13 @@ Picture baked(const Picture& from, const Baking& baking) {
         for (int channel = 0; channel < 4; ++channel)
             table[level][channel] = bakedLevel(baking, channel, level);
     const auto [width, height] = from.size;
-    const PixelSize size{baking.mirrors[0] ? 2 * width : width, baking.mirrors[1] ? 2 * height : height};
+    const auto& [across, down] = baking.tiles;
+    const PixelSize size{width * across.count, height * down.count};
     checkPictureSize(size);
     Picture picture(size);
     for (uint32_t y = 0; y < size.height; ++y)
         for (uint32_t x = 0; x < size.width; ++x) {
-            Pixel pixel = from.at(std::min(x, 2 * width - 1 - x), std::min(y, 2 * height - 1 - y));
+            Pixel pixel = from.at(across.source(x, width), down.source(y, height));
             if (baking.channel)
                 pixel = {glm::u8vec3(pixel[*baking.channel]), 255};
             picture.at(x, y) = {table[pixel.r].r, table[pixel.g].g, table[pixel.b].b, table[pixel.a].a};
@@ -55,14 +83,17 @@ Picture baked(const Picture& from, const Baking& baking) {
 }
 
 /// The -s and -o that lead from the file's coordinates, which are `lead`'s, to those of `use`. Nothing if none can.
-std::optional<std::string> layoutOptions(const TextureUse& use, const TextureUse& lead, const Vec2& shrink) {
+std::optional<std::string> layoutOptions(const TextureUse& use, const TextureUse& lead,
+                                         const std::array<Tiles, 2>& tiles) {
+    const Vec2 shrink = 1.0 / Vec2(tiles[0].count, tiles[1].count);
     const Mat3 change = remainingTransform(use, lead).value_or(Mat3(1));
     const Vec2 scale = Vec2(change[0][0], change[1][1]) * shrink;
     if (use.set() != lead.set() || !(std::abs(change[0][1]) + std::abs(change[1][0]) <= 1e-5 * glm::length(scale)))
         return {};
     std::string text;
     // A picture shrinks towards its top left corner.
-    if (const Vec2 offset = Vec2(change[2]) * shrink + Vec2(0, 1 - shrink.y); offset != Vec2(0))
+    if (const Vec2 offset = (Vec2(change[2]) + Vec2(-tiles[0].first, tiles[1].first)) * shrink + Vec2(0, 1 - shrink.y);
+        offset != Vec2(0))
         appendVector(text += " -o", Vec3f(offset, 0));
     if (scale != Vec2(1))
         appendVector(text += " -s", Vec3f(scale, 1));
@@ -71,12 +102,14 @@ std::optional<std::string> layoutOptions(const TextureUse& use, const TextureUse
 
 class LibraryWriter {
 public:
-    LibraryWriter(const Scene& scene, const Path& main, process::Exported& files, Notes& notes)
-        : scene_(scene), main_(main), files_(files), notes_(notes) {}
+    LibraryWriter(const Scene& scene, const Snapshot& snapshot, const Path& main, process::Exported& files,
+                  Notes& notes)
+        : scene_(scene), snapshot_(snapshot), main_(main), files_(files), notes_(notes) {}
 
     std::string text;
 
-    void add(const Material& material, const std::string& name) {
+    void add(MaterialId id, const Material& material, const std::string& name) {
+        id_ = id;
         material_ = &material;
         text += fmt::format("newmtl {}\n", name);
         addColor(material);
@@ -131,6 +164,25 @@ private:
         text += '\n';
     }
 
+    Tiles tilesFor(const TextureUse& use, Wrap wrap, int axis) {
+        if (wrap != Wrap::clamp)
+            return wrap == Wrap::mirror ? Tiles{wrap, 0, 2} : Tiles();
+        const Mat3 change = remainingTransform(use, material_->baseColorTexture).value_or(Mat3(1));
+        Box used;
+        for (const Snapshot::Model& model : snapshot_.models)
+            for (const Surface& surface : model.surfaces)
+                if (surface.material == id_)
+                    for (const Vec2f& place : surface.texCoords)
+                        used.add(change * Vec3(place, 1));
+        // A picture's rows count downwards.
+        const std::optional<Tiles> tiles =
+            axis == 0 ? clampedTiles(used.min.x, used.max.x) : clampedTiles(1 - used.max.y, 1 - used.min.y);
+        if (!tiles)
+            notes_.add(Code::approximated, "material '{}': a map that is clamped along one axis repeats along both",
+                       material_->name);
+        return tiles.value_or(Tiles());
+    }
+
     /// False if there is none to write.
     bool addMap(std::initializer_list<std::string_view> keys, const TextureUse& use, Baking baking) {
         baking.image = imageOf(scene_, use);
@@ -138,16 +190,16 @@ private:
             return false;
         const SamplerId id = scene_.textures[use.texture].sampler;
         const Sampler sampler = id ? scene_.samplers[id] : Sampler();
-        baking.mirrors = {sampler.wrapS == Wrap::mirror, sampler.wrapT == Wrap::mirror};
-        const std::optional<std::string> options =
-            layoutOptions(use, material_->baseColorTexture, {baking.mirrors[0] ? 0.5 : 1, baking.mirrors[1] ? 0.5 : 1});
+        const bool clamps = sampler.wrapS == Wrap::clamp && sampler.wrapT == Wrap::clamp;
+        if (!clamps)
+            baking.tiles = {tilesFor(use, sampler.wrapS, 0), tilesFor(use, sampler.wrapT, 1)};
+        const std::optional<std::string> options = layoutOptions(use, material_->baseColorTexture, baking.tiles);
         const std::string file = options ? fileFor(baking) : "";
         if (file.empty()) {
             notes_.add(Code::leftOut, "material '{}': left out its {}, which {}", material_->name, *keys.begin(),
                        options ? "cannot be decoded" : "needs texture coordinates of its own");
             return false;
         }
-        const bool clamps = sampler.wrapS == Wrap::clamp && sampler.wrapT == Wrap::clamp;
         for (const std::string_view key : keys)
             text += fmt::format("{}{}{} {}\n", key, *options, clamps ? " -clamp on" : "", file);
         return true;
@@ -172,9 +224,11 @@ private:
     }
 
     const Scene& scene_;
+    const Snapshot& snapshot_;
     const Path& main_;
     process::Exported& files_;
     Notes& notes_;
+    MaterialId id_;
     const Material* material_ = nullptr;
     FileNames names_;
     std::map<Baking, std::string> pictures_;
@@ -196,14 +250,14 @@ void leadWithFirstMap(Scene& scene) {
 
 std::string addLibrary(const Scene& scene, const Snapshot& snapshot, std::span<const std::string> names,
                        const Path& main, process::Exported& files, Notes& notes) {
-    LibraryWriter writer(scene, main, files, notes);
+    LibraryWriter writer(scene, snapshot, main, files, notes);
     for (size_t index = 0; index < names.size(); ++index) {
         const MaterialId id = snapshot.materials[index];
         Material material = plainMaterial(scene, id);
         if (material.alphaMode == AlphaMode::mask)
             material.baseColor.a =
                 material.specularGlossiness ? material.specularGlossiness->diffuse.a : scene.materials[id].baseColor.a;
-        writer.add(material, names[index]);
+        writer.add(id, material, names[index]);
     }
     const std::string name = sideFileName(main, ".mtl");
     files.sideFiles[name] = Bytes::owning(std::move(writer.text));

@@ -133,10 +133,11 @@ std::string Images::changed(const std::string& reference, std::string_view purpo
     return key;
 }
 
-TextureId Images::texture(ImageId image, Wrap wrapS, Wrap wrapT) {
-    SamplerId& sampler = samplers_[{wrapS, wrapT}];
-    if (!sampler && (wrapS != Wrap::repeat || wrapT != Wrap::repeat))
-        sampler = scene_.samplers.add({.wrapS = wrapS, .wrapT = wrapT});
+TextureId Images::texture(ImageId image, Wrap wrapS, Wrap wrapT, bool nearest) {
+    SamplerId& sampler = samplers_[{wrapS, wrapT, nearest}];
+    if (!sampler && (wrapS != Wrap::repeat || wrapT != Wrap::repeat || nearest))
+        sampler = scene_.samplers.add(
+            {.magFilter = nearest ? Filter::nearest : Filter::unspecified, .wrapS = wrapS, .wrapT = wrapT});
     TextureId& texture = textures_[{image, sampler}];
     if (texture)
         return texture;

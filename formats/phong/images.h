@@ -5,6 +5,7 @@
 #include "libscene/picture/picture.h"
 
 #include <map>
+#include <tuple>
 
 namespace scene::phong {
 
@@ -38,7 +39,7 @@ public:
     /// A reference to the picture with each pixel changed, once for each `purpose`. Empty if it cannot be read.
     std::string changed(const std::string& reference, std::string_view purpose,
                         const std::function<Pixel(Pixel)>& change);
-    TextureId texture(ImageId image, Wrap wrapS, Wrap wrapT);
+    TextureId texture(ImageId image, Wrap wrapS, Wrap wrapT, bool nearest);
     /// The file's name, for messages.
     std::string describe(const std::string& reference) const;
 
@@ -57,7 +58,7 @@ private:
     std::map<std::string, Embedded> changed_;
     std::map<std::string, ImageId> images_;
     std::map<std::string, bool> holdNormals_;
-    std::map<std::pair<Wrap, Wrap>, SamplerId> samplers_;
+    std::map<std::tuple<Wrap, Wrap, bool>, SamplerId> samplers_;
     std::map<std::pair<ImageId, SamplerId>, TextureId> textures_;
 };
 

@@ -189,7 +189,7 @@ private:
 TextureUse textureUse(const Map& map, ImageId image, Images& images) {
     if (!image)
         return {};
-    TextureUse use{images.texture(image, map.wrapS, map.wrapT)};
+    TextureUse use{images.texture(image, map.wrapS, map.wrapT, map.nearest)};
     use.texCoord = map.texCoord;
     use.scale = map.scale;
     use.rotation = map.radians;

@@ -14,6 +14,8 @@ struct Map {
     Wrap wrapS = Wrap::repeat;
     Wrap wrapT = Wrap::repeat;
     int texCoord = 0;
+    /// Whether its pixels stay sharp when it is magnified.
+    bool nearest = false;
     /// Of a normal map.
     double strength = 1;
     /// For a map of one number: red, green, blue or alpha, as 0 to 3, if the file says which.

@@ -68,8 +68,12 @@ void addMaterialLosses(const Scene& scene, MaterialId id, const Holds& holds, Lo
     const Material material = plainMaterial(scene, id);
     std::vector<TextureId> kept;
     const auto keep = [&](bool held, const TextureUse& use) {
-        if (held && imageOf(scene, use))
-            kept.push_back(use.texture);
+        if (!held || !imageOf(scene, use))
+            return;
+        kept.push_back(use.texture);
+        const SamplerId sampler = scene.textures[use.texture].sampler;
+        losses.add(!holds.nearestFilters && sampler && scene.samplers[sampler].magFilter == Filter::nearest,
+                   "nearest-pixel filtering");
     };
     keep(holds.baseColorTextures, material.baseColorTexture);
     keep(holds.normalAndEmissiveTextures, material.normalTexture);

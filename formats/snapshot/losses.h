@@ -7,6 +7,7 @@ namespace scene {
 /// What an export can keep besides triangles.
 struct Holds {
     bool hierarchy = false;
+    bool nearestFilters = false;
     bool pointsAndLines = false;
     bool lines = false;
     bool vertexColors = false;

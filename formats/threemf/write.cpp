@@ -292,10 +292,14 @@ private:
 
 process::Exported write(const Scene& scene, const Path& /*path*/, const WriteOptions& /*options*/, Notes& notes) {
     const Snapshot snapshot(scene);
-    noteLosses(
-        scene, snapshot, "3MF",
-        {.hierarchy = true, .vertexColors = true, .materials = true, .baseColorTextures = true, .metalness = true},
-        notes);
+    noteLosses(scene, snapshot, "3MF",
+               {.hierarchy = true,
+                .nearestFilters = true,
+                .vertexColors = true,
+                .materials = true,
+                .baseColorTextures = true,
+                .metalness = true},
+               notes);
     return {Writer(scene, snapshot).write()};
 }
 

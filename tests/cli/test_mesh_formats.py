@@ -223,6 +223,49 @@ def test_a_mirrored_and_cut_off_picture_is_worked_into_an_obj_export(run, read):
     assert extension(use, "KHR_texture_transform") == {"scale": [0.5, 1]}
 
 
+def test_zbrush_polypaint_colours_the_vertices_unless_a_texture_replaces_it(read):
+    Path("a.png").write_bytes(encode_png([[[1, 2, 3]]]))
+    Path("a.mtl").write_text("newmtl bare\nnewmtl mapped\nmap_Kd a.png\n")
+    gltf = read("a.obj", f"mtllib a.mtl\n{RIDGE}#MRGB ffff000000008000\n#MRGB ff0000FFffffffff\n"
+                         "usemtl bare\nf 1 2 3\nusemtl mapped\nf 2 1 4")
+    assert_allclose(at_corners(gltf, "COLOR_0")[:, :3], linear(np.diag([255, 128, 255])), atol=0.004)
+    assert "COLOR_0" not in draws(gltf)[1].primitive["attributes"]
+
+
+@pytest.mark.parametrize("kind", ["fbx", "dae", "3mf", "obj"])
+def test_sharp_pixels_come_back_from_an_export_or_are_named_as_lost(run, read, kind):
+    scene = Builder()
+    texture = scene.texture([[[255, 0, 0], [0, 0, 255]]], sampler=scene.add("samplers", magFilter=9728))
+    scene.node(mesh=scene.mesh(CORNERS, material=scene.material(texture=texture), TEXCOORD_0=UV))
+    said = run("scene-convert", "-o", f"a.{kind}", stdin=scene.glb()).stderr
+    filters = [sampler.get("magFilter") for sampler in read(f"a.{kind}").json.get("samplers", [])]
+    assert (filters, "nearest" in said) == (([], True) if kind == "obj" else ([9728], False))
+
+
+@pytest.mark.parametrize("clamped", [0, 1])
+def test_a_picture_that_is_clamped_along_one_axis_looks_the_same_in_an_obj_export(run, read, clamped):
+    picture = np.arange(12).reshape(2, 2, 3) * 20
+    places = np.array([[-1.25, -1.25], [1.25, 0.25], [0.25, 1.25]])
+    scene = Builder()
+    texture = scene.texture(picture.tolist(), sampler=scene.add("samplers", **{("wrapS", "wrapT")[clamped]: 33071}))
+    scene.node(mesh=scene.mesh(CORNERS, material=scene.material(texture=texture), TEXCOORD_0=places))
+    run("scene-convert", "-o", "a.obj", stdin=scene.glb())
+    gltf = read("a.obj")
+    use = gltf["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"]
+    transform, tiled = extension(use, "KHR_texture_transform"), pixels(gltf, use)
+    found = (at_corners(gltf, "TEXCOORD_0") * transform["scale"] + transform["offset"]) % 1 * tiled.shape[1::-1]
+    wanted = np.where(np.arange(2) == clamped, places.clip(0, 0.9), places % 1) * 2
+    assert [tiled[y, x, :3].tolist() for x, y in found.astype(int)] == [picture[y, x].tolist()
+                                                                        for x, y in wanted.astype(int)]
+
+
+@pytest.mark.parametrize("version, exponent", [("2.82 (sub 7)", 225), ("2.93.1", 225), ("3.0.1", 225), ("3.1.0", 250)])
+def test_a_roughness_is_read_on_the_scale_of_the_blender_that_wrote_it(read, version, exponent):
+    Path("a.mtl").write_text(f"# Blender MTL File: 'None'\nnewmtl paint\nNs {exponent}\n")
+    text = f"# Blender v{version} OBJ File: ''\nmtllib a.mtl\nusemtl paint\n".encode() + obj(CORNERS)
+    assert_allclose(look(read("a.obj", text))["roughness"], 0.5)
+
+
 @pytest.mark.skipif(not shutil.which("blender"), reason="Blender is not installed")
 def test_blender_reads_an_obj_export_with_its_look(run):
     run("scene-convert", "-o", "a.obj", stdin=painted().glb())

@@ -29,7 +29,7 @@ Scene readObj(const Bytes& file, const Path& path, const ReadOptions& options, N
 void readLibrary(const Bytes& file) {
     Scene scene = emptyScene();
     Notes notes;
-    obj::Library library(scene, Locator(inputPath(), confined().access), "", notes);
+    obj::Library library(scene, Locator(inputPath(), confined().access), "", "", notes);
     library.readMaterials("", asText(file));
     library.material(library.last(), false);
 }
