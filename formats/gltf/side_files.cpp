@@ -11,7 +11,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr FileUsers::Format gltfFormat{isGltfName, mentionedFiles};
-constexpr std::string_view standInMark = ".saving";
+/// A file with this mark is taken to be ours and is removed, so it is none that a user would choose.
+constexpr std::string_view standInMark = ".scene-tools-saving";
 
 /// A scene may name any asset as its buffer, and must not get a picture or another scene removed that way.
 bool hasBufferExtension(const Path& file) {

@@ -242,7 +242,14 @@ def test_the_scene_opens_wherever_a_run_stops_and_the_next_one_tidies_up(run, tm
 
 
 def test_a_scene_left_with_a_stand_in_gets_its_name_back(run):
-    part("part.gltf", "part.saving.bin")
+    part("part.gltf", "part.scene-tools-saving.bin")
     put("part.bin", b"older")
     run("scene-convert", "part.gltf", "--in-place")
     assert files_in() == ["part.bin", "part.gltf"] and count("part.gltf") == 24
+
+
+def test_a_file_of_the_user_that_looks_like_a_stand_in_stays(run):
+    part("part.gltf")
+    mine = put("part.saving.bin", b"mine")
+    run(*REMOVE, "part.gltf", "--select", "private", "--in-place")
+    assert mine.read_bytes() == b"mine"
