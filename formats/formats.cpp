@@ -16,53 +16,24 @@ namespace {
 using Reader = Scene (*)(const Bytes&, const Path&, const ReadOptions&, Notes&);
 using Writer = void (*)(const Scene&, const Path&, const WriteOptions&, Transaction&, Notes&);
 
-void writeGlb(const Scene& scene, const Path& path, const WriteOptions& /*options*/, Transaction& files, Notes& notes) {
-    gltf::writeGlb(scene, path, files, notes);
+template <void (*write)(const Scene&, const Path&, Transaction&, Notes&)>
+void withoutOptions(const Scene& scene, const Path& path, const WriteOptions& /*options*/, Transaction& files,
+                    Notes& notes) {
+    write(scene, path, files, notes);
 }
 
-void writeGltf(const Scene& scene, const Path& path, const WriteOptions& /*options*/, Transaction& files,
-               Notes& notes) {
-    gltf::writeGltf(scene, path, files, notes);
+/// The helper programs, and the reader and the writer that run one.
+constexpr const char *assimp = "scene-assimp", *dae = "scene-dae", *fbx = "scene-fbx", *ifc = "scene-ifc",
+                     *obj = "scene-obj", *threemf = "scene-3mf";
+
+template <const char* const& helper>
+Scene readBy(const Bytes& bytes, const Path& path, const ReadOptions& options, Notes& notes) {
+    return process::read(helper, bytes, path, options, notes);
 }
 
-Scene readByAssimp(const Bytes& bytes, const Path& path, const ReadOptions& options, Notes& notes) {
-    return process::read("scene-assimp", bytes, path, options, notes);
-}
-
-void writeObj(const Scene& scene, const Path& path, const WriteOptions& options, Transaction& files, Notes& notes) {
-    process::write("scene-obj", scene, path, options, files, notes);
-}
-
-Scene readObj(const Bytes& bytes, const Path& path, const ReadOptions& options, Notes& notes) {
-    return process::read("scene-obj", bytes, path, options, notes);
-}
-
-Scene readIfc(const Bytes& bytes, const Path& path, const ReadOptions& options, Notes& notes) {
-    return process::read("scene-ifc", bytes, path, options, notes);
-}
-
-Scene readFbx(const Bytes& bytes, const Path& path, const ReadOptions& options, Notes& notes) {
-    return process::read("scene-fbx", bytes, path, options, notes);
-}
-
-void writeFbx(const Scene& scene, const Path& path, const WriteOptions& options, Transaction& files, Notes& notes) {
-    process::write("scene-fbx", scene, path, options, files, notes);
-}
-
-Scene read3mf(const Bytes& bytes, const Path& path, const ReadOptions& options, Notes& notes) {
-    return process::read("scene-3mf", bytes, path, options, notes);
-}
-
-void write3mf(const Scene& scene, const Path& path, const WriteOptions& options, Transaction& files, Notes& notes) {
-    process::write("scene-3mf", scene, path, options, files, notes);
-}
-
-Scene readDae(const Bytes& bytes, const Path& path, const ReadOptions& options, Notes& notes) {
-    return process::read("scene-dae", bytes, path, options, notes);
-}
-
-void writeDae(const Scene& scene, const Path& path, const WriteOptions& options, Transaction& files, Notes& notes) {
-    process::write("scene-dae", scene, path, options, files, notes);
+template <const char* const& helper>
+void writeBy(const Scene& scene, const Path& path, const WriteOptions& options, Transaction& files, Notes& notes) {
+    process::write(helper, scene, path, options, files, notes);
 }
 
 struct Format {
@@ -75,19 +46,19 @@ struct Format {
 
 // clang-format off
 constexpr std::array formats{
-    Format{"glb", gltf::read, writeGlb},
-    Format{"gltf", gltf::read, writeGltf},
-    Format{"fbx", readFbx, writeFbx},
-    Format{"obj", readObj, writeObj},
-    Format{"dae", readDae, writeDae},
+    Format{"glb", gltf::read, withoutOptions<gltf::writeGlb>},
+    Format{"gltf", gltf::read, withoutOptions<gltf::writeGltf>},
+    Format{"fbx", readBy<fbx>, writeBy<fbx>},
+    Format{"obj", readBy<obj>, writeBy<obj>},
+    Format{"dae", readBy<dae>, writeBy<dae>},
     Format{"ply", ply::read, ply::write},
     Format{"stl", stl::read, stl::write},
-    Format{"3mf", read3mf, write3mf},
-    Format{"3ds", readByAssimp},
-    Format{"dxf", readByAssimp, nullptr, false},
-    Format{"ifc", readIfc},
-    Format{"off", readByAssimp, nullptr, false},
-    Format{"x", readByAssimp, nullptr, false},
+    Format{"3mf", readBy<threemf>, writeBy<threemf>},
+    Format{"3ds", readBy<assimp>},
+    Format{"dxf", readBy<assimp>, nullptr, false},
+    Format{"ifc", readBy<ifc>},
+    Format{"off", readBy<assimp>, nullptr, false},
+    Format{"x", readBy<assimp>, nullptr, false},
     Format{"hw", hoverware::read},
     Format{"asc", map::readGridScene, nullptr, false},
     Format{"tif", map::readGridScene, nullptr, false},

@@ -18,19 +18,16 @@ public:
     NodeTraits& mount(const aiString& name, const aiVector3D& position, const aiVector3D& forward,
                       const aiVector3D& up) {
         Nodes& nodes = conversion_.scene.nodes;
-        const Trs aim{transformPoint(conversion_.frame.inner(), vectorOf(position)), rotationFor(forward, up)};
+        const Frame& frame = conversion_.frame;
+        Trs aim{transformPoint(frame.inner(), vectorOf(position))};
+        if (const Vec3 ahead = frame.axes * vectorOf(forward); glm::length(ahead) > 0)
+            aim.rotation = lookRotation(glm::normalize(ahead), frame.axes * vectorOf(up));
         const NodeId owner = nextNamed(textOf(name));
         if (owner && aim == Trs())
             return nodes.editTraits(owner);
-        const bool free = owner && !nodes.firstChild(owner) && !nodes.mesh(owner) && !moving_[owner.index] &&
-                          !nodes.traits(owner).camera && !nodes.traits(owner).light;
-        if (const auto turned = free ? decompose(nodes.local(owner).matrix() * aim.matrix()) : std::nullopt) {
-            nodes.setLocal(owner, Transform(*turned));
-            return nodes.editTraits(owner);
-        }
-        const NodeId child = nodes.add(conversion_.displayName(name) + (owner ? "_Orientation" : ""), Transform(aim));
-        nodes.link(child, owner);
-        return nodes.editTraits(child);
+        const bool free = owner && !moving_[owner.index] && !nodes.traits(owner).camera && !nodes.traits(owner).light;
+        return nodes.editTraits(
+            scene::mount(nodes, owner, free, aim, conversion_.displayName(name) + (owner ? "_Orientation" : "")));
     }
 
 private:
@@ -39,16 +36,6 @@ private:
         if (found == conversion_.named.end())
             return {};
         return conversion_.placed[found->second[std::min(taken_[name]++, found->second.size() - 1)]].node;
-    }
-
-    Quat rotationFor(const aiVector3D& forward, const aiVector3D& up) const {
-        const Vec3 ahead = conversion_.frame.axes * vectorOf(forward);
-        if (!(glm::length(ahead) > 0))
-            return Trs().rotation;
-        for (const Vec3& above : {conversion_.frame.axes * vectorOf(up), Vec3(0, 1, 0)})
-            if (glm::length(glm::cross(ahead, above)) > 0)
-                return glm::quatLookAtRH(glm::normalize(ahead), above);
-        return glm::quatLookAtRH(glm::normalize(ahead), Vec3(0, 0, -1));
     }
 
     Conversion& conversion_;
@@ -64,16 +51,6 @@ Camera cameraOf(const Conversion& conversion, const aiCamera& from) {
                                        from.mClipPlaneFar}};
 }
 
-std::optional<Light> lightOf(const aiLight& from) {
-    const Vec3 color = vectorOf(from.mColorDiffuse);
-    switch (from.mType) {
-        case aiLightSource_DIRECTIONAL: return lightOf(LightType::directional, color);
-        case aiLightSource_POINT: return lightOf(LightType::point, color);
-        case aiLightSource_SPOT: return lightOf(LightType::spot, color, from.mAngleInnerCone, from.mAngleOuterCone);
-        default: return {};
-    }
-}
-
 } // namespace
 
 void convertCamerasAndLights(Conversion& conversion) {
@@ -85,15 +62,13 @@ void convertCamerasAndLights(Conversion& conversion) {
 
     Mounts lights(conversion);
     for (const aiLight* from : std::span(conversion.from.mLights, conversion.from.mNumLights)) {
-        const std::string name = conversion.displayName(from->mName);
-        std::optional<Light> light = lightOf(*from);
-        if (!light) {
-            conversion.notes.add(Code::leftOut, "left out the light '{}': glTF has no ambient or area lights", name);
-            continue;
-        }
-        light->name = name;
-        const aiVector3D forward = light->type == LightType::point ? aiVector3D() : from->mDirection;
-        lights.mount(from->mName, from->mPosition, forward, from->mUp).light = scene.lights.add(*light);
+        // Only 3DS has lights, and only of these two types.
+        const bool spot = from->mType == aiLightSource_SPOT;
+        Light light = lightOf(spot ? LightType::spot : LightType::point, vectorOf(from->mColorDiffuse),
+                              from->mAngleInnerCone, from->mAngleOuterCone);
+        light.name = conversion.displayName(from->mName);
+        lights.mount(from->mName, from->mPosition, spot ? from->mDirection : aiVector3D(), from->mUp).light =
+            scene.lights.add(light);
     }
 }
 

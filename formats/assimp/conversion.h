@@ -2,6 +2,7 @@
 
 #include "formats/conventions/frame.h"
 #include "formats/io/options.h"
+#include "formats/phong/material.h"
 
 #include <assimp/scene.h>
 
@@ -24,7 +25,6 @@ struct Conversion {
     bool replacesRoot;
     /// The input's name, for what has none of its own.
     std::string stem;
-    const Locator& locator;
     Notes& notes;
     Frame frame;
 
@@ -35,12 +35,16 @@ struct Conversion {
 
     /// What users call the thing that Assimp calls `name`.
     std::string displayName(const aiString& name) const;
+    /// The first, since equal names are chance. Null for none.
+    const Placed* nodeNamed(const aiString& name) const;
 };
 
 void convertHierarchy(Conversion& conversion);
-void convertMeshes(Conversion& conversion);
+void convertMeshes(Conversion& conversion, const Locator& locator);
 void convertAnimations(Conversion& conversion);
 void convertCamerasAndLights(Conversion& conversion);
+
+phong::Description descriptionOf(const aiMaterial& material);
 
 inline std::string_view textOf(const aiString& text) {
     return text.C_Str();

@@ -46,16 +46,12 @@ private:
         // Keys replace the whole transform, so an animated node must not be split in two.
         if (isAnimated(from))
             own = Transform(own).trs().matrix();
-        return finish({&from, addPlaced(nodes_, step.parent, std::move(name), own), !step.parent});
-    }
-
-    NodeId finish(const Placed& placed) {
-        const aiNode& from = *placed.from;
-        if (nodes_.name(placed.node).empty() && from.mNumMeshes > 0)
-            nodes_.setName(placed.node, conversion_.stem);
+        if (name.empty() && from.mNumMeshes > 0)
+            name = conversion_.stem;
+        const NodeId node = addPlaced(nodes_, step.parent, std::move(name), own);
         conversion_.named[textOf(from.mName)].push_back(conversion_.placed.size());
-        conversion_.placed.push_back(placed);
-        return placed.node;
+        conversion_.placed.push_back({&from, node, !step.parent});
+        return node;
     }
 
     Conversion& conversion_;
@@ -70,6 +66,11 @@ std::string Conversion::displayName(const aiString& name) const {
     const bool madeUp = text.starts_with("$dummy") || text.starts_with("$$$") ||
                         (text.starts_with('<') && text.ends_with('>') && !replacesRoot);
     return madeUp ? "" : text;
+}
+
+const Placed* Conversion::nodeNamed(const aiString& name) const {
+    const auto found = named.find(textOf(name));
+    return found == named.end() ? nullptr : &placed[found->second.front()];
 }
 
 void convertHierarchy(Conversion& conversion) {

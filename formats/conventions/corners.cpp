@@ -1,37 +1,20 @@
 #include "formats/conventions/corners.h"
 
-#include "formats/conventions/weld.h"
 #include "libscene/base/json_writer.h"
 #include "libscene/mesh/normals.h"
+#include "libscene/mesh/weld.h"
+
+#include <numeric>
 
 namespace scene {
 namespace {
 
-template <class Values>
-auto picked(const Values& values, std::span<const uint32_t> places) {
-    std::vector<typename Values::value_type> result;
-    result.reserve(places.size());
-    for (const uint32_t place : places)
-        result.push_back(values[place]);
-    return result;
-}
-
 std::vector<VertexStream> streamsOf(const Corners& corners, std::span<const Displacement> targets) {
-    std::vector<VertexStream> streams;
-    const auto take = [&](const auto& values) {
-        if (!values.empty())
-            streams.push_back({values.data(), sizeof values.front()});
-    };
-    take(corners.positions);
-    take(corners.normals);
-    take(corners.tangents);
-    take(corners.points);
-    for (const std::vector<Vec2f>& set : corners.texCoords)
-        take(set);
-    for (const std::vector<Vec4f>& set : corners.colors)
-        take(set);
+    std::vector<VertexStream> streams{corners.positions, corners.normals, corners.tangents, corners.points};
+    streams.insert(streams.end(), corners.texCoords.begin(), corners.texCoords.end());
+    streams.insert(streams.end(), corners.colors.begin(), corners.colors.end());
     for (const Displacement& target : targets)
-        take(target.normals);
+        streams.emplace_back(target.normals);
     return streams;
 }
 
@@ -44,7 +27,7 @@ Primitive addCorners(Scene& scene, Corners corners, std::span<const Influences> 
     repairNormals(corners.normals, corners.positions,
                   corners.mode == PrimitiveMode::triangles ? corners.indices : std::span<uint32_t>());
     const std::vector<uint32_t> kept = weld(corners.indices, corners.positions.size(), streamsOf(corners, targets));
-    const std::vector<uint32_t> points = corners.points.empty() ? corners.points : picked(corners.points, kept);
+    const std::vector<uint32_t> points = picked(corners.points, kept);
 
     Primitive primitive{.indices = addIndices(scene, std::move(corners.indices)), .mode = corners.mode};
     const auto add = [&](Attributes& into, std::string_view semantic, const auto& values,
@@ -61,17 +44,44 @@ Primitive addCorners(Scene& scene, Corners corners, std::span<const Influences> 
         add(primitive.attributes, fmt::format("TEXCOORD_{}", set), corners.texCoords[set], kept);
     for (size_t set = 0; set < corners.colors.size(); ++set)
         add(primitive.attributes, fmt::format("COLOR_{}", set), corners.colors[set], kept);
-    for (size_t set = 0; set < influences.size(); ++set) {
-        setAttribute(primitive.attributes, fmt::format("JOINTS_{}", set),
-                     addAccessor(scene, Bytes::owning(picked(influences[set].joints, points)),
-                                 {ElementType::vec4, Component::u16}, Usage::attribute));
-        add(primitive.attributes, fmt::format("WEIGHTS_{}", set), influences[set].weights, points);
-    }
+    addInfluences(scene, primitive, influences, points);
     for (const Displacement& target : targets) {
         add(primitive.targets.emplace_back(), "POSITION", target.positions, points);
         add(primitive.targets.back(), "NORMAL", target.normals, kept);
     }
     return primitive;
+}
+
+Vertices welded(const Vertices& loose) {
+    Vertices result{.indices = loose.indices};
+    if (result.indices.empty()) {
+        result.indices.resize(loose.positions.size());
+        std::iota(result.indices.begin(), result.indices.end(), 0);
+    }
+    const auto forEachArray = [&](const auto& action) {
+        const auto ifWhole = [&](const auto& from, auto& into) {
+            if (from.size() == loose.positions.size())
+                action(from, into);
+        };
+        ifWhole(loose.positions, result.positions);
+        ifWhole(loose.normals, result.normals);
+        ifWhole(loose.texCoords, result.texCoords);
+        ifWhole(loose.colors, result.colors);
+    };
+    std::vector<VertexStream> streams;
+    forEachArray([&](const auto& from, auto& /*into*/) { streams.emplace_back(from); });
+    const std::vector<uint32_t> kept = weld(result.indices, loose.positions.size(), std::move(streams));
+    forEachArray([&](const auto& from, auto& into) { into = picked(from, kept); });
+    return result;
+}
+
+void setMaterial(Scene& scene, Primitive& primitive, MaterialId material) {
+    primitive.material = material;
+    if (findAttribute(primitive.attributes, "TEXCOORD_0") || texturesOf(scene.materials[material]).empty())
+        return;
+    const size_t count = scene.accessors[findAttribute(primitive.attributes, "POSITION")].count;
+    setAttribute(primitive.attributes, "TEXCOORD_0",
+                 addAccessor(scene, std::vector(count, Vec2f(0)), Usage::attribute));
 }
 
 void nameTargets(Scene& scene, const std::vector<std::string>& names, Mesh& mesh) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "formats/conventions/skin.h"
+#include "libscene/edit/build.h"
 
 // Primitives from formats that give each corner of each face values of its own, and deform shared points.
 namespace scene {
@@ -31,6 +32,13 @@ struct Displacement {
 /// Stores the corners, with equal ones made one vertex. `influences` go by point.
 Primitive addCorners(Scene& scene, Corners corners, std::span<const Influences> influences = {},
                      std::span<const Displacement> targets = {});
+
+/// The same elements with equal vertices made one. Without indices, the vertices are taken in order. An array that is
+/// not as long as the positions is left out.
+Vertices welded(const Vertices& loose);
+
+/// Gives the primitive texture coordinates too, if it has none and glTF asks for them.
+void setMaterial(Scene& scene, Primitive& primitive, MaterialId material);
 
 /// Stores the names of a mesh's morph targets where viewers look for them.
 void nameTargets(Scene& scene, const std::vector<std::string>& names, Mesh& mesh);

@@ -1,5 +1,7 @@
 #include "formats/conventions/optics.h"
 
+#include "libscene/mesh/normals.h"
+
 #include <algorithm>
 
 namespace scene {
@@ -27,6 +29,24 @@ Light lightOf(LightType type, const Vec3& color, double innerAngle, double outer
         light.innerConeAngle = std::min(light.outerConeAngle * 0.999, std::max(0.0, innerAngle / 2));
     }
     return light;
+}
+
+Quat lookRotation(const Vec3& forward, const Vec3& up) {
+    for (const Vec3& side : {up, Vec3(0, 1, 0)})
+        if (directionOf(glm::cross(forward, side)))
+            return glm::quatLookAtRH(forward, side);
+    return glm::quatLookAtRH(forward, Vec3(0, 0, -1));
+}
+
+NodeId mount(Nodes& nodes, NodeId owner, bool free, const Trs& aim, std::string name) {
+    if (free && !nodes.firstChild(owner) && !nodes.mesh(owner))
+        if (const std::optional<Trs> turned = decompose(nodes.local(owner).matrix() * aim.matrix())) {
+            nodes.setLocal(owner, Transform(*turned));
+            return owner;
+        }
+    const NodeId child = nodes.add(std::move(name), Transform(aim));
+    nodes.link(child, owner);
+    return child;
 }
 
 } // namespace scene

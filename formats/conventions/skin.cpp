@@ -8,27 +8,28 @@
 
 namespace scene {
 
-std::vector<Influences> influencesOf(std::vector<Share> shares, size_t vertexCount,
+std::vector<Influences> influencesOf(std::vector<JointWeight> jointWeights, size_t vertexCount,
                                      const std::function<uint16_t()>& unmoved) {
-    std::erase_if(shares, [](const Share& share) { return !(share.weight > 0) || !std::isfinite(share.weight); });
-    if (!std::ranges::is_sorted(shares, {}, &Share::vertex))
-        std::ranges::stable_sort(shares, {}, &Share::vertex);
+    std::erase_if(jointWeights,
+                  [](const JointWeight& each) { return !(each.weight > 0) || !std::isfinite(each.weight); });
+    if (!std::ranges::is_sorted(jointWeights, {}, &JointWeight::vertex))
+        std::ranges::stable_sort(jointWeights, {}, &JointWeight::vertex);
     std::vector<Influences> sets;
-    std::vector<Share> own;
-    auto next = shares.begin();
+    std::vector<JointWeight> own;
+    auto next = jointWeights.begin();
     for (uint32_t vertex = 0; vertex < vertexCount; ++vertex) {
         own.clear();
         double sum = 0;
-        for (; next != shares.end() && next->vertex == vertex; ++next) {
+        for (; next != jointWeights.end() && next->vertex == vertex; ++next) {
             sum += next->weight;
-            if (const auto same = std::ranges::find(own, next->joint, &Share::joint); same != own.end())
+            if (const auto same = std::ranges::find(own, next->joint, &JointWeight::joint); same != own.end())
                 same->weight += next->weight;
             else
                 own.push_back(*next);
         }
         if (own.empty())
             own.push_back({vertex, unmoved(), static_cast<float>(sum = 1)});
-        std::ranges::sort(own, {}, [](const Share& share) { return std::pair(-share.weight, share.joint); });
+        std::ranges::sort(own, {}, [](const JointWeight& each) { return std::pair(-each.weight, each.joint); });
         for (size_t rank = 0; rank < own.size(); ++rank) {
             if (rank / 4 == sets.size())
                 sets.push_back({std::vector(vertexCount, glm::u16vec4(0)), std::vector(vertexCount, Vec4f(0))});
@@ -38,6 +39,24 @@ std::vector<Influences> influencesOf(std::vector<Share> shares, size_t vertexCou
         }
     }
     return sets;
+}
+
+std::vector<VertexStream> streamsOf(std::span<const Influences> influences) {
+    std::vector<VertexStream> streams;
+    for (const Influences& set : influences)
+        streams.insert(streams.end(), {VertexStream(set.joints), VertexStream(set.weights)});
+    return streams;
+}
+
+void addInfluences(Scene& scene, Primitive& primitive, std::span<const Influences> influences,
+                   std::span<const uint32_t> vertices) {
+    for (size_t set = 0; set < influences.size(); ++set) {
+        const Bytes joints = Bytes::owning(picked(influences[set].joints, vertices));
+        setAttribute(primitive.attributes, fmt::format("JOINTS_{}", set),
+                     addAccessor(scene, joints, {ElementType::vec4, Component::u16}, Usage::attribute));
+        setAttribute(primitive.attributes, fmt::format("WEIGHTS_{}", set),
+                     addAccessor(scene, picked(influences[set].weights, vertices), Usage::attribute));
+    }
 }
 
 uint16_t Joints::add(NodeId node, const Mat4& inverseBind) {

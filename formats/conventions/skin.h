@@ -1,6 +1,7 @@
 #pragma once
 
 #include "libscene/core/scene.h"
+#include "libscene/mesh/weld.h"
 
 #include <glm/ext/vector_uint4_sized.hpp>
 
@@ -10,7 +11,7 @@
 namespace scene {
 
 /// How much one joint moves one vertex.
-struct Share {
+struct JointWeight {
     uint32_t vertex = 0;
     uint16_t joint = 0;
     float weight = 0;
@@ -22,10 +23,17 @@ struct Influences {
     std::vector<Vec4f> weights;
 };
 
-/// As many sets as the vertices need, heaviest first and summing to 1. Shares that are not positive or lie past
+/// As many sets as the vertices need, heaviest first and summing to 1. Weights that are not positive or lie past
 /// `vertexCount` do not count, and a vertex without any gets the joint that `unmoved` gives.
-std::vector<Influences> influencesOf(std::vector<Share> shares, size_t vertexCount,
+std::vector<Influences> influencesOf(std::vector<JointWeight> jointWeights, size_t vertexCount,
                                      const std::function<uint16_t()>& unmoved);
+
+/// The streams that tell apart the vertices that move differently.
+std::vector<VertexStream> streamsOf(std::span<const Influences> influences);
+
+/// Stores the influences on `vertices` as the primitive's attributes.
+void addInfluences(Scene& scene, Primitive& primitive, std::span<const Influences> influences,
+                   std::span<const uint32_t> vertices);
 
 /// Gathers joints into one skin.
 class Joints {

@@ -1,6 +1,7 @@
 #include "formats/dae/channels.h"
 
 #include "libscene/base/parallel.h"
+#include "libscene/base/text.h"
 
 #include <algorithm>
 #include <charconv>
@@ -140,7 +141,7 @@ std::map<Element, std::pair<Element, Track>> tracksOf(const Document& document, 
     }
     if (!lost.empty())
         notes.add(Code::leftOut, "left out the animation of '{}'{}: it is no transform, morph weight or visibility",
-                  lost.front(), lost.size() > 1 ? fmt::format(" and {} more", lost.size() - 1) : "");
+                  lost.front(), andMore(lost.size() - 1));
     return tracks;
 }
 

@@ -5,7 +5,7 @@
 namespace scene::dae {
 namespace {
 
-void readShares(const Document& document, Element skin, size_t vertexCount, Binding& binding) {
+void readWeights(const Document& document, Element skin, size_t vertexCount, Binding& binding) {
     const std::string name = nameOf(skin.parent());
     const Element list = skin.child("vertex_weights");
     const std::vector<uint32_t> counts = document.indices(list.child("vcount"));
@@ -31,7 +31,7 @@ void readShares(const Document& document, Element skin, size_t vertexCount, Bind
             const uint32_t joint = indices[next + jointOffset];
             const double weight =
                 weights.size() == 0 ? 1 : *weights[checked(indices[next + weightOffset], "weight", weights.size())];
-            binding.shares.push_back(
+            binding.jointWeights.push_back(
                 {vertex,
                  static_cast<uint16_t>(joint == UINT32_MAX ? binding.joints.size()
                                                            : checked(joint, "joint", binding.joints.size())),
@@ -55,7 +55,7 @@ Binding::Binding(const Document& document, Element skin, size_t vertexCount) {
         throw document.error(skin, "the skin '{}' has more joints than glTF can index", nameOf(skin.parent()));
     for (size_t joint = 0; joint < joints.size(); ++joint)
         inverseBinds.push_back(input ? matrixOf(&matrices[16 * joint]) : Mat4(1));
-    readShares(document, skin, vertexCount, *this);
+    readWeights(document, skin, vertexCount, *this);
 }
 
 Chain::Chain(const Document& document, Element instance)

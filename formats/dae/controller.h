@@ -16,7 +16,7 @@ struct Binding {
     bool byId = false;
     std::vector<Mat4> inverseBinds;
     /// The joint after the last stands for the bind shape itself.
-    std::vector<Share> shares;
+    std::vector<JointWeight> jointWeights;
 };
 
 /// What an instance draws: a geometry, with the morph and the skin that it goes through, if any.

@@ -1,5 +1,7 @@
 #include "formats/dae/curve.h"
 
+#include "formats/conventions/bezier.h"
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -8,20 +10,6 @@ namespace scene::dae {
 namespace {
 
 constexpr double mostRepeatedKeys = 1e6;
-
-template <class Point>
-Point bezier(const Point& a, const Point& b, const Point& c, const Point& d, double t) {
-    const double s = 1 - t;
-    return s * s * (s * a + 3 * t * b) + t * t * (3 * s * c + t * d);
-}
-
-/// The value of a cubic in time and value, whose time never runs backwards, at `time`.
-double valueAt(const std::array<Vec2, 4>& points, double time) {
-    double along = 0.5;
-    for (double step = 0.25; step > 1e-10; step /= 2)
-        along += bezier(points[0].x, points[1].x, points[2].x, points[3].x, along) < time ? step : -step;
-    return bezier(points[0].y, points[1].y, points[2].y, points[3].y, along);
-}
 
 template <class Enum>
 Enum wordAmong(std::string_view word, std::initializer_list<std::string_view> words, Enum otherwise) {
@@ -39,7 +27,7 @@ Curve::Curve(const Document& document, Element sampler)
     if (!std::ranges::all_of(times_, finite) || !std::ranges::all_of(values_.values, finite) ||
         !std::ranges::is_sorted(times_))
         throw document.error(sampler, "the keys of '{}' are not finite, or out of order", nameOf(sampler));
-    readWays(document, sampler);
+    readSegments(document, sampler);
 
     // Version 1.4 has these only in Maya's profile.
     const auto beyond = [&](const char* attribute, const char* extra) {
@@ -47,32 +35,32 @@ Curve::Curve(const Document& document, Element sampler)
                                           ? attributeOf(sampler, attribute)
                                           : textOf(extraOf(document.sourceOf(inputOf(sampler, "INPUT")), extra));
         return wordAmong(word == "LINEAR" ? "gradient" : word,
-                         {"constant", "gradient", "cycle", "cycle_relative", "oscillate"}, Beyond::constant);
+                         {"constant", "gradient", "cycle", "cycle_relative", "oscillate"}, Extrapolation::constant);
     };
     if (times_.size() > 1 && times_.front() < times_.back()) {
         before_ = beyond("pre_behavior", "pre_infinity");
         after_ = beyond("post_behavior", "post_infinity");
     }
-    if (before_ != Beyond::constant || after_ != Beyond::constant)
+    if (before_ != Extrapolation::constant || after_ != Extrapolation::constant)
         steps_ = straight_ = false;
 }
 
-void Curve::readWays(const Document& document, Element sampler) {
+void Curve::readSegments(const Document& document, Element sampler) {
     const Source<std::string_view> names = document.nameSource(inputOf(sampler, "INTERPOLATION"));
     inTangents_ = document.numberSource(inputOf(sampler, "IN_TANGENT"));
     outTangents_ = document.numberSource(inputOf(sampler, "OUT_TANGENT"));
     const bool tangents = std::min(inTangents_.size(), outTangents_.size()) >= times_.size() &&
                           std::min(inTangents_.width, outTangents_.width) >= width();
     for (size_t key = 0; key + 1 < times_.size(); ++key) {
-        Way way = wordAmong(names.size() > 0 ? *names[std::min(key, names.size() - 1)] : "",
-                            {"step", "linear", "bezier", "hermite", "cardinal", "bspline"}, Way::linear);
-        if (way == Way::cardinal && tangents)
-            way = Way::hermite;
-        if ((way == Way::bezier || way == Way::hermite) && !tangents)
-            way = Way::linear;
-        ways_.push_back(way);
-        steps_ = steps_ && way == Way::step;
-        straight_ = straight_ && way <= Way::linear;
+        Segment segment = wordAmong(names.size() > 0 ? *names[std::min(key, names.size() - 1)] : "",
+                                    {"step", "linear", "bezier", "hermite", "cardinal", "bspline"}, Segment::linear);
+        if (segment == Segment::cardinal && tangents)
+            segment = Segment::hermite;
+        if ((segment == Segment::bezier || segment == Segment::hermite) && !tangents)
+            segment = Segment::linear;
+        segments_.push_back(segment);
+        steps_ = steps_ && segment == Segment::step;
+        straight_ = straight_ && segment <= Segment::linear;
     }
 }
 
@@ -90,12 +78,12 @@ Vec2 Curve::handle(size_t key, size_t component, bool incoming) const {
     const Vec2 point(times_[own], valueOf(own, component));
     Vec2 tangent(times_[key + 1] - times_[key], (valueOf(own + 1, component) - valueOf(own - 1, component)) / 2);
     Vec2 control = point + toward * tangent;
-    if (ways_[key] != Way::cardinal) {
+    if (segments_[key] != Segment::cardinal) {
         const Source<double>& stated = incoming ? inTangents_ : outTangents_;
         const bool timed = stated.width >= 2 * width();
         tangent = timed ? Vec2(stated[own][2 * component], stated[own][2 * component + 1])
-                        : Vec2(ways_[key] == Way::bezier ? control.x : tangent.x, stated[own][component]);
-        control = ways_[key] == Way::bezier ? tangent : point + toward * tangent;
+                        : Vec2(segments_[key] == Segment::bezier ? control.x : tangent.x, stated[own][component]);
+        control = segments_[key] == Segment::bezier ? tangent : point + toward * tangent;
     }
     // A handle that reaches past its segment is shortened, and keeps its slope.
     const double reach = (control.x - point.x) / (3 * toward * (times_[key + 1] - times_[key]));
@@ -106,25 +94,25 @@ double Curve::between(size_t key, size_t component, double time) const {
     const Vec2 from(times_[key], values_[key][component]);
     const Vec2 to(times_[key + 1], values_[key + 1][component]);
     const double share = (time - from.x) / (to.x - from.x);
-    if (ways_[key] == Way::bSpline) {
+    if (segments_[key] == Segment::bSpline) {
         const auto first = static_cast<ptrdiff_t>(key);
         return bezier((valueOf(first - 1, component) + 4 * from.y + to.y) / 6, (2 * from.y + to.y) / 3,
                       (from.y + 2 * to.y) / 3, (from.y + 4 * to.y + valueOf(first + 2, component)) / 6, share);
     }
-    if (ways_[key] == Way::step || share == 0)
+    if (segments_[key] == Segment::step || share == 0)
         return from.y;
-    if (ways_[key] == Way::linear)
+    if (segments_[key] == Segment::linear)
         return from.y + (to.y - from.y) * share;
-    return valueAt({from, handle(key, component, false), handle(key, component, true), to}, time);
+    return bezierAt({from, handle(key, component, false), handle(key, component, true), to}, time, 32);
 }
 
 void Curve::at(double time, std::span<double> into) const {
     const double first = times_.front();
     const double last = times_.back();
-    const Beyond beyond = time < first ? before_ : time > last ? after_ : Beyond::constant;
-    const double rounds = beyond >= Beyond::cycle ? std::floor((time - first) / (last - first)) : 0;
+    const Extrapolation beyond = time < first ? before_ : time > last ? after_ : Extrapolation::constant;
+    const double rounds = beyond >= Extrapolation::cycle ? std::floor((time - first) / (last - first)) : 0;
     double inside = std::clamp(time - rounds * (last - first), first, last);
-    if (beyond == Beyond::oscillate && std::fmod(rounds, 2) != 0)
+    if (beyond == Extrapolation::oscillate && std::fmod(rounds, 2) != 0)
         inside = std::clamp(first + last - inside, first, last);
     const auto within = [&](double moment, size_t component) {
         const size_t key = std::upper_bound(times_.begin() + 1, times_.end(), moment) - times_.begin() - 1;
@@ -132,9 +120,9 @@ void Curve::at(double time, std::span<double> into) const {
     };
     for (size_t component = 0; component < std::min(into.size(), width()); ++component) {
         double value = within(inside, component);
-        if (beyond == Beyond::cycleRelative)
+        if (beyond == Extrapolation::cycleRelative)
             value += rounds * (values_[times_.size() - 1][component] - values_[0][component]);
-        if (const double step = std::copysign((last - first) * 1e-5, inside - time); beyond == Beyond::gradient)
+        if (const double step = std::copysign((last - first) * 1e-5, inside - time); beyond == Extrapolation::gradient)
             value += (within(inside + step, component) - value) / step * (time - inside);
         into[component] = value;
     }
@@ -146,17 +134,18 @@ void Curve::addCorners(double start, double end, bool jumps, std::vector<double>
             corners.push_back(time);
     };
     const double length = times_.back() - times_.front();
-    const double earlier = before_ >= Beyond::cycle ? std::max(0.0, std::ceil((times_.front() - start) / length)) : 0;
-    const double later = after_ >= Beyond::cycle ? std::max(0.0, std::ceil((end - times_.back()) / length)) : 0;
+    const double earlier =
+        before_ >= Extrapolation::cycle ? std::max(0.0, std::ceil((times_.front() - start) / length)) : 0;
+    const double later = after_ >= Extrapolation::cycle ? std::max(0.0, std::ceil((end - times_.back()) / length)) : 0;
     if ((earlier + later) * static_cast<double>(times_.size()) > mostRepeatedKeys)
         throw Error(Code::pastLimit, "an animation repeats past the limit of {} keys", mostRepeatedKeys);
     for (auto round = -static_cast<int>(earlier); round <= static_cast<int>(later); ++round) {
-        const bool backwards = round % 2 != 0 && (round < 0 ? before_ : after_) == Beyond::oscillate;
+        const bool backwards = round % 2 != 0 && (round < 0 ? before_ : after_) == Extrapolation::oscillate;
         for (size_t key = 0; key < times_.size(); ++key) {
             const double time =
                 (backwards ? times_.front() + times_.back() - times_[key] : times_[key]) + round * length;
             add(time);
-            if (jumps && key > 0 && (ways_[key - 1] == Way::step || times_[key - 1] == times_[key]))
+            if (jumps && key > 0 && (segments_[key - 1] == Segment::step || times_[key - 1] == times_[key]))
                 add(time - instantAt(time));
         }
     }

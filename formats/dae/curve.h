@@ -25,20 +25,20 @@ public:
 
 private:
     /// How a key leads to the next.
-    enum class Way : uint8_t { step, linear, bezier, hermite, cardinal, bSpline };
+    enum class Segment : uint8_t { step, linear, bezier, hermite, cardinal, bSpline };
     /// How it goes on before its first key, or after its last.
-    enum class Beyond : uint8_t { constant, gradient, cycle, cycleRelative, oscillate };
+    enum class Extrapolation : uint8_t { constant, gradient, cycle, cycleRelative, oscillate };
 
-    void readWays(const Document& document, Element sampler);
+    void readSegments(const Document& document, Element sampler);
     double valueOf(ptrdiff_t key, size_t component) const;
     Vec2 handle(size_t key, size_t component, bool incoming) const;
     double between(size_t key, size_t component, double time) const;
 
     std::vector<double> times_;
     Source<double> values_, inTangents_, outTangents_;
-    std::vector<Way> ways_;
-    Beyond before_ = Beyond::constant;
-    Beyond after_ = Beyond::constant;
+    std::vector<Segment> segments_;
+    Extrapolation before_ = Extrapolation::constant;
+    Extrapolation after_ = Extrapolation::constant;
     bool steps_ = true;
     bool straight_ = true;
 };

@@ -1,6 +1,6 @@
 #include "formats/dae/document.h"
 
-#include "formats/conventions/axes.h"
+#include "formats/conventions/input.h"
 #include "formats/io/lines.h"
 #include "formats/io/uri.h"
 
@@ -155,10 +155,10 @@ Document::Document(Bytes bytes, const ReadOptions& options, Notes& notes) : byte
     const Element asset = root().child("asset");
     for (const Element contributor : asset.children("contributor"))
         tool_ += contributor.child_value("authoring_tool");
-    if (options.units && asset.child("unit").attribute("meter"))
-        notes.add(Code::noEffect, "the file states its units, so --input-units is ignored");
-    if (options.up && !textOf(asset.child("up_axis")).empty())
-        notes.add(Code::noEffect, "the file states its up axis, so --input-up is ignored");
+    noteOverruled(
+        options,
+        {.units = !asset.child("unit").attribute("meter").empty(), .up = !textOf(asset.child("up_axis")).empty()},
+        notes);
     space_ = spaceOf(root(), {yUpFrom(options.up.value_or('y')), options.units.value_or(1)});
 }
 
@@ -180,7 +180,7 @@ std::vector<Element> Document::all(const char* library, const char* kind) const 
 }
 
 std::span<const Element> Document::withId(std::string_view url) const {
-    url.remove_prefix(url.starts_with('#') ? 1 : 0);
+    url = idIn(url);
     auto found = byId_.find(url);
     if (found == byId_.end())
         found = byId_.find(gltf::percentDecoded(url));
@@ -263,7 +263,7 @@ double Document::number(Element element, const char* attribute, double otherwise
 
 Element Document::sourceOf(Element input) const {
     const std::string_view url = attributeOf(input, "source");
-    const auto beside = sources_.find({input.parent().parent(), url.substr(url.starts_with('#') ? 1 : 0)});
+    const auto beside = sources_.find({input.parent().parent(), idIn(url)});
     return beside != sources_.end() ? beside->second : follow(input, "source", "source");
 }
 
@@ -271,7 +271,7 @@ Element Document::arrayOf(Element source) const {
     const auto isArray = [](Element element) { return std::string_view(element.name()).ends_with("_array"); };
     const std::string_view url = attributeOf(accessorOf(source), "source");
     const Element own = source.find_child(isArray);
-    if (own && url.substr(url.starts_with('#') ? 1 : 0) == attributeOf(own, "id"))
+    if (own && idIn(url) == attributeOf(own, "id"))
         return own;
     const std::span<const Element> named = withId(url);
     const auto other = std::ranges::find_if(named, isArray);

@@ -20,6 +20,10 @@ inline std::string_view attributeOf(Element element, const char* name) {
     return element.attribute(name).value();
 }
 
+/// Without its #, which may be missing.
+inline std::string_view idIn(std::string_view url) {
+    return url.substr(url.starts_with('#') ? 1 : 0);
+}
 /// Its name, or else its id or its sid.
 std::string nameOf(Element element);
 /// Without the space around it.

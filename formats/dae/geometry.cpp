@@ -135,13 +135,10 @@ private:
             throw document_.error(list_, "<vcount> asks for more than the {} corners in <p>", part_.points.size());
         if ((run.holeStarts.empty() ? run.size : run.holeStarts.front()) < 3)
             return;
-        outline_.clear();
-        for (const uint32_t point : std::span(part_.points).subspan(first, run.size))
-            outline_.push_back(positions_[point]);
-        const size_t before = part_.indices.size();
-        triangulate(outline_, run.holeStarts, part_.indices);
-        for (uint32_t& index : std::span(part_.indices).subspan(before))
-            index += first;
+        const auto positionOf = [&](uint32_t point) { return positions_[point]; };
+        for (const uint32_t corner :
+             triangulator_.triangles(std::span(part_.points).subspan(first, run.size), positionOf, run.holeStarts))
+            part_.indices.push_back(first + corner);
     }
 
     void addRun(std::string_view kind, uint32_t first, const Run& run) {
@@ -204,7 +201,7 @@ private:
     /// The indices of each corner's inputs, `stride_` at a time.
     std::vector<uint32_t> tuples_;
     size_t stride_ = 1;
-    std::vector<Vec3> outline_;
+    Triangulator triangulator_;
     Part part_;
 };
 

@@ -1,5 +1,6 @@
 #include "formats/dae/materials.h"
 
+#include "formats/conventions/color.h"
 #include "formats/dae/dae.h"
 #include "formats/io/lines.h"
 #include "formats/io/uri.h"
@@ -12,8 +13,6 @@
 
 namespace scene::dae {
 namespace {
-
-using Embedding = std::map<std::string, phong::Embedded>;
 
 const Vec3 luminance(0.212671, 0.715160, 0.072169);
 
@@ -47,13 +46,13 @@ Wrap wrapOf(std::string_view mode) {
 class Effect {
 public:
     Effect(const Document& document, Element material, const std::map<std::string_view, int>& texCoords,
-           Embedding& embedded, phong::Images& images)
+           phong::Images& images)
         : document_(document), instance_(material.child("instance_effect")),
           effect_(document.find(attributeOf(instance_, "url"), "effect")), profile_(effect_.child("profile_COMMON")),
           technique_(profile_.child("technique")), shader_(technique_.find_child([](Element child) {
               return is(child, "constant") || is(child, "lambert") || is(child, "phong") || is(child, "blinn");
           })),
-          texCoords_(texCoords), embedded_(embedded), images_(images) {
+          texCoords_(texCoords), images_(images) {
         for (const Element extra : effect_.children("extra"))
             if (const Element own = extra.find_child_by_attribute("technique", "profile", ownProfile))
                 own_ = own;
@@ -136,8 +135,8 @@ private:
         if (!hex && !uri.starts_with("data:"))
             return pathOf(uri);
         std::string key = fmt::format("\n{}", attributeOf(image, "id"));
-        if (!embedded_.contains(key))
-            embedded_[key] = {nameOf(image), hex ? bytesOfHex(document_, hex) : gltf::dataOf(uri)};
+        if (!images_.embeds(key))
+            images_.embed(key, nameOf(image), hex ? bytesOfHex(document_, hex) : gltf::dataOf(uri));
         return key;
     }
 
@@ -191,7 +190,7 @@ private:
         to_.diffuse = colorOf(color, Vec4(constant ? 0 : 0.6));
         to_.colorMap = mapOf(color);
         if (document_.isFrom("SketchUp"))
-            to_.diffuse = {linearFromSrgb(to_.diffuse.r), linearFromSrgb(to_.diffuse.g), linearFromSrgb(to_.diffuse.b)};
+            to_.diffuse = linearColor({to_.diffuse, 1});
         if (const Element tint = own_.child("tint")) {
             to_.diffuse = colorOf(tint, Vec4(1));
             to_.tints = true;
@@ -255,7 +254,6 @@ private:
     const Document& document_;
     Element instance_, effect_, profile_, technique_, shader_, own_;
     const std::map<std::string_view, int>& texCoords_;
-    Embedding& embedded_;
     phong::Images& images_;
     phong::Description to_;
 };
@@ -263,11 +261,7 @@ private:
 } // namespace
 
 Materials::Materials(const Document& document, Scene& scene, const Locator& locator, Notes& notes)
-    : document_(document), scene_(scene), notes_(notes),
-      images_(scene, locator, notes, [this](const std::string& reference) {
-          const auto found = embedded_.find(reference);
-          return found == embedded_.end() ? std::nullopt : std::optional(found->second);
-      }) {
+    : document_(document), scene_(scene), notes_(notes), images_(scene, locator, notes) {
     const std::vector<Element> all = document.all("library_materials", "material");
     if (all.size() == 1 && !document.root().find_node([](Element element) { return is(element, "instance_material"); }))
         sole_ = all.front();
@@ -281,7 +275,7 @@ Element Materials::materialFor(Element binding, std::string_view symbol) {
 Material Materials::convert(Element material, const TexCoords& texCoords) {
     if (!material)
         return {.name = "default", .metallic = 0};
-    return Effect(document_, material, texCoords, embedded_, images_).convert(nameOf(material), notes_);
+    return Effect(document_, material, texCoords, images_).convert(nameOf(material), notes_);
 }
 
 std::vector<MaterialId> Materials::of(Element instance, Element geometry, std::span<const Part> parts) {

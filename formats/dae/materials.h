@@ -24,7 +24,7 @@ private:
     const Document& document_;
     Scene& scene_;
     Notes& notes_;
-    std::map<std::string, phong::Embedded> embedded_;
+
     phong::Images images_;
     /// The only material of a file that binds none.
     Element sole_;

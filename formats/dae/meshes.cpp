@@ -1,10 +1,10 @@
 #include "formats/dae/meshes.h"
 
 #include "formats/conventions/axes.h"
+#include "formats/conventions/color.h"
 #include "formats/conventions/corners.h"
 #include "libscene/base/parallel.h"
 #include "libscene/edit/affine.h"
-#include "libscene/edit/build.h"
 #include "libscene/mesh/normals.h"
 #include "libscene/mesh/winding.h"
 
@@ -55,8 +55,9 @@ private:
             if (!isAffine(matrix = space.converted(matrix)))
                 throw document_.error(skin, "the skin '{}' has a matrix that is not finite", nameOf(skin.parent()));
         const auto own = static_cast<uint16_t>(binding.joints.size());
-        shape_.staysPartly = std::ranges::find(binding.shares, own, &Share::joint) != binding.shares.end();
-        influences_ = influencesOf(std::move(binding.shares), vertexCount, [&] {
+        shape_.staysPartly =
+            std::ranges::find(binding.jointWeights, own, &JointWeight::joint) != binding.jointWeights.end();
+        influences_ = influencesOf(std::move(binding.jointWeights), vertexCount, [&] {
             shape_.staysPartly = true;
             return own;
         });
@@ -155,8 +156,7 @@ private:
         const bool srgb = document_.isFrom("Blender") || document_.isFrom("VCGLib") || document_.isFrom("MeshLab");
         for (std::vector<Vec4f>& set : corners.colors)
             for (Vec4f& color : set)
-                if (color = glm::clamp(color, 0.0F, 1.0F); srgb)
-                    color = {linearFromSrgb(color.r), linearFromSrgb(color.g), linearFromSrgb(color.b), color.a};
+                color = srgb ? Vec4f(clampedLinearColor(color)) : glm::clamp(color, 0.0F, 1.0F);
         return corners;
     }
 
@@ -168,17 +168,6 @@ private:
     std::vector<Target> targets_;
     std::vector<Corners> corners_;
 };
-
-/// glTF asks for the texture coordinates that a material uses.
-Primitive painted(Scene& scene, Primitive primitive, MaterialId material) {
-    primitive.material = material;
-    if (phong::texCoordsNeeded(scene.materials[material]) > 0 && !findAttribute(primitive.attributes, "TEXCOORD_0")) {
-        const size_t count = scene.accessors[findAttribute(primitive.attributes, "POSITION")].count;
-        setAttribute(primitive.attributes, "TEXCOORD_0",
-                     addAccessor(scene, std::vector(count, Vec2f(0)), Usage::attribute));
-    }
-    return primitive;
-}
 
 } // namespace
 
@@ -226,7 +215,7 @@ MeshId Meshes::meshOf(std::span<const Element> instances) {
     Mesh mesh{.name = nameOf(first.geometry), .weights = first.weights.rest};
     for (const auto& [shape, materials] : key)
         for (size_t part = 0; part < materials.size(); ++part)
-            mesh.primitives.push_back(painted(scene_, shape->primitives[part], materials[part]));
+            setMaterial(scene_, mesh.primitives.emplace_back(shape->primitives[part]), materials[part]);
     if (!first.targetNames.empty())
         nameTargets(scene_, first.targetNames, mesh);
     return id = scene_.meshes.add(std::move(mesh));

@@ -17,7 +17,7 @@ struct Shape {
 
     Weights weights;
     std::vector<std::string> targetNames;
-    /// With its matrices in the scene's space, and without its shares.
+    /// With its matrices in the scene's space, and without its weights.
     std::optional<Binding> binding;
     /// Whether some vertices stay with the bind shape, by way of the joint after the last.
     bool staysPartly = false;

@@ -1,3 +1,4 @@
+#include "formats/conventions/input.h"
 #include "formats/conventions/place.h"
 #include "formats/dae/dae.h"
 #include "formats/dae/meshes.h"
@@ -63,7 +64,7 @@ public:
 
 private:
     /// What a node carries, and where in its space. A glTF node has room for one mesh, one camera and one light.
-    struct Load {
+    struct Attachment {
         std::vector<Element> instances;
         Mat4 local{1};
     };
@@ -91,8 +92,8 @@ private:
         });
     }
 
-    std::vector<Load> loadsOf(const Tree::Entry& entry) {
-        std::vector<Load> loads;
+    std::vector<Attachment> attachmentsOf(const Tree::Entry& entry) {
+        std::vector<Attachment> attachments;
         std::optional<size_t> plain;
         for (const Element child : entry.element) {
             if (document_.dangles(child)) {
@@ -101,20 +102,20 @@ private:
                 continue;
             }
             if (is(child, "instance_camera") || is(child, "instance_light"))
-                loads.push_back({{child}, Mat4(tree_.spaceOf(entry).axes)});
+                attachments.push_back({{child}, Mat4(tree_.spaceOf(entry).axes)});
             if (!drawsGeometry(child) || meshes_.shapeOf(child).primitives.empty())
                 continue;
             const Shape& shape = meshes_.shapeOf(child);
             const Mat4 local = translationMatrix(shape.binding ? Vec3(0) : shape.offset);
             const bool rigid = !shape.binding && shape.targetNames.empty();
-            if (rigid && plain && loads[*plain].local == local) {
-                loads[*plain].instances.push_back(child);
+            if (rigid && plain && attachments[*plain].local == local) {
+                attachments[*plain].instances.push_back(child);
                 continue;
             }
-            plain = rigid ? loads.size() : plain;
-            loads.push_back({{child}, local});
+            plain = rigid ? attachments.size() : plain;
+            attachments.push_back({{child}, local});
         }
-        return loads;
+        return attachments;
     }
 
     void addNode(const Tree::Entry& entry) {
@@ -131,30 +132,30 @@ private:
         for (size_t clip = 0; blinks && clip < clips_.size(); ++clip)
             animateVisibility(node, flag, clips_[clip], writers_[clip]);
 
-        std::vector<Load> loads = loadsOf(entry);
+        std::vector<Attachment> attachments = attachmentsOf(entry);
         if (const auto motion = motions_.find(entry.element); motion != motions_.end()) {
             motion->second->place(nodes, node, parent, writers_);
         } else {
             Mat4 local = Stack(document_, entry.element, tree_.spaceOf(entry)).atRest();
-            // A leaf that no skin can follow needs no child to place its only load.
-            if (loads.size() == 1 && entry.end == nodes_.size() && attributeOf(entry.element, "type") != "JOINT")
-                local *= std::exchange(loads.front().local, Mat4(1));
+            // A leaf that no skin can follow needs no child to place its only attachment.
+            if (attachments.size() == 1 && entry.end == nodes_.size() && attributeOf(entry.element, "type") != "JOINT")
+                local *= std::exchange(attachments.front().local, Mat4(1));
             linkPlaced(nodes, node, parent, local);
         }
-        for (const Load& load : loads)
-            addLoad(node, load);
+        for (const Attachment& attachment : attachments)
+            attach(node, attachment);
     }
 
-    void addLoad(NodeId owner, const Load& load) {
+    void attach(NodeId owner, const Attachment& attachment) {
         Nodes& nodes = scene_.nodes;
-        const Element first = load.instances.front();
+        const Element first = attachment.instances.front();
         const auto carrier = [&](bool taken, const std::string& name) {
-            return taken || load.local != Mat4(1) ? addPlaced(nodes, owner, name, load.local) : owner;
+            return taken || attachment.local != Mat4(1) ? addPlaced(nodes, owner, name, attachment.local) : owner;
         };
         if (drawsGeometry(first)) {
             if (nodes.name(owner).empty())
                 nodes.setName(owner, stem_);
-            addMesh(carrier(static_cast<bool>(nodes.mesh(owner)), nameOf(meshes_.shapeOf(first).geometry)), load);
+            addMesh(carrier(static_cast<bool>(nodes.mesh(owner)), nameOf(meshes_.shapeOf(first).geometry)), attachment);
         } else if (is(first, "instance_camera")) {
             const Element element = document_.follow(first, "url", "camera");
             CameraId& camera = cameras_[element];
@@ -176,13 +177,13 @@ private:
         return entry->second;
     }
 
-    void addMesh(NodeId node, const Load& load) {
-        const Shape& shape = meshes_.shapeOf(load.instances.front());
-        scene_.nodes.setMesh(node, meshes_.meshOf(load.instances));
+    void addMesh(NodeId node, const Attachment& attachment) {
+        const Shape& shape = meshes_.shapeOf(attachment.instances.front());
+        scene_.nodes.setMesh(node, meshes_.meshOf(attachment.instances));
         for (size_t clip = 0; shape.weights.source && clip < clips_.size(); ++clip)
             animateWeights(node, shape.weights, clips_[clip], writers_[clip]);
         if (shape.binding)
-            skinned_.push_back({load.instances.front(), nodes_.size() - 1, node});
+            skinned_.push_back({attachment.instances.front(), nodes_.size() - 1, node});
     }
 
     Mat4 worldOf(NodeId node) const {
@@ -240,7 +241,7 @@ private:
 Scene read(const Bytes& bytes, const Path& path, const ReadOptions& options, Notes& notes) {
     const Document document(bytes, options, notes);
     const Locator locator(path, options.access);
-    return Reader(document, locator, path == "-" ? "" : path.stem().string(), notes).read();
+    return Reader(document, locator, stemOf(path), notes).read();
 }
 
 } // namespace scene::dae

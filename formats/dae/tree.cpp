@@ -96,7 +96,7 @@ std::vector<size_t> Tree::jointsOf(const Binding& binding, Element instance, siz
     std::vector<size_t> roots;
     for (const Element skeleton : instance.children("skeleton"))
         if (const std::string_view url = textOf(skeleton); url.size() > 1)
-            if (const size_t root = nearest(byId_, url.substr(url.starts_with('#') ? 1 : 0), owner); root != none)
+            if (const size_t root = nearest(byId_, idIn(url), owner); root != none)
                 roots.push_back(root);
 
     std::vector<size_t> joints;

@@ -26,9 +26,8 @@ std::string_view wrapText(Wrap wrap) {
     return wrap == Wrap::mirror ? "MIRROR" : "WRAP";
 }
 
-/// The coordinates have the transform of `baked` worked in, so a texture states what is left of its own.
-std::string placementText(const TextureUse& use, const TextureUse& baked) {
-    const std::optional<Mat3> rest = remainingTransform(use, baked);
+std::string placementText(const TextureUse& use, const TextureUse& baseColor) {
+    const std::optional<Mat3> rest = remainingTransform(use, baseColor);
     if (!rest)
         return "";
     const Mat3& matrix = *rest;
@@ -97,17 +96,16 @@ private:
         const ImageId image = textures_ ? imageOf(scene_, use) : ImageId();
         if (!image)
             return "";
-        const SamplerId id = scene_.textures[use.texture].sampler;
-        const Sampler sampler = id ? scene_.samplers[id] : Sampler();
+        const Sampler sampler = samplerOf(scene_, use);
         parameters_ += fmt::format(
             R"(<newparam sid="{0}-surface"><surface type="2D"><init_from>{1}</init_from></surface></newparam>)"
             R"(<newparam sid="{0}-sampler"><sampler2D><source>{0}-surface</source><wrap_s>{2}</wrap_s>)"
             "<wrap_t>{3}</wrap_t>{4}</sampler2D></newparam>",
             sid, imageId(image), wrapText(sampler.wrapS), wrapText(sampler.wrapT),
             sampler.magFilter == Filter::nearest ? "<magfilter>NEAREST</magfilter>" : "");
-        const bool other = setOf(use) != setOf(material_.baseColorTexture);
+        const bool other = use.set() != material_.baseColorTexture.set();
         return fmt::format(R"(<texture texture="{}-sampler" texcoord="UV{}">{}</texture>)", sid, other ? 1 : 0,
-                           placementText(use, other ? TextureUse() : material_.baseColorTexture));
+                           placementText(use, material_.baseColorTexture));
     }
 
     Vec4 emission() const { return {material_.emissive * material_.emissiveStrength, 1}; }
@@ -280,19 +278,14 @@ void addNodes(std::string& text, const Snapshot& snapshot, std::span<const Model
 
 process::Exported write(const Scene& scene, const Path& path, const WriteOptions& /*options*/, Notes& notes) {
     const Snapshot snapshot(scene);
-    const bool textures = canHaveSideFiles(path);
     noteLosses(scene, snapshot, "DAE",
                {.hierarchy = true,
                 .nearestFilters = true,
                 .lines = true,
                 .vertexColors = true,
                 .materials = true,
-                .baseColorTextures = textures,
-                .normalAndEmissiveTextures = textures,
-                .metalness = true,
-                .metalAndRoughnessTextures = textures,
-                .sidesAndCutoffs = true,
-                .occlusionTextures = textures},
+                .maps = canHaveSideFiles(path) ? Maps::all : Maps::none,
+                .sidesAndCutoffs = true},
                notes);
     Effects effects(scene, path);
     for (size_t number = 0; number < snapshot.materials.size(); ++number)

@@ -1,5 +1,6 @@
 #include "formats/fbx/curve.h"
 
+#include "formats/conventions/bezier.h"
 #include "libscene/base/error.h"
 #include "libscene/base/math.h"
 
@@ -40,11 +41,6 @@ std::vector<double> shapeData(const Value& value) {
     return data;
 }
 
-double bezier(double a, double b, double c, double d, double t) {
-    const double s = 1 - t;
-    return s * s * (s * a + 3 * t * b) + t * t * (3 * s * c + t * d);
-}
-
 } // namespace
 
 Curve::Extrapolation::Extrapolation(const Record& record) {
@@ -81,10 +77,10 @@ void Curve::readShapes(const Record& record) {
 void Curve::readShape(size_t index, uint32_t flags, const double* data) {
     Key& key = keys_[index];
     if ((flags & constant) != 0)
-        key.way = (flags & takesNext) != 0 ? Way::jumps : Way::holds;
+        key.segment = (flags & takesNext) != 0 ? Segment::stepNext : Segment::step;
     if ((flags & cubic) == 0)
         return;
-    key.way = Way::cubic;
+    key.segment = Segment::cubic;
     const auto reaches = std::bit_cast<uint32_t>(static_cast<float>(data[2]));
     const auto handle = [&](double slope, Flag stated, uint32_t reach) {
         return (flags & stated) != 0 ? Handle{slope, std::min(1.0, reach / 1e4)} : Handle{slope};
@@ -116,9 +112,10 @@ double Curve::automaticSlope(size_t index, uint32_t flags) const {
 double Curve::slopeAtEnd(bool early) const {
     const Key& key = early ? keys_.front() : keys_.end()[-2];
     const Key& next = (&key)[1];
-    if (key.way == Way::cubic)
+    if (key.segment == Segment::cubic)
         return early ? key.out.slope : next.in.slope;
-    return key.way == Way::straight && next.time > key.time ? (next.value - key.value) / (next.time - key.time) : 0;
+    return key.segment == Segment::linear && next.time > key.time ? (next.value - key.value) / (next.time - key.time)
+                                                                  : 0;
 }
 
 double Curve::at(double time) const {
@@ -142,19 +139,16 @@ double Curve::betweenKeys(double time) const {
     if (next == keys_.begin())
         return next->value;
     const Key& key = next[-1];
-    if (next == keys_.end() || key.way == Way::holds || time == key.time)
+    if (next == keys_.end() || key.segment == Segment::step || time == key.time)
         return key.value;
     const double length = next->time - key.time;
-    const double share = key.way == Way::jumps ? 1 : (time - key.time) / length;
-    if (key.way != Way::cubic)
+    const double share = key.segment == Segment::stepNext ? 1 : (time - key.time) / length;
+    if (key.segment != Segment::cubic)
         return std::lerp(key.value, next->value, share);
 
-    // Time is a Bezier curve too, and a rising one, so halving finds the parameter.
-    double t = 0.5;
-    for (int halving = 2; halving < 32; ++halving)
-        t += std::ldexp(bezier(0, key.out.reach, 1 - next->in.reach, 1, t) < share ? 1 : -1, -halving);
-    return bezier(key.value, key.value + key.out.slope * key.out.reach * length,
-                  next->value - next->in.slope * next->in.reach * length, next->value, t);
+    const Vec2 out(key.out.reach, key.value + key.out.slope * key.out.reach * length);
+    const Vec2 in(1 - next->in.reach, next->value - next->in.slope * next->in.reach * length);
+    return bezierAt({Vec2(0, key.value), out, in, Vec2(1, next->value)}, share, 30);
 }
 
 void Curve::addSampleTimes(const Playback& playback, bool everyFrame, std::vector<double>& times) const {
@@ -179,14 +173,14 @@ void Curve::addKeyedTimes(double frame, bool everyFrame, std::vector<double>& ti
     for (size_t index = 0; index + 1 < keys_.size(); ++index) {
         const Key& key = keys_[index];
         const Key& next = keys_[index + 1];
-        const bool bends = key.way == Way::cubic && (key.out.slope != 0 || next.in.slope != 0);
+        const bool bends = key.segment == Segment::cubic && (key.out.slope != 0 || next.in.slope != 0);
         if (key.value == next.value && !bends)
             continue;
         times.insert(times.end(), {key.time, next.time});
         const double jump = std::min(instant, (next.time - key.time) / 2);
-        if (key.way == Way::holds || key.way == Way::jumps) {
-            times.push_back(key.way == Way::holds ? next.time - jump : key.time + jump);
-        } else if (key.way == Way::cubic || everyFrame) {
+        if (key.segment == Segment::step || key.segment == Segment::stepNext) {
+            times.push_back(key.segment == Segment::step ? next.time - jump : key.time + jump);
+        } else if (key.segment == Segment::cubic || everyFrame) {
             const double step = std::max(frame, (next.time - key.time) / mostSamples);
             const double firstStep = std::ceil((key.time + jump) / step);
             for (int count = 0; count < mostSamples && (firstStep + count) * step < next.time - jump; ++count)

@@ -30,7 +30,7 @@ public:
 
 private:
     /// How a key leads to the next.
-    enum class Way : uint8_t { holds, jumps, straight, cubic };
+    enum class Segment : uint8_t { step, stepNext, linear, cubic };
 
     /// A Bezier handle: its slope, and the share of its segment that it reaches.
     struct Handle {
@@ -41,7 +41,7 @@ private:
     struct Key {
         double time = 0;
         double value = 0;
-        Way way = Way::straight;
+        Segment segment = Segment::linear;
         Handle in;
         Handle out;
     };

@@ -19,8 +19,8 @@ constexpr std::array modes{PrimitiveMode::triangles, PrimitiveMode::lines, Primi
 Elements elementsOf(const Faces& faces, std::span<const int32_t> slots) {
     Elements elements;
     auto current = elements.end();
-    std::vector<Vec3> outline;
-    std::vector<uint32_t> triangles;
+    Triangulator triangulator;
+    const auto positionOf = [&](uint32_t point) { return faces.points[point]; };
     uint32_t first = 0;
     for (size_t face = 0; face < faces.sizes.size(); first += faces.sizes[face++]) {
         const uint32_t size = faces.sizes[face];
@@ -32,24 +32,20 @@ Elements elementsOf(const Faces& faces, std::span<const int32_t> slots) {
                 current->second.push_back(first + corner);
             continue;
         }
-        outline.clear();
-        triangles.clear();
-        for (const uint32_t point : std::span(faces.corners).subspan(first, size))
-            outline.push_back(faces.points[point]);
-        triangulate(outline, triangles);
-        for (const uint32_t corner : triangles)
+        for (const uint32_t corner : triangulator.triangles(std::span(faces.corners).subspan(first, size), positionOf))
             current->second.push_back(first + corner);
     }
     return elements;
 }
 
 /// Most corners equal the last one at their point. Finding those takes no hash, and leaves few to weld.
-class Thinner {
+class CornerMerger {
 public:
-    Thinner(const Faces& faces, const Layers& layers) : faces_(faces), layers_(layers), last_(faces.points.size()) {}
+    CornerMerger(const Faces& faces, const Layers& layers)
+        : faces_(faces), layers_(layers), last_(faces.points.size()) {}
 
     /// Returns the corners that are kept, and turns `corners` into places among those.
-    std::vector<uint32_t> thin(std::vector<uint32_t>& corners) {
+    std::vector<uint32_t> merge(std::vector<uint32_t>& corners) {
         std::vector<uint32_t> kept;
         for (uint32_t& corner : corners) {
             const uint32_t point = faces_.corners[corner];
@@ -102,12 +98,12 @@ Geometry::Geometry(const Object& geometry, const Mat4& nodeFromFile, bool recent
     if (recentre)
         offset = offsetFor(box);
     const Layers layers(geometry, faces, Mat3(nodeFromFile));
-    Thinner thinner(faces, layers);
+    CornerMerger merger(faces, layers);
     for (auto& [key, indices] : elementsOf(faces, layers.slots)) {
         Corners corners{.mode = modes.at(key.second)};
         if (corners.mode == PrimitiveMode::triangles && glm::determinant(nodeFromFile) < 0)
             turnOver(indices);
-        const std::vector<uint32_t> kept = thinner.thin(indices);
+        const std::vector<uint32_t> kept = merger.merge(indices);
         corners.indices = std::move(indices);
         corners.positions.reserve(kept.size());
         corners.points.reserve(kept.size());

@@ -12,11 +12,11 @@ namespace {
 
 NodeId addNode(Conversion& conversion, NodeId parent, std::string name, const Trs& local, const Shown& shown) {
     Nodes& nodes = conversion.scene.nodes;
-    const NodeId node = shown.blinkers.empty() ? nodes.add() : addHideable(nodes);
+    const NodeId node = shown.animated.empty() ? nodes.add() : addHideable(nodes);
     nodes.setName(node, std::move(name));
     nodes.setLocal(node, Transform(local));
     nodes.link(node, parent);
-    if (!shown.blinkers.empty())
+    if (!shown.animated.empty())
         conversion.switches.push_back({node, shown});
     return node;
 }
@@ -34,7 +34,7 @@ Placed addModel(Conversion& conversion, size_t index, const Shown& shown) {
     const Placement rest = rig.atRest(index);
     const Mat4 matrix = conversion.frame.local(rest.matrix(), !parent);
     const auto moves = [](const Motion& motion) { return !motion.times.empty(); };
-    if ((shown.blinkers.empty() && std::ranges::none_of(placed.motions, moves)) || !isAffine(matrix)) {
+    if ((shown.animated.empty() && std::ranges::none_of(placed.motions, moves)) || !isAffine(matrix)) {
         placed.node = addPlaced(nodes, parent, std::move(name), matrix);
         return placed;
     }

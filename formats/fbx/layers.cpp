@@ -1,5 +1,6 @@
 #include "formats/fbx/layers.h"
 
+#include "formats/conventions/color.h"
 #include "libscene/base/error.h"
 #include "libscene/mesh/normals.h"
 
@@ -121,11 +122,6 @@ Layer<Vec3f> smoothNormals(const Object& geometry, const Faces& faces, bool mirr
     return layer;
 }
 
-Vec4 linearColor(const Vec4& stored) {
-    const Vec4 color = glm::clamp(stored, 0.0, 1.0);
-    return {linearFromSrgb(color.r), linearFromSrgb(color.g), linearFromSrgb(color.b), color.a};
-}
-
 } // namespace
 
 Faces::Faces(const Object& geometry) {
@@ -175,7 +171,7 @@ Layers::Layers(const Object& geometry, const Faces& faces, const Mat3& nodeFromF
         texCoords.push_back(readLayer(*element, "UV", "UVIndex", faces, Vec2f(0, 1),
                                       [](const Vec4& uv) { return Vec2(uv.x, 1 - uv.y); }));
     for (const Record* element : elementsOf(geometry, "LayerElementColor"))
-        colors.push_back(readLayer(*element, "Colors", "ColorIndex", faces, Vec4f(1), linearColor));
+        colors.push_back(readLayer(*element, "Colors", "ColorIndex", faces, Vec4f(1), clampedLinearColor));
 
     const Record& materials = geometry.record["LayerElementMaterial"];
     slots = materials["Materials"].value().integers();

@@ -1,4 +1,3 @@
-#include "formats/conventions/weld.h"
 #include "formats/fbx/conversion.h"
 #include "formats/fbx/geometry.h"
 #include "formats/fbx/layers.h"
@@ -7,7 +6,6 @@
 #include "libscene/base/parallel.h"
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 namespace scene::fbx {
@@ -41,28 +39,16 @@ struct Deformation {
 
     /// For each point, one that stands for all that move alike.
     std::vector<uint32_t> representatives(size_t pointCount) const {
-        std::vector<VertexStream> streams;
-        for (const Influences& set : influences)
-            streams.insert(streams.end(),
-                           {{set.joints.data(), sizeof set.joints[0]}, {set.weights.data(), sizeof(Vec4f)}});
-        for (const std::vector<Vec3f>& offsets : positions)
-            streams.push_back({offsets.data(), sizeof(Vec3f)});
-        std::vector<uint32_t> points(streams.empty() ? 0 : pointCount);
-        std::iota(points.begin(), points.end(), 0);
-        const std::vector<uint32_t> kept = weld(points, points.size(), streams);
-        for (uint32_t& point : points)
-            point = kept[point];
-        return points;
+        std::vector<VertexStream> streams = streamsOf(influences);
+        streams.insert(streams.end(), positions.begin(), positions.end());
+        return streams.empty() ? std::vector<uint32_t>() : firstEqualVertices(pointCount, std::move(streams));
     }
 
     std::vector<Displacement> targetsAt(const Corners& corners) const {
         std::vector<Displacement> targets;
-        for (size_t shape = 0; shape < positions.size(); ++shape) {
-            targets.push_back({positions[shape]});
-            if (!normals[shape].empty() && !corners.normals.empty())
-                for (const uint32_t point : corners.points)
-                    targets.back().normals.push_back(normals[shape][point]);
-        }
+        for (size_t shape = 0; shape < positions.size(); ++shape)
+            targets.push_back({positions[shape], corners.normals.empty() ? std::vector<Vec3f>()
+                                                                         : picked(normals[shape], corners.points)});
         return targets;
     }
 };
@@ -165,7 +151,7 @@ private:
     /// A vertex that no bone moves follows the mesh's own node.
     std::vector<Influences> addSkin(const Body& body, size_t pointCount) {
         Joints joints;
-        std::vector<Share> shares;
+        std::vector<JointWeight> jointWeights;
         for (const Binding& binding : bindingsOf(*body.geometry)) {
             const std::optional<size_t> bone = rig_.nodeOf(binding.bone);
             if (!bone) {
@@ -177,10 +163,11 @@ private:
             const std::vector<int32_t> points = binding.cluster->record["Indexes"].value().integers();
             const std::vector<double> weights = binding.cluster->record["Weights"].value().numbers();
             for (size_t index = 0; index < std::min(points.size(), weights.size()); ++index)
-                shares.push_back({static_cast<uint32_t>(points[index]), joint, static_cast<float>(weights[index])});
+                jointWeights.push_back(
+                    {static_cast<uint32_t>(points[index]), joint, static_cast<float>(weights[index])});
         }
         std::vector<Influences> sets =
-            influencesOf(std::move(shares), pointCount, [&] { return joints.add(body.node, Mat4(1)); });
+            influencesOf(std::move(jointWeights), pointCount, [&] { return joints.add(body.node, Mat4(1)); });
         scene_.nodes.editTraits(body.node).skin = joints.finish(scene_);
         return sets;
     }
@@ -202,17 +189,8 @@ private:
         Mesh mesh{.name = body.geometry->name(), .primitives = source.primitives};
         if (mesh.name.empty())
             mesh.name = rig_.model(body.owner).name();
-        for (size_t index = 0; index < materials.size(); ++index) {
-            Primitive& primitive = mesh.primitives[index];
-            primitive.material = materials[index];
-            // glTF asks for coordinates wherever there is a texture.
-            if (!findAttribute(primitive.attributes, "TEXCOORD_0") &&
-                !texturesOf(scene_.materials[primitive.material]).empty()) {
-                const size_t count = scene_.accessors[findAttribute(primitive.attributes, "POSITION")].count;
-                setAttribute(primitive.attributes, "TEXCOORD_0",
-                             addAccessor(scene_, std::vector(count, Vec2f(0)), Usage::attribute));
-            }
-        }
+        for (size_t index = 0; index < materials.size(); ++index)
+            setMaterial(scene_, mesh.primitives[index], materials[index]);
         std::vector<std::string> names;
         for (const Shape& shape : body.shapes) {
             mesh.weights.push_back(shape.weightAt({}, 0));

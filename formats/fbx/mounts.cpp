@@ -1,3 +1,4 @@
+#include "formats/conventions/optics.h"
 #include "formats/fbx/attachments.h"
 #include "formats/fbx/conversion.h"
 #include "libscene/edit/affine.h"
@@ -31,17 +32,12 @@ NodeId mount(Conversion& conversion, size_t index) {
     if (aim == Trs() && !targetOf(conversion.rig, index))
         return placed.holder;
     const bool tracks = targetOf(conversion.rig, index) && !conversion.takes.empty();
-    const bool free = !tracks && !nodes.firstChild(placed.holder) && !nodes.mesh(placed.holder) &&
-                      std::ranges::all_of(placed.motions, [](const Motion& motion) { return motion.times.empty(); });
-    if (const auto turned = free ? decompose(nodes.local(placed.holder).matrix() * aim.matrix()) : std::nullopt) {
-        nodes.setLocal(placed.holder, Transform(*turned));
-        return placed.holder;
-    }
-    const NodeId child = nodes.add(nodes.name(placed.node) + "_Orientation", Transform(aim));
-    nodes.link(child, placed.holder);
+    const bool free =
+        !tracks && std::ranges::all_of(placed.motions, [](const Motion& motion) { return motion.times.empty(); });
+    const NodeId node = scene::mount(nodes, placed.holder, free, aim, nodes.name(placed.node) + "_Orientation");
     if (tracks)
-        conversion.trackers.push_back({index, child});
-    return child;
+        conversion.trackers.push_back({index, node});
+    return node;
 }
 
 } // namespace
@@ -71,11 +67,7 @@ Trs aimOf(const Conversion& conversion, size_t node, const Take& take, double ti
         roll = glm::radians(attribute.number("Roll"));
     }
     if (const std::optional<Vec3> ahead = directionOf(frame.axes * forward))
-        for (const Vec3& side : {frame.axes * up, Vec3(0, 1, 0), Vec3(0, 0, -1)})
-            if (directionOf(glm::cross(*ahead, side))) {
-                aim.rotation = glm::quatLookAtRH(*ahead, side) * glm::angleAxis(roll, Vec3(0, 0, -1));
-                break;
-            }
+        aim.rotation = lookRotation(*ahead, frame.axes * up) * glm::angleAxis(roll, Vec3(0, 0, -1));
     return aim;
 }
 

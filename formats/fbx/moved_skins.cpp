@@ -1,5 +1,6 @@
 #include "formats/conventions/place.h"
 #include "formats/fbx/conversion.h"
+#include "libscene/base/text.h"
 #include "libscene/edit/affine.h"
 
 #include <algorithm>
@@ -26,20 +27,20 @@ bool leavesRest(const Conversion& conversion, size_t node) {
 }
 
 /// A node's place in the world, and whether any take moves it from there.
-struct Standing {
+struct WorldPose {
     Mat4 world{1};
     bool moves = false;
 };
 
-std::vector<Standing> standingsOf(const Conversion& conversion) {
-    std::vector<Standing> standings;
+std::vector<WorldPose> worldPosesOf(const Conversion& conversion) {
+    std::vector<WorldPose> poses;
     for (size_t node = 0; node < conversion.rig.size(); ++node) {
         const std::optional<size_t> parent = conversion.rig.parent(node);
-        const Standing above = parent ? standings[*parent] : Standing();
-        standings.push_back(
+        const WorldPose above = parent ? poses[*parent] : WorldPose();
+        poses.push_back(
             {above.world * conversion.rig.atRest(node).matrix(), above.moves || leavesRest(conversion, node)});
     }
-    return standings;
+    return poses;
 }
 
 /// Gives meshes their own copies of their skeletons, which they carry along.
@@ -91,7 +92,7 @@ void carryMovedSkins(Conversion& conversion) {
     if (conversion.scene.skins.empty())
         return;
     const bool byMaya = conversion.document.application().starts_with("Maya");
-    const std::vector<Standing> standings = standingsOf(conversion);
+    const std::vector<WorldPose> poses = worldPosesOf(conversion);
     Carrier carrier(conversion.scene);
     std::map<const Object*, size_t> uses;
     for (const Body& body : conversion.bodies)
@@ -104,12 +105,11 @@ void carryMovedSkins(Conversion& conversion) {
         const std::vector<Binding> bindings = bindingsOf(*body.geometry);
         const bool isInstance = uses[body.geometry] > 1;
         const std::optional<Mat4>& bound = bindings.front().worldFromModel;
-        if (!bound || (!byMaya && !isInstance) || (!standings[node].moves && isNear(standings[node].world, *bound)))
+        if (!bound || (!byMaya && !isInstance) || (!poses[node].moves && isNear(poses[node].world, *bound)))
             continue;
         // Riggers often cut a mesh off from its parents' moves, which the file does not record.
         const std::optional<size_t> parent = conversion.rig.parent(node);
-        const bool isCertain =
-            byMaya && (!parent || (!standings[*parent].moves && isNear(Mat4(1), standings[*parent].world)));
+        const bool isCertain = byMaya && (!parent || (!poses[*parent].moves && isNear(Mat4(1), poses[*parent].world)));
         const std::optional<Mat4> unbind = inverseOf(conversion.frame.local(*bound, true));
         if (!isCertain || !unbind || !carrier.carry(body.node, *unbind))
             left.push_back(conversion.rig.model(node).name());
@@ -119,7 +119,7 @@ void carryMovedSkins(Conversion& conversion) {
         conversion.notes.add(Code::approximated,
                              "skinned meshes that were moved after binding follow only their bones, "
                              "so may stand elsewhere than in their program: '{}'{}",
-                             left.front(), left.size() > 1 ? fmt::format(" and {} more", left.size() - 1) : "");
+                             left.front(), andMore(left.size() - 1));
 }
 
 } // namespace scene::fbx

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "formats/io/names.h"
+#include "formats/phong/baking.h"
 #include "formats/snapshot/snapshot.h"
-#include "libscene/picture/picture.h"
 
 namespace scene::fbx {
 
@@ -16,7 +16,7 @@ struct Phong {
     struct Map {
         /// The material's property that it is connected to.
         std::string_view property;
-        /// A place in `Phongs::files`.
+        /// A place in `PhongMaterials::files`.
         size_t file = 0;
         size_t texCoord = 0;
         Wrap wrapU = Wrap::repeat;
@@ -32,9 +32,9 @@ struct Phong {
     std::vector<Map> maps;
 };
 
-class Phongs {
+class PhongMaterials {
 public:
-    explicit Phongs(const Scene& scene) : scene_(scene) {}
+    explicit PhongMaterials(const Scene& scene) : scene_(scene) {}
 
     /// Throws Error if a picture is missing, or must change and cannot be decoded.
     Phong of(MaterialId id);
@@ -43,22 +43,12 @@ public:
     std::vector<Phong::File> files;
 
 private:
-    /// What becomes of each pixel.
-    struct Recipe {
-        /// The channel that all colours take, if any. Its values are linear, and colours are sRGB.
-        int channel = -1;
-        std::array<double, 4> factor{1, 1, 1, 1};
-        /// Alpha becomes 0 below this, and otherwise 1.
-        std::optional<double> cutoff;
-
-        auto operator<=>(const Recipe&) const = default;
-        std::optional<Picture> applied(const Bytes& content) const;
-    };
-
-    size_t fileOf(ImageId image, const Recipe& recipe);
+    size_t fileOf(const phong::Baking& baking);
 
     const Scene& scene_;
-    std::map<std::pair<ImageId, Recipe>, size_t> places_;
+    /// Places in `files`.
+    std::map<phong::Baking, size_t> baked_;
+    std::map<ImageId, size_t> unchanged_;
     FileNames names_;
 };
 

@@ -1,3 +1,4 @@
+#include "formats/conventions/input.h"
 #include "formats/conventions/skin.h"
 #include "formats/fbx/conversion.h"
 #include "formats/fbx/fbx.h"
@@ -16,9 +17,7 @@ Frame frameOf(const Object& settings, const Rig& rig) {
     }
     if (glm::determinant(axes) == 0)
         throw Error("the file's up, front and right axes are not three different ones");
-    const double units = settings.number("UnitScaleFactor", 1) / 100;
-    if (!(units > 0) || !std::isfinite(units))
-        throw Error("its unit of {} m is not a positive length", units);
+    const double units = checkedUnits(settings.number("UnitScaleFactor", 1) / 100);
     // Blender writes metres into a file in centimetres by scaling each root by 100.
     bool undone = true;
     for (size_t node = 0; undone && node < rig.size(); ++node)
@@ -83,20 +82,16 @@ Scene read(const Bytes& bytes, const Path& path, const ReadOptions& options, Not
     for (const Object* stack : document.all("AnimationStack"))
         takes.emplace_back(document, *stack);
     noteLosses(document, takes, notes);
-    if (options.units)
-        notes.add(Code::noEffect, "the file states its units, so --input-units is ignored");
-    if (options.up)
-        notes.add(Code::noEffect, "the file states its up axis, so --input-up is ignored");
+    noteOverruled(options, {.units = true, .up = true}, notes);
 
     const Locator locator(path, options.access);
-    const std::string stem = path == "-" ? "" : path.stem().string();
-    Conversion conversion{document, rig, takes, frameOf(document.settings(), rig), stem, locator, notes};
+    Conversion conversion{document, rig, takes, frameOf(document.settings(), rig), stemOf(path), locator, notes};
     convertHierarchy(conversion);
     convertMeshes(conversion);
     convertCamerasAndLights(conversion);
     convertTakes(conversion);
     carryMovedSkins(conversion);
-    joinSkeletons(conversion.scene, stem);
+    joinSkeletons(conversion.scene, conversion.stem);
     convertDetailLevels(conversion);
     return std::move(conversion.scene);
 }

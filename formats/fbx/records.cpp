@@ -1,5 +1,6 @@
 #include "formats/fbx/records.h"
 
+#include "formats/conventions/input.h"
 #include "formats/io/lines.h"
 #include "libscene/base/error.h"
 #include "libscene/base/limits.h"
@@ -24,15 +25,6 @@ constexpr uint32_t wideVersion = 7500;
 /// An array starts with its count, whether it is compressed, and its stored size.
 constexpr size_t arrayHeader = 12;
 constexpr size_t deepest = 64;
-
-/// Zero past the end.
-template <class T>
-T load(std::string_view bytes, size_t place = 0) {
-    T value{};
-    if (place + sizeof value <= bytes.size())
-        std::memcpy(&value, bytes.data() + place, sizeof value);
-    return value;
-}
 
 template <class T>
 T parse(std::string_view word) {

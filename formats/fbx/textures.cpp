@@ -49,15 +49,12 @@ Vec2 pairOf(const Record& record, double otherwise) {
 } // namespace
 
 Textures::Textures(const Document& document, Scene& scene, const Locator& locator, Notes& notes)
-    : dialect_(document.dialect()), images_(scene, locator, notes, [this](const std::string& reference) {
-          const auto found = embedded_.find(reference);
-          return found == embedded_.end() ? std::nullopt : std::optional(found->second);
-      }) {
+    : dialect_(document.dialect()), images_(scene, locator, notes) {
     // Of several videos with one file, only one holds it.
     for (const Object* video : document.all("Video"))
         if (const Record* content = &video->record["Content"]; !content->value().data.empty()) {
             const std::string name(fileNameOf(*video));
-            embedded_.try_emplace(name, phong::Embedded{name, LazyBytes([content] { return contentOf(*content); })});
+            images_.embed(name, name, LazyBytes([content] { return contentOf(*content); }));
         }
 }
 

@@ -10,9 +10,6 @@ class Textures {
 public:
     /// All must outlive this.
     Textures(const Document& document, Scene& scene, const Locator& locator, Notes& notes);
-    Textures(const Textures&) = delete;
-    Textures& operator=(const Textures&) = delete;
-    ~Textures() = default;
 
     /// The textures with pictures that a layered texture or a shader is made of, from the bottom. A plain one is its
     /// own.
@@ -27,7 +24,7 @@ public:
 
 private:
     Dialect dialect_;
-    std::map<std::string, phong::Embedded> embedded_;
+
     phong::Images images_;
 };
 

@@ -25,14 +25,14 @@ bool draws(const Object& model) {
 } // namespace
 
 bool Shown::at(const Take& take, double time) const {
-    return ever && std::ranges::all_of(blinkers, [&](const Object* model) {
+    return ever && std::ranges::all_of(animated, [&](const Object* model) {
                return take.valueAt(*model, property, Vec3(model->number(property, 1)), time).x > 0;
            });
 }
 
 std::vector<double> Shown::changesIn(const Take& take) const {
     std::vector<double> samples;
-    for (const Object* model : blinkers)
+    for (const Object* model : animated)
         take.addSampleTimes(*model, property, true, samples);
     std::vector<double> times;
     for (const double time : take.played(std::move(samples)))
@@ -58,12 +58,12 @@ std::vector<Visibility> visibilitiesOf(const Document& document, const Rig& rig,
     for (size_t node = 0; node < rig.size(); ++node) {
         const Object& model = rig.model(node);
         Shown shown = rig.parent(node) && inherits(node) ? handedDown[*rig.parent(node)] : Shown();
-        const Shown own{.blinkers = {&model}};
+        const Shown own{.animated = {&model}};
         // Baked animation has keys for what is always shown, too.
         const bool blinks = std::ranges::any_of(
             takes, [&](const Take& take) { return take.drives(model, property) && !own.changesIn(take).empty(); });
         if (blinks)
-            shown.blinkers.push_back(&model);
+            shown.animated.push_back(&model);
         if (inHiddenLayer.contains(&model) || !(blinks || own.at({}, 0)))
             shown.ever = false;
         (allInherit[node] ? all[node].branch : handedDown[node]) = std::move(shown);

@@ -10,9 +10,9 @@ namespace scene::fbx {
 struct Shown {
     bool ever = true;
     /// It is shown while all of these models are, whose visibility is animated.
-    std::vector<const Object*> blinkers;
+    std::vector<const Object*> animated;
 
-    bool always() const { return ever && blinkers.empty(); }
+    bool always() const { return ever && animated.empty(); }
     bool at(const Take& take, double time) const;
     /// The start of `take`, and each time at which `at` changes. Empty if the take leaves it as it is at rest.
     std::vector<double> changesIn(const Take& take) const;

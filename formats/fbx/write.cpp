@@ -1,3 +1,4 @@
+#include "formats/conventions/color.h"
 #include "formats/fbx/encoder.h"
 #include "formats/fbx/euler.h"
 #include "formats/fbx/fbx.h"
@@ -53,10 +54,6 @@ void addNormals(Indexed& normals, const Surface& surface) {
         flat.push_back(unitNormal(areaVector(std::array{at(0), at(1), at(2)})));
     }
     normals.add(flat, corners);
-}
-
-Vec4 srgbColor(const Vec4f& color) {
-    return {srgbFromLinear(color.r), srgbFromLinear(color.g), srgbFromLinear(color.b), color.a};
 }
 
 std::string texCoordName(size_t set) {
@@ -359,7 +356,7 @@ private:
     }
 
     const Snapshot& snapshot_;
-    Phongs phongs_;
+    PhongMaterials phongs_;
     Encoder out_;
     int64_t lastId_ = 1'000'000;
     std::vector<int64_t> videos_, materials_, models_;
@@ -378,12 +375,8 @@ process::Exported write(const Scene& scene, const Path& /*path*/, const WriteOpt
                 .nearestFilters = true,
                 .vertexColors = true,
                 .materials = true,
-                .baseColorTextures = true,
-                .normalAndEmissiveTextures = true,
-                .metalness = true,
-                .metalAndRoughnessTextures = true,
-                .sidesAndCutoffs = true,
-                .occlusionTextures = true},
+                .maps = Maps::all,
+                .sidesAndCutoffs = true},
                notes);
     return {Bytes::owning(Writer(scene, snapshot).run())};
 }

@@ -125,10 +125,10 @@ private:
         Nodes& nodes = scene_.nodes;
         const Use use{&object, addPlaced(nodes, parent.node, object.name, local),
                       parent.mirrored != (glm::determinant(local) < 0)};
-        if (object.look.invisible)
+        if (object.appearance.invisible)
             nodes.editTraits(use.node).visible = false;
-        if (object.look.visibility != fullMask)
-            nodes.editTraits(use.node).mask = object.look.visibility;
+        if (object.appearance.visibility != fullMask)
+            nodes.editTraits(use.node).mask = object.appearance.visibility;
         if (object.isShape())
             nodes.setMesh(use.node, meshes_.of(object, use.mirrored));
         else if (object.foreign)

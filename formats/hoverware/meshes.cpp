@@ -1,5 +1,6 @@
 #include "formats/hoverware/meshes.h"
 
+#include "formats/conventions/color.h"
 #include "formats/hoverware/shapes.h"
 #include "formats/phong/exponent.h"
 #include "libscene/mesh/winding.h"
@@ -9,12 +10,6 @@
 
 namespace scene::hoverware {
 namespace {
-
-/// HoverWare puts its colours on the screen as they are.
-Vec4 linearColor(const Vec4& shown) {
-    const Vec4 color = glm::clamp(shown, 0.0, 1.0);
-    return {linearFromSrgb(color.r), linearFromSrgb(color.g), linearFromSrgb(color.b), color.a};
-}
 
 /// The edges of triangles, each once.
 std::vector<uint32_t> edgesOf(const std::vector<uint32_t>& triangles) {
@@ -27,7 +22,7 @@ std::vector<uint32_t> edgesOf(const std::vector<uint32_t>& triangles) {
     return lines;
 }
 
-void convert(Vertices& vertices, const Look& look, bool mirrored) {
+void convert(Vertices& vertices, const Appearance& appearance, bool mirrored) {
     const Vec3f mirror(1, 1, -1);
     for (Vec3f& position : vertices.positions) {
         position *= mirror;
@@ -35,29 +30,32 @@ void convert(Vertices& vertices, const Look& look, bool mirrored) {
             throw Error("the shape has a vertex that is not finite");
     }
     for (Vec3f& normal : vertices.normals)
-        normal *= look.flipNormals ? -mirror : mirror;
+        normal *= appearance.flipNormals ? -mirror : mirror;
     for (Vec2f& texCoord : vertices.texCoords)
         texCoord.y = 1 - texCoord.y;
+    // HoverWare puts its colours on the screen as they are.
     for (Vec4f& color : vertices.colors)
-        color = linearColor(color);
+        color = clampedLinearColor(color);
     // The change of hands, Backface and a mirroring transform each turn the triangles over.
-    if (look.backface == mirrored)
+    if (appearance.backface == mirrored)
         turnOver(vertices.indices);
-    if (look.wireframe)
+    if (appearance.wireframe)
         vertices.indices = edgesOf(vertices.indices);
 }
 
 } // namespace
 
-MaterialId Meshes::materialOf(const Look& look, bool hasColors, bool hasAlpha) {
+MaterialId Meshes::materialOf(const Appearance& appearance, bool hasColors, bool hasAlpha) {
     Material material{.metallic = 0};
-    material.baseColor = linearColor({hasColors || look.uncolored ? Vec3(1) : look.color, 1 - look.transparency});
-    material.alphaMode = look.blend || hasAlpha || material.baseColor.a < 1 ? AlphaMode::blend : AlphaMode::opaque;
-    material.doubleSided = look.twoSided && !look.backface;
-    material.unlit = look.bright || look.wireframe;
-    if (look.shininess > 0 && !material.unlit) {
-        material.roughness = roughnessFromExponent(std::clamp(256 * look.shininess, 1.0, 127.0));
-        material.specularColor = linearColor({look.specularColor, 1});
+    material.baseColor = clampedLinearColor(
+        {hasColors || appearance.uncolored ? Vec3(1) : appearance.color, 1 - appearance.transparency});
+    material.alphaMode =
+        appearance.blend || hasAlpha || material.baseColor.a < 1 ? AlphaMode::blend : AlphaMode::opaque;
+    material.doubleSided = appearance.twoSided && !appearance.backface;
+    material.unlit = appearance.bright || appearance.wireframe;
+    if (appearance.shininess > 0 && !material.unlit) {
+        material.roughness = roughnessFromExponent(std::clamp(256 * appearance.shininess, 1.0, 127.0));
+        material.specularColor = clampedLinearColor({appearance.specularColor, 1});
     }
     const Vec4& color = material.baseColor;
     const Vec3& specular = material.specularColor;
@@ -77,11 +75,11 @@ MeshId Meshes::make(const Object& shape, bool mirrored) {
         return {};
     }
     vertexCount_ += vertices->positions.size();
-    convert(*vertices, shape.look, mirrored);
+    convert(*vertices, shape.appearance, mirrored);
     const bool hasAlpha = std::ranges::any_of(vertices->colors, [](const Vec4f& color) { return color.a < 1; });
-    const MaterialId material = materialOf(shape.look, !vertices->colors.empty(), hasAlpha);
+    const MaterialId material = materialOf(shape.appearance, !vertices->colors.empty(), hasAlpha);
     Primitive primitive = addPrimitive(scene_, std::move(*vertices), material);
-    primitive.mode = shape.look.wireframe ? PrimitiveMode::lines : PrimitiveMode::triangles;
+    primitive.mode = shape.appearance.wireframe ? PrimitiveMode::lines : PrimitiveMode::triangles;
     return scene_.meshes.add({.name = shape.name, .primitives = {std::move(primitive)}});
 }
 

@@ -16,7 +16,7 @@ public:
 
 private:
     MeshId make(const Object& shape, bool mirrored);
-    MaterialId materialOf(const Look& look, bool hasColors, bool hasAlpha);
+    MaterialId materialOf(const Appearance& appearance, bool hasColors, bool hasAlpha);
 
     Scene& scene_;
     Notes& notes_;

@@ -97,7 +97,7 @@ bool set(Object& object, const Value& value) {
 }
 
 template <auto Member>
-constexpr auto setLook = set<&Object::look, Member>;
+constexpr auto setAppearance = set<&Object::appearance, Member>;
 
 bool ignore(Object& /*object*/, const Value& /*value*/) {
     return true;
@@ -128,20 +128,20 @@ constexpr auto properties = std::to_array<Property>({
     {"Pos", placed, set<&Object::orient, &Orient::position>},
     {"Orient", placed, [](Object& o, const Value& v) { return copyFrom(o, &Object::orient, orient, v); }},
 
-    {"Surface", dressed, [](Object& o, const Value& v) { return copyFrom(o, &Object::look, surface, v); }},
-    {"Color", dressed, setLook<&Look::color>},
-    {"Transparency", dressed, setLook<&Look::transparency>},
-    {"Blend", dressed, setLook<&Look::blend>},
-    {"Shininess", dressed, setLook<&Look::shininess>},
-    {"SpecColor", dressed, setLook<&Look::specularColor>},
-    {"TwoSided", dressed, setLook<&Look::twoSided>},
-    {"Backface", dressed, setLook<&Look::backface>},
-    {"FlipNormals", dressed, setLook<&Look::flipNormals>},
-    {"Bright", dressed, setLook<&Look::bright>},
-    {"Uncolored", dressed, setLook<&Look::uncolored>},
-    {"Wireframe", dressed, setLook<&Look::wireframe>},
-    {"Invisible", dressed | of(group, file), setLook<&Look::invisible>},
-    {"Visibility", dressed | of(group, file), setLook<&Look::visibility>},
+    {"Surface", dressed, [](Object& o, const Value& v) { return copyFrom(o, &Object::appearance, surface, v); }},
+    {"Color", dressed, setAppearance<&Appearance::color>},
+    {"Transparency", dressed, setAppearance<&Appearance::transparency>},
+    {"Blend", dressed, setAppearance<&Appearance::blend>},
+    {"Shininess", dressed, setAppearance<&Appearance::shininess>},
+    {"SpecColor", dressed, setAppearance<&Appearance::specularColor>},
+    {"TwoSided", dressed, setAppearance<&Appearance::twoSided>},
+    {"Backface", dressed, setAppearance<&Appearance::backface>},
+    {"FlipNormals", dressed, setAppearance<&Appearance::flipNormals>},
+    {"Bright", dressed, setAppearance<&Appearance::bright>},
+    {"Uncolored", dressed, setAppearance<&Appearance::uncolored>},
+    {"Wireframe", dressed, setAppearance<&Appearance::wireframe>},
+    {"Invisible", dressed | of(group, file), setAppearance<&Appearance::invisible>},
+    {"Visibility", dressed | of(group, file), setAppearance<&Appearance::visibility>},
 
     {"Data", of(mesh, polygon), [](Object& o, const Value& v) { return assignList(o.form.data, v, 1); }},
     {"Data", of(box), [](Object& o, const Value& v) { return assignList(o.form.data, v, 6); }},

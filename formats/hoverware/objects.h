@@ -40,7 +40,7 @@ struct Orient {
     Vec3 position{0};
 };
 
-struct Look {
+struct Appearance {
     Vec3 color{1};
     double transparency = 0;
     double shininess = 0;
@@ -82,7 +82,7 @@ struct Object {
     /// Where it was first defined, for messages.
     std::string place;
     Orient orient;
-    Look look;
+    Appearance appearance;
     Form form;
 
     /// Of a group, or the top-level objects of a HoverWare file.

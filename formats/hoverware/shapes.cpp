@@ -97,9 +97,9 @@ public:
             return {};
         const Vec2 last(rows - 1, columns - 1);
         const Vec2 counts = glm::round(last * std::max(1.0, form_.resolution)) + 1.0;
-        return grid(counts.x, counts.y, [&](double down, double across) {
-            const Vec2 cell = glm::min(glm::floor(Vec2(down, across) * last), last - 1.0);
-            const Vec2 within = Vec2(down, across) * last - cell;
+        return grid(counts.x, counts.y, [&](double v, double u) {
+            const Vec2 cell = glm::min(glm::floor(Vec2(v, u) * last), last - 1.0);
+            const Vec2 within = Vec2(v, u) * last - cell;
             const double* upper =
                 &form_.data[(static_cast<size_t>(cell.x) * columns + static_cast<size_t>(cell.y)) * layout.stride()];
             const double* lower = upper + columns * layout.stride();
@@ -153,8 +153,8 @@ public:
     }
 
     Vertices sphere() const {
-        return turnedGrid(3, [&](double down, const Vec3& outward) {
-            const Vec3 latitude = around(std::lerp(form_.latitudes.x, form_.latitudes.y, down));
+        return turnedGrid(3, [&](double v, const Vec3& outward) {
+            const Vec3 latitude = around(std::lerp(form_.latitudes.x, form_.latitudes.y, v));
             const Vec3 normal = outward * latitude.x + Vec3(0, 0, latitude.y);
             return Vertex{normal * radii(1).x, smooth(normal)};
         });
@@ -162,16 +162,16 @@ public:
 
     Vertices cone() const {
         const Vec2 radius = radii(1);
-        return turnedGrid(2, [&](double down, const Vec3& outward) {
-            return Vertex{outward * std::lerp(radius.x, radius.y, down) + Vec3(0, 0, form_.height * down),
+        return turnedGrid(2, [&](double v, const Vec3& outward) {
+            return Vertex{outward * std::lerp(radius.x, radius.y, v) + Vec3(0, 0, form_.height * v),
                           smooth(outward * form_.height + Vec3(0, 0, radius.x - radius.y))};
         });
     }
 
     Vertices ring() const {
         const Vec2 radius = radii(0.5);
-        return turnedGrid(2, [&](double down, const Vec3& outward) {
-            const Vec3 position = outward * std::lerp(radius.x, radius.y, down);
+        return turnedGrid(2, [&](double v, const Vec3& outward) {
+            const Vec3 position = outward * std::lerp(radius.x, radius.y, v);
             return Vertex{position, Vec3(0, 0, radius.x < radius.y ? -1 : 1),
                           flatTexCoord(position, std::max(radius.x, radius.y))};
         });
@@ -196,16 +196,15 @@ public:
         const auto [low, high] = std::ranges::minmax(profile, {}, [](const Vec2& point) { return point.y; });
         const Vec2 heights(low.y, high.y > low.y ? high.y - low.y : 1);
         const size_t last = profile.size() - 1;
-        return grid(
-            resolved(form_.rows.value_or(9), 4), static_cast<double>(profile.size()), [&](double down, double across) {
-                const auto index = static_cast<size_t>(std::lround(across * static_cast<double>(last)));
-                const Vec2& point = profile[index];
-                const Vec2 slope = direction(point - profile[index > 0 ? index - 1 : 0]) +
-                                   direction(profile[std::min(index + 1, last)] - point);
-                const Vec3 outward = around(form_.longitudes.y * down);
-                return Vertex{outward * point.x + Vec3(0, 0, point.y), smooth(outward * slope.y - Vec3(0, 0, slope.x)),
-                              Vec2(down, (point.y - heights.x) / heights.y)};
-            });
+        return grid(resolved(form_.rows.value_or(9), 4), static_cast<double>(profile.size()), [&](double v, double u) {
+            const auto index = static_cast<size_t>(std::lround(u * static_cast<double>(last)));
+            const Vec2& point = profile[index];
+            const Vec2 slope = direction(point - profile[index > 0 ? index - 1 : 0]) +
+                               direction(profile[std::min(index + 1, last)] - point);
+            const Vec3 outward = around(form_.longitudes.y * v);
+            return Vertex{outward * point.x + Vec3(0, 0, point.y), smooth(outward * slope.y - Vec3(0, 0, slope.x)),
+                          Vec2(v, (point.y - heights.x) / heights.y)};
+        });
     }
 
 private:
@@ -230,7 +229,7 @@ private:
         return static_cast<size_t>(vertices);
     }
 
-    /// `vertexAt(down, across)` takes the row and the column, each from 0 to 1.
+    /// `vertexAt(v, u)` takes the row and the column, each from 0 to 1.
     template <class VertexAt>
     Vertices grid(double rowCount, double columnCount, const VertexAt& vertexAt) const {
         checkCount(rowCount * columnCount);
@@ -248,14 +247,13 @@ private:
         return result;
     }
 
-    /// Columns go from the second longitude down to the first. `vertexAt(down, outward)` takes the column's direction.
+    /// Columns go from the second longitude down to the first. `vertexAt(v, outward)` takes the column's direction.
     template <class VertexAt>
     Vertices turnedGrid(double leastRows, const VertexAt& vertexAt) const {
         return grid(resolved(form_.rows.value_or(9), leastRows), resolved(form_.columns.value_or(17), 4),
-                    [&](double down, double across) {
-                        Vertex vertex =
-                            vertexAt(down, around(std::lerp(form_.longitudes.y, form_.longitudes.x, across)));
-                        vertex.texCoord = vertex.texCoord.value_or(Vec2(1 - across, down));
+                    [&](double v, double u) {
+                        Vertex vertex = vertexAt(v, around(std::lerp(form_.longitudes.y, form_.longitudes.x, u)));
+                        vertex.texCoord = vertex.texCoord.value_or(Vec2(1 - u, v));
                         return vertex;
                     });
     }

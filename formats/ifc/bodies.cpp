@@ -1,8 +1,8 @@
 #include "formats/ifc/bodies.h"
 
 #include "formats/conventions/axes.h"
+#include "formats/conventions/corners.h"
 #include "formats/conventions/place.h"
-#include "formats/conventions/weld.h"
 #include "libscene/mesh/normals.h"
 #include "libscene/mesh/triangulate.h"
 
@@ -30,17 +30,17 @@ int meritOf(const Value& representation) {
     return representation[1].says("Body") ? 2 : 1;
 }
 
-void addParts(std::vector<Part>& parts, const Value& representation, const Mat4& productFromPart, const Paint& paint,
+void addParts(std::vector<Part>& parts, const Value& representation, const Mat4& productFromPart, const Style& style,
               const Styles& styles) {
     if (parts.size() > limits::copiedNodes)
         throw Error(Code::pastLimit, "#{} expands past the limit of {} nodes", representation.id(),
                     limits::copiedNodes);
-    Part part{{}, productFromPart, paint};
+    Part part{{}, productFromPart, style};
     for (const Value item : representation[3])
         if (item.is("IfcMappedItem")) {
-            const Paint own = styles.of(item);
+            const Style own = styles.of(item);
             addParts(parts, item[0][1], productFromPart * matrixOf(item[1]) * matrixOf(item[0][0]),
-                     own.record ? own : paint, styles);
+                     own.record ? own : style, styles);
         } else {
             part.items.push_back(item);
         }
@@ -60,10 +60,7 @@ Vertices verticesOf(const std::vector<const Face*>& faces, const Mat4& meshFromF
     Vertices loose{.positions = {points.begin(), points.end()}};
     std::vector<uint32_t> corners(points.size());
     std::iota(corners.begin(), corners.end(), 0);
-    const VertexStream stream{loose.positions.data(), sizeof(Vec3f)};
-    Loop shared;
-    for (const uint32_t kept : weld(corners, points.size(), {&stream, 1}))
-        shared.push_back(points[kept]);
+    const Loop shared = picked(points, weld(corners, points.size(), {loose.positions}));
     loose.normals = cornerNormals({shared, corners, sizes}, {.groups = groups, .creaseAngle = creaseAngle});
 
     uint32_t first = 0;
@@ -95,7 +92,7 @@ std::vector<Solid> solidsOf(const Part& part, const Modeller& modeller, Omission
     for (const Value& item : part.items)
         omissions.attempt(item, [&] {
             solids.push_back(modeller.solidOf(item));
-            paintBare(solids.back(), part.paint);
+            inheritStyle(solids.back(), part.style);
             if (solids.back().empty())
                 item.fail("has no faces");
         });
@@ -105,11 +102,11 @@ std::vector<Solid> solidsOf(const Part& part, const Modeller& modeller, Omission
 Body bodyOf(const Solid& solid, const Units& units) {
     const Mat4 sceneFromFile(yUpFrom('z') * units.metres);
     Body body{.offset = offsetFor(transformBox(sceneFromFile, boxOf(solid)))};
-    std::map<Paint, std::vector<const Face*>> faces;
+    std::map<Style, std::vector<const Face*>> faces;
     for (const Face& face : solid)
-        faces[face.paint].push_back(&face);
-    for (const auto& [paint, painted] : faces)
-        body.batches[paint] = verticesOf(painted, translationMatrix(-body.offset) * sceneFromFile);
+        faces[face.style].push_back(&face);
+    for (const auto& [style, styled] : faces)
+        body.batches[style] = verticesOf(styled, translationMatrix(-body.offset) * sceneFromFile);
     return body;
 }
 

@@ -13,7 +13,7 @@ struct Part {
     std::vector<Value> items;
     Mat4 productFromPart{1};
     /// For items without a style.
-    Paint paint;
+    Style style;
 };
 
 /// The parts of a product's body, with mapped items followed. Throws BadRecord.
@@ -24,7 +24,7 @@ std::vector<Solid> solidsOf(const Part& part, const Modeller& modeller, Omission
 
 /// In metres and Y-up, with `offset` taken off.
 struct Body {
-    std::map<Paint, Vertices> batches;
+    std::map<Style, Vertices> batches;
     Vec3 offset{0};
 };
 

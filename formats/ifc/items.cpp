@@ -62,7 +62,7 @@ Solid faceSet(const Value& record, const Value& colourMap) {
         const size_t first = solid.size();
         addRegion(solid, region, smooth);
         for (Face& added : std::span(solid).subspan(first))
-            added.paint = *colour ? Paint{colourMap.id(), (*colour).index(colourCount)} : Paint();
+            added.style = *colour ? Style{colourMap.id(), (*colour).index(colourCount)} : Style();
         ++colour;
     }
     if (record[1].says("T") || record[2].says("T"))
@@ -108,11 +108,11 @@ Solid boolean(const Value& record, const Modeller& modeller) {
     std::vector<Value> seconds;
     std::set<uint64_t> seen;
     Value first = record;
-    Paint paint;
+    Style style;
     do {
         if (!seen.insert(first.id()).second)
             throw Error("#{} refers to itself", first.id());
-        paint = paint.record ? paint : modeller.styles.of(first);
+        style = style.record ? style : modeller.styles.of(first);
         seconds.push_back(first[2]);
         first = record.follow(first[1]);
     } while (record[0].says("Difference") && isBoolean(first) && first[0].says("Difference"));
@@ -127,16 +127,16 @@ Solid boolean(const Value& record, const Modeller& modeller) {
                                  second.is("IfcPolygonalBoundedHalfSpace")
                              ? halfSpace(second, box, modeller)
                              : modeller.solidOf(second));
-    const Paint inner = solid.empty() ? Paint() : solid.front().paint;
+    const Style inner = solid.empty() ? Style() : solid.front().style;
     solid = record[0].says("Difference") ? difference(solid, others, modeller.tolerance())
             : record[0].says("Union")    ? unionOf(solid, others.front(), modeller.tolerance())
                                          : intersection(solid, others.front(), modeller.tolerance());
     for (Face& face : solid)
-        face.paint = paint.record ? paint : face.paint.record ? face.paint : inner;
+        face.style = style.record ? style : face.style.record ? face.style : inner;
     return solid;
 }
 
-Solid unpainted(const Value& item, const Modeller& modeller) {
+Solid unstyled(const Value& item, const Modeller& modeller) {
     const Units& units = modeller.units;
     if (item.isKindOf("IfcExtrudedAreaSolid") || item.is("IfcSurfaceOfLinearExtrusion"))
         return extruded(item, units);
@@ -178,19 +178,19 @@ Solid unpainted(const Value& item, const Modeller& modeller) {
 } // namespace
 
 Solid Modeller::solidOf(const Value& item) const {
-    Solid solid = unpainted(item, *this);
+    Solid solid = unstyled(item, *this);
     for (const Face& face : solid)
         for (const Vec3& corner : face.corners)
             if (!(glm::length(corner) * units.metres < 1e15))
                 item.fail("has a point that is not finite");
-    paintBare(solid, styles.of(item));
+    inheritStyle(solid, styles.of(item));
     return solid;
 }
 
-void paintBare(Solid& solid, const Paint& paint) {
+void inheritStyle(Solid& solid, const Style& style) {
     for (Face& face : solid)
-        if (face.paint.record == 0)
-            face.paint = paint;
+        if (face.style.record == 0)
+            face.style = style;
 }
 
 } // namespace scene::ifc

@@ -10,13 +10,13 @@ struct Modeller {
     Units units;
     const Styles& styles;
 
-    /// In the item's own coordinates. Faces that the item gives no colour have no paint. Throws BadRecord.
+    /// In the item's own coordinates. Faces that the item gives no colour have no style. Throws BadRecord.
     Solid solidOf(const Value& item) const;
     /// How close two surfaces must be to count as one: more than the rounding in real files.
     double tolerance() const { return 2e-5 / units.metres; }
 };
 
-/// Gives `paint` to the faces that have none.
-void paintBare(Solid& solid, const Paint& paint);
+/// Gives `style` to the faces that have none.
+void inheritStyle(Solid& solid, const Style& style);
 
 } // namespace scene::ifc

@@ -1,4 +1,4 @@
-#include "formats/conventions/axes.h"
+#include "formats/conventions/input.h"
 #include "formats/conventions/place.h"
 #include "formats/ifc/bodies.h"
 #include "formats/ifc/curves.h"
@@ -68,8 +68,7 @@ public:
         } catch (const BadRecord& error) {
             throw Error("cannot read the project's units and origin: {}", error.what());
         }
-        if (options.units && options.units != modeller_.units.metres)
-            notes_.add(Code::noEffect, "the file states its units, so --input-units is ignored");
+        noteOverruled(options, {.units = options.units != modeller_.units.metres}, notes_);
         scene_.geoOrigin = map.origin;
         orderProducts();
         for (Product& product : products_)
@@ -146,7 +145,7 @@ private:
                 std::vector<uint64_t> items;
                 for (const Value& item : part.items)
                     items.push_back(item.id());
-                const std::tuple key(std::move(items), part.paint, product.openings.empty() ? 0 : useCount_ + 1);
+                const std::tuple key(std::move(items), part.style, product.openings.empty() ? 0 : useCount_ + 1);
                 const auto [known, isNew] = shapeIndices_.emplace(key, shapes_.size());
                 if (isNew)
                     shapes_.push_back({part, product.world * part.productFromPart, product.openings});
@@ -179,10 +178,10 @@ private:
         if (shape.mesh || shape.body.batches.empty())
             return shape.mesh;
         Mesh mesh{.name = name};
-        for (auto& [paint, vertices] : shape.body.batches) {
-            MaterialId& material = materials_[paint];
+        for (auto& [style, vertices] : shape.body.batches) {
+            MaterialId& material = materials_[style];
             if (!material)
-                material = scene_.materials.add(styles_.materialOf(paint, omissions_));
+                material = scene_.materials.add(styles_.materialOf(style, omissions_));
             mesh.primitives.push_back(addPrimitive(scene_, std::move(vertices), material));
         }
         return shape.mesh = scene_.meshes.add(std::move(mesh));
@@ -239,11 +238,11 @@ private:
     std::map<uint64_t, std::vector<Value>> children_, openings_;
     std::vector<Product> products_;
     std::vector<Shape> shapes_;
-    std::map<std::tuple<std::vector<uint64_t>, Paint, size_t>, size_t> shapeIndices_;
+    std::map<std::tuple<std::vector<uint64_t>, Style, size_t>, size_t> shapeIndices_;
     size_t useCount_ = 0;
 
     Scene scene_ = emptyScene();
-    std::map<Paint, MaterialId> materials_;
+    std::map<Style, MaterialId> materials_;
 };
 
 } // namespace

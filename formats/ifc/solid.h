@@ -11,8 +11,8 @@ using csg::boxOf;
 using csg::Face;
 using csg::Loop;
 /// The number of an IfcSurfaceStyle, or of an IfcIndexedColourMap and a place in its colours. 0 for none.
-using csg::Paint;
 using csg::Solid;
+using csg::Style;
 /// A flat area: its outline, and then its holes.
 using Region = std::vector<Loop>;
 

@@ -60,13 +60,13 @@ Value Styles::surfaceStyleIn(const Value& value) const {
     return {};
 }
 
-Paint Styles::of(const Value& record) const {
+Style Styles::of(const Value& record) const {
     const Value own = surfaceStyleIn(looks_[record]);
     return {(own ? own : surfaceStyleIn(looks_[types_[record]])).id()};
 }
 
-Material Styles::materialOf(const Paint& paint, Omissions& omissions) const {
-    const Value record = file_.record(paint.record);
+Material Styles::materialOf(const Style& style, Omissions& omissions) const {
+    const Value record = file_.record(style.record);
     // The faces of real models often point either way.
     Material material{.name = record ? record[0].string() : "default",
                       .baseColor = {0.7, 0.7, 0.7, 1},
@@ -74,7 +74,7 @@ Material Styles::materialOf(const Paint& paint, Omissions& omissions) const {
                       .doubleSided = true};
     omissions.attempt(record, [&] {
         if (record.is("IfcIndexedColourMap"))
-            material.baseColor = Vec4(coordinatesOf(record[2][0][paint.colour]), record[1].numberOr(1));
+            material.baseColor = Vec4(coordinatesOf(record[2][0][style.colour]), record[1].numberOr(1));
         else
             for (const Value element : record[2])
                 if (element.is("IfcSurfaceStyleShading") || element.is("IfcSurfaceStyleRendering"))

@@ -12,11 +12,11 @@ public:
     Styles(const StepFile& file, Omissions& omissions);
 
     /// The surface style of a representation item itself, or of a product's material or its type's. It may be none.
-    Paint of(const Value& record) const;
+    Style of(const Value& record) const;
     /// The IfcIndexedColourMap of a face set, if it has one.
     Value colourMapOf(const Value& faceSet) const { return colourMaps_[faceSet]; }
 
-    Material materialOf(const Paint& paint, Omissions& omissions) const;
+    Material materialOf(const Style& style, Omissions& omissions) const;
 
 private:
     Value surfaceStyleIn(const Value& value) const;

@@ -1,10 +1,12 @@
 #include "formats/obj/geometry.h"
 
-#include "formats/conventions/weld.h"
+#include "formats/conventions/color.h"
+#include "formats/conventions/corners.h"
 #include "libscene/mesh/normals.h"
 #include "libscene/mesh/triangulate.h"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 namespace scene::obj {
@@ -47,17 +49,6 @@ private:
     std::vector<uint32_t> slots_;
 };
 
-void addPolygon(const Lists& lists, std::span<const Corner> polygon, std::vector<Vec3>& outline,
-                std::vector<uint32_t>& cut, Indexer& triangles) {
-    outline.clear();
-    cut.clear();
-    for (const Corner& corner : polygon)
-        outline.push_back(lists.positions[corner.position - 1]);
-    triangulate(outline, cut);
-    for (const uint32_t corner : cut)
-        triangles.add(polygon[corner]);
-}
-
 void survey(const Lists& lists, Part& part) {
     Corner highest;
     for (Indexed& primitive : part.primitives)
@@ -76,11 +67,8 @@ void survey(const Lists& lists, Part& part) {
 
 /// Gives each triangle corners of its own, so that those without a normal can take the triangle's.
 void unshare(Indexed& triangles) {
-    std::vector<Corner> own;
-    own.reserve(triangles.indices.size());
-    for (uint32_t& index : triangles.indices)
-        own.push_back(triangles.corners[std::exchange(index, static_cast<uint32_t>(own.size()))]);
-    triangles.corners = std::move(own);
+    triangles.corners = picked(triangles.corners, triangles.indices);
+    std::iota(triangles.indices.begin(), triangles.indices.end(), 0);
 }
 
 /// `value(corner)` for each corner, or nothing unless `wanted`.
@@ -97,8 +85,8 @@ Part indexElements(const Lists& lists, std::span<const Elements> run) {
     Indexer triangles(PrimitiveMode::triangles);
     Indexer lines(PrimitiveMode::lines);
     Indexed points;
-    std::vector<Vec3> outline;
-    std::vector<uint32_t> cut;
+    Triangulator triangulator;
+    const auto positionOf = [&](const Corner& corner) { return lists.positions[corner.position - 1]; };
     for (const Elements& elements : run) {
         const Corner* next = elements.corners.data();
         for (const uint32_t size : elements.sizes) {
@@ -106,7 +94,8 @@ Part indexElements(const Lists& lists, std::span<const Elements> run) {
             if (size == 1)
                 points.corners.push_back(element.front());
             else if (size > 3)
-                addPolygon(lists, element, outline, cut, triangles);
+                for (const uint32_t corner : triangulator.triangles(element, positionOf))
+                    triangles.add(element[corner]);
             else
                 for (const Corner& corner : element)
                     (size == 3 ? triangles : lines).add(corner);
@@ -137,8 +126,7 @@ Vertices verticesOf(const Lists& lists, const Part& part, Indexed primitive, con
         return Vec2f(stated.x, 1 - stated.y);
     };
     const auto color = [&](const Corner& corner) {
-        const Vec3f& stated = lists.colors[corner.position - 1];
-        return Vec4f(linearFromSrgb(stated.r), linearFromSrgb(stated.g), linearFromSrgb(stated.b), 1);
+        return Vec4f(linearColor(Vec4(lists.colors[corner.position - 1], 1)));
     };
     const bool hasTriangles = primitive.mode == PrimitiveMode::triangles;
     std::vector<Vec3f> normals = gather(part.hasNormals, primitive.corners, normal);

@@ -2,6 +2,7 @@
 
 #include "formats/io/lines.h"
 #include "formats/obj/statements.h"
+#include "libscene/base/text.h"
 
 #include <fmt/ranges.h>
 
@@ -173,10 +174,9 @@ MaterialId Library::material(const std::string& name, bool hasVertexColors) {
 void Library::noteUndefined() {
     constexpr size_t mostNamed = 5;
     const std::span named(undefined_.data(), std::min(undefined_.size(), mostNamed));
-    const size_t others = undefined_.size() - named.size();
     if (!named.empty())
         notes_.add(Code::assumed, "materials that no MTL file defines are plain grey: '{}'{}", fmt::join(named, "', '"),
-                   others > 0 ? fmt::format(" and {} more", others) : "");
+                   andMore(undefined_.size() - named.size()));
 }
 
 } // namespace scene::obj

@@ -1,4 +1,4 @@
-#include "formats/conventions/axes.h"
+#include "formats/conventions/input.h"
 #include "formats/obj/geometry.h"
 #include "formats/obj/library.h"
 #include "formats/obj/obj.h"
@@ -104,7 +104,7 @@ void addPrimitives(Scene& scene, Run& run, MaterialId material, bool isPolypaint
         if (isPolypaint && scene.materials[material].baseColorTexture)
             vertices.colors.clear();
         const bool isAnisotropic = scene.materials[material].anisotropy > 0 && !scene.materials[material].normalTexture;
-        if (isAnisotropic || phong::texCoordsNeeded(scene.materials[material]) > 0)
+        if (isAnisotropic || !texturesOf(scene.materials[material]).empty())
             vertices.texCoords.resize(vertices.positions.size(), Vec2f(0));
         mesh.primitives.push_back(addPrimitive(scene, std::move(vertices), material));
         mesh.primitives.back().mode = run.part.primitives[index].mode;
@@ -134,7 +134,7 @@ Scene sceneOf(Contents contents, const Path& path, const ReadOptions& options, N
     Scene scene = emptyScene();
     if (lists.positions.empty())
         return scene;
-    const std::string stem = path == "-" ? "" : path.stem().string();
+    const std::string stem = stemOf(path);
     Library library(scene, Locator(path, options.access), stem, contents.heading, notes);
     addSmoothNormals(contents);
     Outline outline = outlineOf(std::move(contents.statements), library, notes);
@@ -143,7 +143,7 @@ Scene sceneOf(Contents contents, const Path& path, const ReadOptions& options, N
         outline.add("", "", everyPoint(lists));
     }
 
-    const Mat3 sceneFromFile = yUpFrom(options.up.value_or('y')) * options.units.value_or(1);
+    const Mat3 sceneFromFile = sceneFromFileOf(options);
     makeVertices(outline, lists, sceneFromFile);
     for (Run& run : outline.runs)
         addPrimitives(scene, run, library.material(run.material, !lists.colors.empty()), lists.isPolypaint,

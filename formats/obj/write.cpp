@@ -1,3 +1,4 @@
+#include "formats/conventions/color.h"
 #include "formats/io/names.h"
 #include "formats/obj/obj.h"
 #include "formats/obj/write_library.h"
@@ -49,10 +50,8 @@ private:
                 appendVector(text_ += 'v', position);
             else
                 appendVector(text_ += 'v', Vec3f(position));
-            if (colors_) {
-                const Vec3 color = surface.colors.empty() ? Vec3(1) : Vec3(surface.colors[vertex]);
-                appendVector(text_, Vec3f(srgbFromLinear(color.r), srgbFromLinear(color.g), srgbFromLinear(color.b)));
-            }
+            if (colors_)
+                appendVector(text_, Vec3f(srgbColor(surface.colors.empty() ? Vec4f(1) : surface.colors[vertex])));
             text_ += '\n';
         }
         for (const Vec2f& texCoord : surface.texCoords) {
@@ -95,10 +94,7 @@ process::Exported write(const Scene& original, const Path& path, const WriteOpti
                {.pointsAndLines = true,
                 .vertexColors = true,
                 .materials = dressed,
-                .baseColorTextures = dressed,
-                .normalAndEmissiveTextures = dressed,
-                .metalness = dressed,
-                .metalAndRoughnessTextures = dressed},
+                .maps = dressed ? Maps::allButOcclusion : Maps::none},
                notes);
 
     process::Exported files;

@@ -2,6 +2,7 @@
 
 #include "formats/image/codecs.h"
 #include "formats/io/names.h"
+#include "formats/phong/baking.h"
 #include "formats/phong/exponent.h"
 #include "formats/phong/images.h"
 #include "formats/snapshot/encoding.h"
@@ -40,51 +41,23 @@ std::optional<Tiles> clampedTiles(double least, double most) {
     return count == 1 ? Tiles() : Tiles{Wrap::clamp, static_cast<int>(first), static_cast<int>(count)};
 }
 
-/// What is done to a picture, since in most readers a map replaces its factor and cannot share its channels.
-struct Baking {
-    ImageId image;
-    /// For linear red, green, blue and alpha.
-    std::array<double, 4> factors{1, 1, 1, 1};
-    /// The channel to make a grey picture of.
-    std::optional<int> channel;
-    std::optional<double> cutoff;
-    std::array<Tiles, 2> tiles{};
+using phong::Baking;
+using Tiling = std::array<Tiles, 2>;
 
-    auto operator<=>(const Baking&) const = default;
-};
-
-uint8_t bakedLevel(const Baking& baking, int channel, int level) {
-    const double factor = baking.factors[channel];
-    double value = level / 255.0;
-    value = channel == 3 || baking.channel ? value * factor : srgbFromLinear(linearFromSrgb(value) * factor);
-    if (channel == 3 && baking.cutoff)
-        value = value >= *baking.cutoff ? 1 : 0;
-    return static_cast<uint8_t>(std::lround(255 * std::clamp(value, 0.0, 1.0)));
-}
-
-Picture baked(const Picture& from, const Baking& baking) {
-    std::array<Pixel, 256> table{};
-    for (int level = 0; level < 256; ++level)
-        for (int channel = 0; channel < 4; ++channel)
-            table[level][channel] = bakedLevel(baking, channel, level);
+Picture tiled(const Picture& from, const Tiling& tiles) {
     const auto [width, height] = from.size;
-    const auto& [across, down] = baking.tiles;
-    const PixelSize size{width * across.count, height * down.count};
+    const auto& [columns, rows] = tiles;
+    const PixelSize size{width * columns.count, height * rows.count};
     checkPictureSize(size);
     Picture picture(size);
     for (uint32_t y = 0; y < size.height; ++y)
-        for (uint32_t x = 0; x < size.width; ++x) {
-            Pixel pixel = from.at(across.source(x, width), down.source(y, height));
-            if (baking.channel)
-                pixel = {glm::u8vec3(pixel[*baking.channel]), 255};
-            picture.at(x, y) = {table[pixel.r].r, table[pixel.g].g, table[pixel.b].b, table[pixel.a].a};
-        }
+        for (uint32_t x = 0; x < size.width; ++x)
+            picture.at(x, y) = from.at(columns.source(x, width), rows.source(y, height));
     return picture;
 }
 
 /// The -s and -o that lead from the file's coordinates, which are `lead`'s, to those of `use`. Nothing if none can.
-std::optional<std::string> layoutOptions(const TextureUse& use, const TextureUse& lead,
-                                         const std::array<Tiles, 2>& tiles) {
+std::optional<std::string> layoutOptions(const TextureUse& use, const TextureUse& lead, const Tiling& tiles) {
     const Vec2 shrink = 1.0 / Vec2(tiles[0].count, tiles[1].count);
     const Mat3 change = remainingTransform(use, lead).value_or(Mat3(1));
     const Vec2 scale = Vec2(change[0][0], change[1][1]) * shrink;
@@ -118,7 +91,7 @@ public:
                             material.roughness, material.metallic);
         const auto addChannel = [&](std::string_view key, int channel, double factor) {
             if (factor > 0)
-                addMap({key}, material.metallicRoughnessTexture, {{}, {factor, factor, factor, 1}, channel});
+                addMap({key}, material.metallicRoughnessTexture, Baking::grey(channel, factor));
         };
         addChannel("map_Pr", 1, material.roughness);
         addChannel("map_Pm", 2, material.metallic);
@@ -137,7 +110,7 @@ public:
 private:
     void addColor(const Material& material) {
         const Vec4& color = material.baseColor;
-        Baking baking{.factors = {color.r, color.g, color.b, color.a}};
+        Baking baking = Baking::tint(color);
         if (material.alphaMode == AlphaMode::mask)
             baking.cutoff = material.alphaCutoff;
         const bool isMapped = material.alphaMode == AlphaMode::opaque
@@ -157,9 +130,8 @@ private:
     void addEmission(const Material& material) {
         const Vec3 color = material.emissive * material.emissiveStrength;
         const double strength = std::max({1.0, color.r, color.g, color.b});
-        const Vec3 tint = color / strength;
         const bool isMapped =
-            color != Vec3(0) && addMap({"map_Ke"}, material.emissiveTexture, {.factors = {tint.r, tint.g, tint.b, 1}});
+            color != Vec3(0) && addMap({"map_Ke"}, material.emissiveTexture, Baking::tint({color / strength, 1}));
         appendVector(text += "Ke", isMapped ? Vec3f(static_cast<float>(strength)) : Vec3f(color));
         text += '\n';
     }
@@ -188,13 +160,12 @@ private:
         baking.image = imageOf(scene_, use);
         if (!baking.image)
             return false;
-        const SamplerId id = scene_.textures[use.texture].sampler;
-        const Sampler sampler = id ? scene_.samplers[id] : Sampler();
+        const Sampler sampler = samplerOf(scene_, use);
         const bool clamps = sampler.wrapS == Wrap::clamp && sampler.wrapT == Wrap::clamp;
-        if (!clamps)
-            baking.tiles = {tilesFor(use, sampler.wrapS, 0), tilesFor(use, sampler.wrapT, 1)};
-        const std::optional<std::string> options = layoutOptions(use, material_->baseColorTexture, baking.tiles);
-        const std::string file = options ? fileFor(baking) : "";
+        const Tiling tiles =
+            clamps ? Tiling() : Tiling{tilesFor(use, sampler.wrapS, 0), tilesFor(use, sampler.wrapT, 1)};
+        const std::optional<std::string> options = layoutOptions(use, material_->baseColorTexture, tiles);
+        const std::string file = options ? fileFor(baking, tiles) : "";
         if (file.empty()) {
             notes_.add(Code::leftOut, "material '{}': left out its {}, which {}", material_->name, *keys.begin(),
                        options ? "cannot be decoded" : "needs texture coordinates of its own");
@@ -206,16 +177,17 @@ private:
     }
 
     /// Empty if the picture cannot be baked.
-    const std::string& fileFor(const Baking& baking) {
-        const auto [entry, isNew] = pictures_.try_emplace(baking);
+    const std::string& fileFor(const Baking& baking, const Tiling& tiles) {
+        const auto [entry, isNew] = pictures_.try_emplace({baking, tiles});
         if (!isNew)
             return entry->second;
         Bytes content = bytesOf(scene_, baking.image);
-        if (baking != Baking{baking.image}) {
-            const std::optional<Picture> picture = phong::decodePicture(content);
+        if (baking != Baking{.image = baking.image} || tiles != Tiling()) {
+            std::optional<Picture> picture = phong::decodePicture(content);
             if (!picture)
                 return entry->second;
-            content = encodePng(baked(*picture, baking));
+            phong::bake(*picture, baking);
+            content = encodePng(tiled(*picture, tiles));
         }
         const Path name = imageFileName(scene_, baking.image, content);
         entry->second = sideFileName(main_, "." + names_.take(name.stem().native(), name.extension().native()));
@@ -231,7 +203,7 @@ private:
     MaterialId id_;
     const Material* material_ = nullptr;
     FileNames names_;
-    std::map<Baking, std::string> pictures_;
+    std::map<std::pair<Baking, Tiling>, std::string> pictures_;
 };
 
 } // namespace

@@ -48,15 +48,9 @@ std::optional<Picture> decodePicture(const Bytes& bytes) {
     return picture;
 }
 
-std::optional<Embedded> Images::embedded(const std::string& reference) const {
-    if (const auto found = changed_.find(reference); found != changed_.end())
-        return found->second;
-    return findEmbedded_ ? findEmbedded_(reference) : std::nullopt;
-}
-
 std::optional<Bytes> Images::encoded(const std::string& reference) const {
-    if (const std::optional<Embedded> picture = embedded(reference))
-        return picture->encoded.get();
+    if (embeds(reference))
+        return embedded_.at(reference).encoded.get();
     try {
         return readFile(locator_.find(reference));
     } catch (const Error&) {
@@ -65,8 +59,7 @@ std::optional<Bytes> Images::encoded(const std::string& reference) const {
 }
 
 std::string Images::describe(const std::string& reference) const {
-    const std::optional<Embedded> picture = embedded(reference);
-    return picture ? picture->name : reference;
+    return embeds(reference) ? embedded_.at(reference).name : reference;
 }
 
 std::string Images::nameOf(const std::string& reference) const {
@@ -95,7 +88,7 @@ ImageId Images::convert(const std::string& reference) {
     const std::optional<Bytes> bytes = encoded(reference);
     const std::string type(bytes ? mediaTypeOf(*bytes) : "");
     if (!bytes || type == "image/png" || type == "image/jpeg" || type == "image/webp") {
-        const Resource data = bytes && embedded(reference) ? Resource{.bytes = *bytes} : Resource{.uri = reference};
+        const Resource data = embeds(reference) ? Resource{.bytes = *bytes} : Resource{.uri = reference};
         return scene_.images.add({.name = nameOf(reference), .mimeType = type, .data = data});
     }
     if (const std::optional<Picture> picture = decodePicture(*bytes))
@@ -123,12 +116,12 @@ ImageId Images::derived(const std::string& key, const std::string& reference,
 std::string Images::changed(const std::string& reference, std::string_view purpose,
                             const std::function<Pixel(Pixel)>& change) {
     std::string key = fmt::format("{}\n{}", purpose, reference);
-    if (!changed_.contains(key)) {
+    if (!embeds(key)) {
         std::optional<Picture> picture = reference.empty() ? std::nullopt : pixels(reference);
         if (!picture)
             return {};
         std::ranges::transform(picture->pixels, picture->pixels.begin(), change);
-        changed_[key] = {describe(reference), encodePng(*picture)};
+        embed(key, describe(reference), encodePng(*picture));
     }
     return key;
 }

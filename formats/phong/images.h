@@ -12,19 +12,17 @@ namespace scene::phong {
 /// From any format that materials may name. Nothing if it cannot be decoded.
 std::optional<Picture> decodePicture(const Bytes& bytes);
 
-/// A picture inside the scene's file.
-struct Embedded {
-    std::string name;
-    LazyBytes encoded;
-};
-using FindEmbedded = std::function<std::optional<Embedded>(const std::string& reference)>;
-
 /// The pictures that materials name, whether embedded or files of their own.
 class Images {
 public:
     /// `scene`, `locator` and `notes` must outlive this.
-    Images(Scene& scene, const Locator& locator, Notes& notes, FindEmbedded findEmbedded = {})
-        : scene_(scene), locator_(locator), notes_(notes), findEmbedded_(std::move(findEmbedded)) {}
+    Images(Scene& scene, const Locator& locator, Notes& notes) : scene_(scene), locator_(locator), notes_(notes) {}
+
+    /// Makes `reference` stand for a picture inside the scene's file, unless it does already.
+    void embed(const std::string& reference, std::string name, LazyBytes encoded) {
+        embedded_.try_emplace(reference, Embedded{std::move(name), std::move(encoded)});
+    }
+    bool embeds(const std::string& reference) const { return embedded_.contains(reference); }
 
     /// The image as glTF can hold it. One whose file is missing is an image all the same, which fails when its bytes
     /// are asked for. None, with a note, for a format that cannot be converted.
@@ -44,7 +42,11 @@ public:
     std::string describe(const std::string& reference) const;
 
 private:
-    std::optional<Embedded> embedded(const std::string& reference) const;
+    struct Embedded {
+        std::string name;
+        LazyBytes encoded;
+    };
+
     /// Nothing if the file is missing or not allowed.
     std::optional<Bytes> encoded(const std::string& reference) const;
     std::string nameOf(const std::string& reference) const;
@@ -54,8 +56,7 @@ private:
     Scene& scene_;
     const Locator& locator_;
     Notes& notes_;
-    FindEmbedded findEmbedded_;
-    std::map<std::string, Embedded> changed_;
+    std::map<std::string, Embedded> embedded_;
     std::map<std::string, ImageId> images_;
     std::map<std::string, bool> holdNormals_;
     std::map<std::tuple<Wrap, Wrap, bool>, SamplerId> samplers_;

@@ -203,14 +203,4 @@ Material convert(const Description& description, Images& images, Notes& notes, M
     return Converter(description, images, std::move(layers)).run(notes);
 }
 
-size_t texCoordsNeeded(const Material& material) {
-    size_t count = 0;
-    for (const TextureUse* use :
-         {&material.baseColorTexture, &material.metallicRoughnessTexture, &material.normalTexture,
-          &material.occlusionTexture, &material.emissiveTexture, &material.specularColorTexture})
-        if (*use)
-            count = std::max<size_t>(count, use->texCoord + 1);
-    return count;
-}
-
 } // namespace scene::phong

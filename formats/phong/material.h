@@ -51,7 +51,4 @@ TextureUse textureUse(const Map& map, ImageId image, Images& images);
 /// A note names the pictures that are left out. `layers` holds what a description has no place for, such as a coat.
 Material convert(const Description& description, Images& images, Notes& notes, Material layers = {});
 
-/// The sets of texture coordinates that glTF asks of a primitive with this material.
-size_t texCoordsNeeded(const Material& material);
-
 } // namespace scene::phong

@@ -1,7 +1,8 @@
 #include "formats/ply/ply.h"
 
-#include "formats/conventions/axes.h"
-#include "formats/conventions/weld.h"
+#include "formats/conventions/color.h"
+#include "formats/conventions/corners.h"
+#include "formats/conventions/input.h"
 #include "formats/io/external_image.h"
 #include "formats/ply/rows.h"
 #include "libscene/mesh/normals.h"
@@ -117,10 +118,8 @@ void makeLinear(std::span<std::vector<Vec4f>* const> lists) {
     const auto wholeFor = [](float highest) { return highest < 2 ? 1.0F : highest <= 255 ? 255.0F : 257.0F; };
     const Vec4f whole(Vec3f(wholeFor(std::max({most.r, most.g, most.b}))), wholeFor(most.a));
     for (std::vector<Vec4f>* colors : lists)
-        for (Vec4f& color : *colors) {
-            color = glm::min(color / whole, 1.0F);
-            color = {linearFromSrgb(color.r), linearFromSrgb(color.g), linearFromSrgb(color.b), color.a};
-        }
+        for (Vec4f& color : *colors)
+            color = linearColor(glm::min(color / whole, 1.0F));
 }
 
 class Reader {
@@ -222,16 +221,14 @@ private:
     /// What is left of a face without its missing vertices, if that is still a face.
     void addFace(const Row& row) {
         const std::vector<double>& indices = row.list(corners);
-        outline_.clear();
         kept_.clear();
-        triangles_.clear();
         for (size_t corner = 0; corner < indices.size(); ++corner)
-            if (const uint32_t vertex = vertexAt(indices[corner]); vertex != absent) {
-                outline_.emplace_back(shared.positions[vertex]);
+            if (vertexAt(indices[corner]) != absent)
                 kept_.push_back(corner);
-            }
-        triangulate(outline_, triangles_);
-        for (const uint32_t corner : triangles_)
+        const auto positionOf = [&](size_t corner) {
+            return shared.positions[places_[static_cast<size_t>(indices[corner])]];
+        };
+        for (const uint32_t corner : triangulator_.triangles(kept_, positionOf))
             addCorner(row, kept_[corner]);
     }
 
@@ -290,9 +287,8 @@ private:
     /// For each of the file's vertices, its index in `shared`.
     std::vector<uint32_t> places_;
     std::vector<bool> isOnEdge_;
-    std::vector<Vec3> outline_;
     std::vector<size_t> kept_;
-    std::vector<uint32_t> triangles_;
+    Triangulator triangulator_;
 };
 
 void noteUnknown(const Rows& rows, Notes& notes) {
@@ -311,12 +307,12 @@ void noteUnknown(const Rows& rows, Notes& notes) {
 } // namespace
 
 Scene read(const Bytes& bytes, const Path& path, const ReadOptions& options, Notes& notes) {
-    Reader reader(asText(bytes), yUpFrom(options.up.value_or('y')) * options.units.value_or(1));
+    Reader reader(asText(bytes), sceneFromFileOf(options));
     noteUnknown(reader.rows, notes);
     if (reader.missing > 0)
         notes.add(Code::leftOut, "left out the vertices that have no finite position: {}", reader.missing);
     Scene scene = emptyScene();
-    Mesh mesh{.name = path == "-" ? "" : path.stem()};
+    Mesh mesh{.name = stemOf(path)};
     const auto add = [&](Vertices vertices, double number, PrimitiveMode mode) {
         repairNormals(vertices.normals, vertices.positions, vertices.indices);
         // Scans are open surfaces, to be seen from both sides.

@@ -2,6 +2,7 @@
 #include "formats/snapshot/encoding.h"
 #include "formats/snapshot/losses.h"
 #include "libscene/mesh/normals.h"
+#include "libscene/mesh/weld.h"
 
 #include <numeric>
 #include <utility>
@@ -49,14 +50,9 @@ std::string headerOf(const Columns& columns, size_t vertices, size_t faces, size
 /// Beside surfaces with normals, one without them stays flat by giving each triangle vertices of its own.
 void addFlatNormals(Surface& surface) {
     if (surface.topology == Topology::triangles) {
-        const auto unshare = [&](auto& values) {
-            if (const auto old = std::exchange(values, {}); !old.empty())
-                for (const uint32_t index : surface.indices)
-                    values.push_back(old[index]);
-        };
-        unshare(surface.positions);
-        unshare(surface.texCoords);
-        unshare(surface.colors);
+        surface.positions = picked(surface.positions, surface.indices);
+        surface.texCoords = picked(surface.texCoords, surface.indices);
+        surface.colors = picked(surface.colors, surface.indices);
         std::iota(surface.indices.begin(), surface.indices.end(), 0);
     }
     surface.normals.assign(surface.positions.size(), Vec3f(0));

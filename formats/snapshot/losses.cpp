@@ -52,42 +52,38 @@ void addMeshLosses(const Mesh& mesh, Losses& losses) {
 }
 
 std::string_view lostTextures(const Holds& holds, bool pngOrJpeg) {
-    if (!holds.baseColorTextures)
+    if (holds.maps == Maps::none)
         return "textures";
     if (!pngOrJpeg)
         return "WebP and KTX2 textures";
-    if (holds.occlusionTextures)
+    if (holds.maps == Maps::all)
         return "textures of material extensions";
-    if (holds.metalAndRoughnessTextures)
-        return "textures of occlusion and of material extensions";
-    return holds.normalAndEmissiveTextures ? "textures other than base colour, normal and emissive"
-                                           : "textures other than base colour";
+    return holds.maps == Maps::baseColor ? "textures other than base colour"
+                                         : "textures of occlusion and of material extensions";
 }
 
 void addMaterialLosses(const Scene& scene, MaterialId id, const Holds& holds, Losses& losses) {
     const Material material = plainMaterial(scene, id);
     std::vector<TextureId> kept;
-    const auto keep = [&](bool held, const TextureUse& use) {
-        if (!held || !imageOf(scene, use))
+    const auto keep = [&](Maps needed, const TextureUse& use) {
+        if (holds.maps < needed || !imageOf(scene, use))
             return;
         kept.push_back(use.texture);
         const SamplerId sampler = scene.textures[use.texture].sampler;
         losses.add(!holds.nearestFilters && sampler && scene.samplers[sampler].magFilter == Filter::nearest,
                    "nearest-pixel filtering");
     };
-    keep(holds.baseColorTextures, material.baseColorTexture);
-    keep(holds.normalAndEmissiveTextures, material.normalTexture);
-    keep(holds.normalAndEmissiveTextures, material.emissiveTexture);
-    keep(holds.occlusionTextures, material.occlusionTexture);
-    keep(holds.metalAndRoughnessTextures, material.metallicRoughnessTexture);
+    keep(Maps::baseColor, material.baseColorTexture);
+    for (const TextureUse& use : {material.normalTexture, material.emissiveTexture, material.metallicRoughnessTexture})
+        keep(Maps::allButOcclusion, use);
+    keep(Maps::all, material.occlusionTexture);
     for (const TextureId texture : texturesOf(material))
         if (std::ranges::count(kept, texture) == 0)
             losses.add(true, lostTextures(holds, static_cast<bool>(imageOf(scene, {texture}))));
     losses.add(!holds.materials, "materials");
     if (!holds.materials)
         return;
-    losses.add(!holds.metalness && material.metallic > 0, "metalness");
-    losses.add(!holds.normalAndEmissiveTextures && material.emissive != Vec3(0), "emission");
+    losses.add(holds.maps <= Maps::baseColor && material.emissive != Vec3(0), "emission");
     losses.add(!holds.sidesAndCutoffs && material.doubleSided, "double-sidedness");
     losses.add(!holds.sidesAndCutoffs && material.alphaMode == AlphaMode::mask, "alpha cut-offs");
     losses.add(!material.extensions.empty(), "material extensions");

@@ -4,6 +4,9 @@
 
 namespace scene {
 
+/// The textures that an export can keep. Each holds those before it too.
+enum class Maps : uint8_t { none, baseColor, allButOcclusion, all };
+
 /// What an export can keep besides triangles.
 struct Holds {
     bool hierarchy = false;
@@ -12,12 +15,8 @@ struct Holds {
     bool lines = false;
     bool vertexColors = false;
     bool materials = false;
-    bool baseColorTextures = false;
-    bool normalAndEmissiveTextures = false;
-    bool metalness = false;
-    bool metalAndRoughnessTextures = false;
+    Maps maps = Maps::none;
     bool sidesAndCutoffs = false;
-    bool occlusionTextures = false;
 };
 
 /// Adds one note that lists all that the scene has and the export lacks, if there is any.

@@ -1,5 +1,6 @@
 #include "formats/snapshot/snapshot.h"
 
+#include "formats/conventions/color.h"
 #include "libscene/mesh/winding.h"
 #include "libscene/query/accessor.h"
 #include "libscene/query/image_uses.h"
@@ -87,11 +88,11 @@ private:
                 gather(into, readVec2(scene_, values), [&](const Vec2& uv) { return exportedTexCoord(uv, baked); });
         };
         const Material material = plainMaterial(scene_, primitive.material);
-        gatherSet(surface.texCoords, setOf(material.baseColorTexture), material.baseColorTexture);
+        gatherSet(surface.texCoords, material.baseColorTexture.set(), material.baseColorTexture);
         for (const TextureUse& use : {material.normalTexture, material.emissiveTexture,
                                       material.metallicRoughnessTexture, material.occlusionTexture})
-            if (use && setOf(use) != setOf(material.baseColorTexture) && surface.otherTexCoords.empty())
-                gatherSet(surface.otherTexCoords, setOf(use), {});
+            if (use && use.set() != material.baseColorTexture.set() && surface.otherTexCoords.empty())
+                gatherSet(surface.otherTexCoords, use.set(), {});
         if (const AccessorId values = findAttribute(primitive.attributes, "COLOR_0"))
             gather(surface.colors, readVec4(scene_, values), std::identity());
         return surface;
@@ -140,7 +141,8 @@ Vec2f exportedTexCoord(const Vec2& stored, const TextureUse& use) {
     return {moved.x, 1 - moved.y};
 }
 
-std::optional<Mat3> remainingTransform(const TextureUse& use, const TextureUse& baked) {
+std::optional<Mat3> remainingTransform(const TextureUse& use, const TextureUse& baseColor) {
+    const TextureUse baked = use.set() == baseColor.set() ? baseColor : TextureUse();
     const auto matrixOf = [](const TextureUse& each) {
         const Vec2 origin = exportedTexCoord({0, 0}, each);
         return Mat3(Vec3(Vec2(exportedTexCoord({1, 0}, each)) - origin, 0),
@@ -168,11 +170,17 @@ ImageId imageOf(const Scene& scene, const TextureUse& use) {
     return use ? imageOf(scene, use.texture, ImageSupport::pngAndJpeg) : ImageId();
 }
 
+Sampler samplerOf(const Scene& scene, const TextureUse& use) {
+    const SamplerId id = scene.textures[use.texture].sampler;
+    return id ? scene.samplers[id] : Sampler();
+}
+
 std::array<uint8_t, 4> srgbBytes(const Vec4& color) {
     const auto byte = [](double value) {
         return static_cast<uint8_t>(value > 0 ? std::lround(std::min(value, 1.0) * 255) : 0);
     };
-    return {byte(srgbFromLinear(color.r)), byte(srgbFromLinear(color.g)), byte(srgbFromLinear(color.b)), byte(color.a)};
+    const Vec4 srgb = srgbColor(color);
+    return {byte(srgb.r), byte(srgb.g), byte(srgb.b), byte(srgb.a)};
 }
 
 } // namespace scene

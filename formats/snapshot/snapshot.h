@@ -62,21 +62,21 @@ inline Vec3f unitNormal(const Vec3& normal) {
 /// A surface's indices under a transform: one that mirrors turns each triangle over.
 std::vector<uint32_t> indicesUnder(const Surface& surface, const Mat4& transform);
 
-inline uint32_t setOf(const TextureUse& use) {
-    return use.transformTexCoord.value_or(use.texCoord);
-}
-
 /// With the texture's transform applied, and v running upwards.
 Vec2f exportedTexCoord(const Vec2& stored, const TextureUse& use);
 
-/// What is left of a texture's transform where the coordinates were exported for `baked`. Nothing if none is.
-std::optional<Mat3> remainingTransform(const TextureUse& use, const TextureUse& baked);
+/// What is left of a texture's transform, given that the coordinates of `baseColor` are exported with its own. Nothing
+/// if none is.
+std::optional<Mat3> remainingTransform(const TextureUse& use, const TextureUse& baseColor);
 
 /// The material with its colour in `baseColor` and `baseColorTexture`, whichever model it uses. White for none.
 Material plainMaterial(const Scene& scene, MaterialId material);
 
 /// A PNG or JPEG, or none.
 ImageId imageOf(const Scene& scene, const TextureUse& use);
+
+/// The default for a texture that has none.
+Sampler samplerOf(const Scene& scene, const TextureUse& use);
 
 /// A linear colour as sRGB, with alpha, from 0 to 255.
 std::array<uint8_t, 4> srgbBytes(const Vec4& color);

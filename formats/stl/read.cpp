@@ -1,10 +1,10 @@
-#include "formats/conventions/axes.h"
-#include "formats/conventions/weld.h"
+#include "formats/conventions/color.h"
+#include "formats/conventions/corners.h"
+#include "formats/conventions/input.h"
 #include "formats/io/lines.h"
 #include "formats/stl/stl.h"
 
 #include <array>
-#include <cstring>
 
 namespace scene::stl {
 namespace {
@@ -19,23 +19,12 @@ struct Solid {
     std::vector<Vec4f> colors;
 };
 
-template <class T>
-T valueAt(std::string_view content, size_t offset) {
-    T value{};
-    std::memcpy(&value, content.data() + offset, sizeof value);
-    return value;
-}
-
 /// A binary file's header may start with "solid" too, but its facet count holds bytes that text does not.
 bool isText(std::string_view content) {
     const std::string_view start = withoutBom(content).substr(0, 2 * headerSize);
     return toLower(trimmed(start)).starts_with("solid") && start.find('\0') == std::string_view::npos &&
            (content.size() < headerSize ||
-            content.size() != headerSize + facetSize * valueAt<uint32_t>(content, headerSize - 4));
-}
-
-Vec4f linearColor(const Vec3& srgb) {
-    return {linearFromSrgb(srgb.r), linearFromSrgb(srgb.g), linearFromSrgb(srgb.b), 1};
+            content.size() != headerSize + facetSize * load<uint32_t>(content, headerSize - 4));
 }
 
 /// Materialise states the object's colour in the header, and clears the top bit of a facet that has its own, with red
@@ -43,16 +32,16 @@ Vec4f linearColor(const Vec3& srgb) {
 std::vector<Vec4f> colorsOf(std::string_view content, size_t facets) {
     const size_t mark = content.substr(0, headerSize - 8).find("COLOR=");
     const bool isMaterialise = mark != std::string_view::npos;
-    const Vec4f plain = isMaterialise ? linearColor(Vec3(valueAt<glm::u8vec3>(content, mark + 6)) / 255.0) : Vec4f(1);
+    const Vec4f plain = isMaterialise ? linearColor({Vec3(load<glm::u8vec3>(content, mark + 6)) / 255.0, 1}) : Vec4(1);
     std::vector<Vec4f> colors;
     for (size_t facet = 0; facet < facets; ++facet) {
-        const auto bits = valueAt<uint16_t>(content, headerSize + (facet + 1) * facetSize - 2);
+        const auto bits = load<uint16_t>(content, headerSize + (facet + 1) * facetSize - 2);
         // Programs that know no colours leave zeros, also under such a header.
         if ((bits >> 15U != 0) == isMaterialise || (bits == 0 && colors.empty()))
             continue;
         const Vec3 rising = Vec3(bits & 31U, bits >> 5U & 31U, bits >> 10U & 31U) / 31.0;
         colors.resize(3 * facet, plain);
-        colors.resize(3 * facet + 3, linearColor(isMaterialise ? rising : Vec3(rising.z, rising.y, rising.x)));
+        colors.resize(3 * facet + 3, linearColor({isMaterialise ? rising : Vec3(rising.z, rising.y, rising.x), 1}));
     }
     if (!colors.empty() || plain != Vec4f(1))
         colors.resize(3 * facets, plain);
@@ -63,7 +52,7 @@ Solid readBinary(std::string_view content) {
     if (content.size() < headerSize)
         throw Error("not an STL file, or cut short in its header");
     const size_t room = (content.size() - headerSize) / facetSize;
-    size_t facets = valueAt<uint32_t>(content, headerSize - 4);
+    size_t facets = load<uint32_t>(content, headerSize - 4);
     if (facets > room)
         throw Error("not an STL file, or cut short: it states {} triangles and has room for {}", facets, room);
     // A program that writes to a pipe cannot go back to fill the count in.
@@ -72,8 +61,7 @@ Solid readBinary(std::string_view content) {
     Solid solid{.colors = colorsOf(content, facets)};
     solid.corners.reserve(3 * facets);
     for (size_t facet = 0; facet < facets; ++facet)
-        for (const Vec3f& corner :
-             valueAt<std::array<Vec3f, 3>>(content, headerSize + facet * facetSize + sizeof(Vec3f)))
+        for (const Vec3f& corner : load<std::array<Vec3f, 3>>(content, headerSize + facet * facetSize + sizeof(Vec3f)))
             solid.corners.emplace_back(corner);
     return solid;
 }
@@ -115,7 +103,7 @@ Scene read(const Bytes& bytes, const Path& path, const ReadOptions& options, Not
         solids = readText(content);
     else
         solids.push_back(readBinary(content));
-    const Mat3 sceneFromFile = yUpFrom(options.up.value_or('y')) * options.units.value_or(1);
+    const Mat3 sceneFromFile = sceneFromFileOf(options);
     Scene scene = emptyScene();
     MaterialId material;
     for (Solid& solid : solids) {
@@ -139,7 +127,7 @@ Scene read(const Bytes& bytes, const Path& path, const ReadOptions& options, Not
             material = scene.materials.add({.name = "DefaultMaterial", .metallic = 0});
         const MeshId mesh =
             scene.meshes.add({.name = solid.name, .primitives = {addPrimitive(scene, welded(loose), material)}});
-        const std::string name = !solid.name.empty() || path == "-" ? solid.name : path.stem().string();
+        const std::string name = solid.name.empty() ? stemOf(path) : solid.name;
         scene.nodes.link(scene.nodes.add(name, Transform(Trs{offset}), mesh), {});
     }
     return scene;

@@ -1,6 +1,6 @@
 #include "formats/threemf/cut.h"
 
-#include "formats/conventions/weld.h"
+#include "formats/conventions/corners.h"
 #include "libscene/mesh/boolean.h"
 #include "libscene/mesh/box_hierarchy.h"
 #include "libscene/mesh/triangulate.h"
@@ -30,7 +30,7 @@ struct Source {
                 positions[indices[3 * triangle + 2]]};
     }
 
-    /// Adds a vertex with the look that the triangle has there. A point outside it gets a mix of its corners.
+    /// Adds a vertex with the attributes that the triangle has there. A point outside it gets a mix of its corners.
     void addVertex(Vertices& into, size_t triangle, const Vec3& point) const {
         into.positions.emplace_back(point);
         if (colors.empty() && texCoords.empty())
@@ -87,7 +87,7 @@ MeshId cut(Scene& scene, MeshId mesh, std::span<const csg::Solid> cutters) {
         corners.clear();
         triangulate(face.corners, corners);
         for (const uint32_t corner : corners)
-            sources[face.paint.record].addVertex(batches[face.paint.record], face.paint.colour, face.corners[corner]);
+            sources[face.style.record].addVertex(batches[face.style.record], face.style.colour, face.corners[corner]);
     }
     Mesh after{.name = before.name};
     for (size_t index = 0; index < batches.size(); ++index)

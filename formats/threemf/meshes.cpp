@@ -1,7 +1,7 @@
 #include "formats/threemf/meshes.h"
 
 #include "formats/conventions/axes.h"
-#include "formats/conventions/weld.h"
+#include "formats/conventions/corners.h"
 #include "formats/threemf/xml.h"
 
 namespace scene::threemf {
@@ -37,18 +37,18 @@ MeshReader::Result MeshReader::read(pugi::xml_node object, std::span<const Range
         while (range < ranges.size() && ranges[range].last < count)
             ++range;
         const uint32_t first = triangle.attribute("p1").as_uint(ownIndex);
-        const Paint paint = properties_.paint(
+        const Appearance appearance = properties_.appearance(
             triangle.attribute("pid").as_uint(ownGroup),
             {first, triangle.attribute("p2").as_uint(first), triangle.attribute("p3").as_uint(first)});
         Vertices& batch =
-            batches[range < ranges.size() && ranges[range].first <= count ? range : ranges.size()][paint.material];
+            batches[range < ranges.size() && ranges[range].first <= count ? range : ranges.size()][appearance.material];
         for (const char* attribute : {"v1", "v2", "v3"})
             batch.positions.emplace_back(entry(positions, numberOf<uint32_t>(triangle, attribute), "vertex") -
                                          result.offset);
-        if (paint.colors)
-            batch.colors.insert(batch.colors.end(), paint.colors->begin(), paint.colors->end());
-        if (paint.texCoords)
-            batch.texCoords.insert(batch.texCoords.end(), paint.texCoords->begin(), paint.texCoords->end());
+        if (appearance.colors)
+            batch.colors.insert(batch.colors.end(), appearance.colors->begin(), appearance.colors->end());
+        if (appearance.texCoords)
+            batch.texCoords.insert(batch.texCoords.end(), appearance.texCoords->begin(), appearance.texCoords->end());
         ++count;
     }
     result.rest = store(batches.back(), object.attribute("name").value());

@@ -1,5 +1,6 @@
 #include "formats/threemf/properties.h"
 
+#include "formats/conventions/color.h"
 #include "formats/image/codecs.h"
 #include "formats/image/image.h"
 #include "formats/io/lines.h"
@@ -26,7 +27,7 @@ Vec4 colorOf(pugi::xml_node element, const char* attribute) {
         throw Error("'{}' is not a colour", text.substr(0, 40));
     bits = text.size() == 7 ? bits << 8U | 0xFFU : bits;
     const auto channel = [&](unsigned shift) { return (bits >> shift & 0xFFU) / 255.0; };
-    return {linearFromSrgb(channel(24)), linearFromSrgb(channel(16)), linearFromSrgb(channel(8)), channel(0)};
+    return linearColor({channel(24), channel(16), channel(8), channel(0)});
 }
 
 Wrap wrapOf(std::string_view style) {
@@ -36,7 +37,7 @@ Wrap wrapOf(std::string_view style) {
 }
 
 /// Metal and roughness, from <pbmetallic> or <pbspecular>.
-Vec2 finishOf(pugi::xml_node element) {
+Vec2 pbrOf(pugi::xml_node element) {
     const auto unit = [&](const char* attribute, double otherwise) {
         return element.attribute(attribute) ? std::clamp(numberOf<double>(element, attribute), 0.0, 1.0) : otherwise;
     };
@@ -69,11 +70,11 @@ Properties::Properties(Scene& scene, const Package& package, pugi::xml_node reso
             addImage(resource);
         if (kind == "pbmetallicdisplayproperties" || kind == "pbspeculardisplayproperties")
             for (const pugi::xml_node each : resource)
-                finishes_[resource.attribute("id").as_uint()].push_back(finishOf(each));
+                pbrs_[resource.attribute("id").as_uint()].push_back(pbrOf(each));
     }
     for (const pugi::xml_node resource : resources)
         if (const std::string_view kind = localName(resource.name());
-            kind != "object" && kind != "texture2d" && !finishes_.contains(resource.attribute("id").as_uint()))
+            kind != "object" && kind != "texture2d" && !pbrs_.contains(resource.attribute("id").as_uint()))
             addResource(resource);
 }
 
@@ -168,33 +169,31 @@ void Properties::addResource(pugi::xml_node resource) {
     } else {
         return notes_.add(Code::leftOut, "left out the resource <{}> with id {}", kind, id);
     }
-    if (const auto found = finishes_.find(attributeNamed(resource, "displaypropertiesid").as_uint());
-        found != finishes_.end())
-        group.finishes = found->second;
+    if (const auto found = pbrs_.find(attributeNamed(resource, "displaypropertiesid").as_uint()); found != pbrs_.end())
+        group.pbrs = found->second;
     groups_.emplace(id, std::move(group));
 }
 
-MaterialId Properties::materialOf(Look look) {
-    const Group* group = look.group;
+MaterialId Properties::materialOf(MaterialKey key) {
+    const Group* group = key.group;
     if (group && group->kind != Kind::materials) {
-        // Colours that have the same finish share a material.
-        const std::vector<Vec2>& all = group->finishes;
-        look.index = look.index < all.size() && all[look.index] != all.front() ? look.index : 0;
+        // Colours that have the same metal and roughness share a material.
+        const std::vector<Vec2>& all = group->pbrs;
+        key.index = key.index < all.size() && all[key.index] != all.front() ? key.index : 0;
     }
-    MaterialId& id = materials_[look];
+    MaterialId& id = materials_[key];
     if (id)
         return id;
-    const Vec2 finish = !group || group->finishes.empty()
-                            ? Vec2(0, 1)
-                            : group->finishes[look.index < group->finishes.size() ? look.index : 0];
-    const char* unnamed = look.texture ? "texture" : look.colored ? "colors" : "default";
+    const Vec2 pbr =
+        !group || group->pbrs.empty() ? Vec2(0, 1) : group->pbrs[key.index < group->pbrs.size() ? key.index : 0];
+    const char* unnamed = key.texture ? "texture" : key.colored ? "colors" : "default";
     return id = scene_.materials.add(
-               {.name = group && look.index < group->names.size() ? group->names[look.index] : unnamed,
-                .baseColor = look.plain ? group->colors[look.index] : Vec4(1),
-                .metallic = finish[0],
-                .roughness = finish[1],
-                .baseColorTexture = {look.texture},
-                .alphaMode = look.blends ? AlphaMode::blend : AlphaMode::opaque});
+               {.name = group && key.index < group->names.size() ? group->names[key.index] : unnamed,
+                .baseColor = key.plain ? group->colors[key.index] : Vec4(1),
+                .metallic = pbr[0],
+                .roughness = pbr[1],
+                .baseColorTexture = {key.texture},
+                .alphaMode = key.blends ? AlphaMode::blend : AlphaMode::opaque});
 }
 
 /// None past the limit.
@@ -213,12 +212,12 @@ TextureId Properties::flatten(const Image& top, const std::vector<Layer>& layers
     return id = scene_.textures.add({.sampler = texture.sampler, .image = image});
 }
 
-Properties::Pile Properties::pileOf(const Group& group, const Indices& indices) {
+Properties::LayerStack Properties::stackOf(const Group& group, const Indices& indices) {
     const auto indexAt = [&](size_t corner, size_t layer) {
         const std::vector<uint32_t>& places = entry(group.entries, indices[corner], "property");
         return layer < places.size() ? places[layer] : 0;
     };
-    Pile pile{.bottom = {group.layers.front().first, indexAt(0, 0)}};
+    LayerStack stack{.bottom = {group.layers.front().first, indexAt(0, 0)}};
     for (size_t layer = 0; layer < group.layers.size(); ++layer) {
         const auto [from, multiplies] = group.layers[layer];
         Image* image = from->image;
@@ -226,57 +225,57 @@ Properties::Pile Properties::pileOf(const Group& group, const Indices& indices) 
             image->opaque = image->picture.emplace(decodeImage(image->encoded)).opaque();
         std::array<Vec2f, 3> texCoords{};
         for (size_t corner = 0; corner < 3; ++corner) {
-            pile.corners[corner].push_back(
+            stack.corners[corner].push_back(
                 image ? Layer{Vec4(1), multiplies, &*image->picture, image->ends}
                       : Layer{entry(from->colors, indexAt(corner, layer), "colour"), multiplies});
             texCoords[corner] = image ? entry(from->texCoords, indexAt(corner, layer), "texture coordinate") : Vec2f(0);
         }
         if (!image)
             continue;
-        pile.aligned = pile.aligned && (!pile.top || pile.texCoords == texCoords);
-        pile.texCoords = texCoords;
-        pile.top = image;
-        pile.topLayer = layer;
-        ++pile.textures;
+        stack.aligned = stack.aligned && (!stack.top || stack.texCoords == texCoords);
+        stack.texCoords = texCoords;
+        stack.top = image;
+        stack.topLayer = layer;
+        ++stack.textures;
     }
-    return pile;
+    return stack;
 }
 
 /// glTF has a colour for each vertex times one texture. Layers that come to more are flattened into a picture.
-Paint Properties::layered(const Pile& pile) {
-    Look look = pile.bottom;
-    const bool onMaterial = look.group->kind == Kind::materials;
-    look.blends = onMaterial && pile.corners[0].front().color.a < 1;
-    const glm::bvec2 border = pile.top ? pile.top->ends : glm::bvec2(false);
+Appearance Properties::layered(const LayerStack& stack) {
+    MaterialKey key = stack.bottom;
+    const bool onMaterial = key.group->kind == Kind::materials;
+    key.blends = onMaterial && stack.corners[0].front().color.a < 1;
+    const glm::bvec2 border = stack.top ? stack.top->ends : glm::bvec2(false);
     const auto tints = [&](const std::vector<Layer>& layers) {
-        return onlyTints(layers, pile.topLayer, onMaterial, pile.top->opaque && !border.x && !border.y);
+        return onlyTints(layers, stack.topLayer, onMaterial, stack.top->opaque && !border.x && !border.y);
     };
-    Paint paint{.texCoords = pile.top ? std::optional(pile.texCoords) : std::nullopt};
-    if (pile.top && (pile.textures > 1 || border.x || border.y || !std::ranges::all_of(pile.corners, tints))) {
+    Appearance appearance{.texCoords = stack.top ? std::optional(stack.texCoords) : std::nullopt};
+    if (stack.top && (stack.textures > 1 || border.x || border.y || !std::ranges::all_of(stack.corners, tints))) {
         const auto even = [&](const std::vector<Layer>& layers) {
-            return std::ranges::equal(layers, pile.corners[0], {}, &Layer::color, &Layer::color);
+            return std::ranges::equal(layers, stack.corners[0], {}, &Layer::color, &Layer::color);
         };
-        look.texture = flatten(*pile.top, pile.corners[0], onMaterial, border);
-        if (!look.texture || !pile.aligned || !std::ranges::all_of(pile.corners, even))
+        key.texture = flatten(*stack.top, stack.corners[0], onMaterial, border);
+        if (!key.texture || !stack.aligned || !std::ranges::all_of(stack.corners, even))
             noteOnce(
                 "some layers of colours and textures are only approximated, since glTF has one texture for a colour");
     }
-    if (look.texture) {
-        const PixelSize extent = extentOf(pile.corners[0]);
+    if (key.texture) {
+        const PixelSize extent = extentOf(stack.corners[0]);
         const Vec2f size(extent.width, extent.height);
-        for (Vec2f& point : *paint.texCoords)
+        for (Vec2f& point : *appearance.texCoords)
             point = (point * size + Vec2f(border)) / (size + 2.0F * Vec2f(border));
     } else {
-        look.texture = pile.top ? pile.top->texture : TextureId();
-        look.colored = true;
-        std::ranges::transform(pile.corners, paint.colors.emplace().begin(),
+        key.texture = stack.top ? stack.top->texture : TextureId();
+        key.colored = true;
+        std::ranges::transform(stack.corners, appearance.colors.emplace().begin(),
                                [&](const std::vector<Layer>& layers) { return Vec4f(blended(layers, onMaterial)); });
     }
-    paint.material = materialOf(look);
-    return paint;
+    appearance.material = materialOf(key);
+    return appearance;
 }
 
-Paint Properties::paint(uint32_t id, const Indices& indices) {
+Appearance Properties::appearance(uint32_t id, const Indices& indices) {
     const auto found = groups_.find(id);
     if (found == groups_.end()) {
         if (id != 0)
@@ -285,24 +284,24 @@ Paint Properties::paint(uint32_t id, const Indices& indices) {
     }
     const Group& group = found->second;
     if (group.kind == Kind::layers)
-        return layered(pileOf(group, indices));
-    Look look{&group, indices[0]};
-    Paint paint;
+        return layered(stackOf(group, indices));
+    MaterialKey key{&group, indices[0]};
+    Appearance appearance;
     if (group.kind == Kind::materials) {
-        look.plain = true;
-        look.blends = entry(group.colors, indices[0], "material").a < 1;
+        key.plain = true;
+        key.blends = entry(group.colors, indices[0], "material").a < 1;
     } else if (group.kind == Kind::colors) {
-        look.colored = true;
+        key.colored = true;
         // Alpha counts only in a layer.
-        std::ranges::transform(indices, paint.colors.emplace().begin(),
+        std::ranges::transform(indices, appearance.colors.emplace().begin(),
                                [&](uint32_t index) { return Vec4f(Vec3(entry(group.colors, index, "colour")), 1); });
     } else {
-        look.texture = group.image->texture;
-        std::ranges::transform(indices, paint.texCoords.emplace().begin(),
+        key.texture = group.image->texture;
+        std::ranges::transform(indices, appearance.texCoords.emplace().begin(),
                                [&](uint32_t index) { return entry(group.texCoords, index, "texture coordinate"); });
     }
-    paint.material = materialOf(look);
-    return paint;
+    appearance.material = materialOf(key);
+    return appearance;
 }
 
 } // namespace scene::threemf

@@ -10,7 +10,7 @@
 namespace scene::threemf {
 
 /// How one triangle looks. All triangles of one material have the same arrays.
-struct Paint {
+struct Appearance {
     MaterialId material;
     std::optional<std::array<Vec4f, 3>> colors;
     std::optional<std::array<Vec2f, 3>> texCoords;
@@ -25,7 +25,7 @@ public:
     /// A place in a group for each corner.
     using Indices = std::array<uint32_t, 3>;
     /// Plain white for the group 0. Throws Error if an index is out of range.
-    Paint paint(uint32_t id, const Indices& indices);
+    Appearance appearance(uint32_t id, const Indices& indices);
 
 private:
     enum class Kind : uint8_t { materials, colors, texture, layers };
@@ -45,7 +45,7 @@ private:
         std::vector<Vec4> colors;
         std::vector<std::string> names;
         /// Metal and roughness: none, one for all, or one for each entry.
-        std::vector<Vec2> finishes;
+        std::vector<Vec2> pbrs;
         std::vector<Vec2f> texCoords;
         Image* image = nullptr;
         /// Of multiproperties: each layer's group and method, and for each entry a place in each of those groups.
@@ -54,8 +54,8 @@ private:
     };
 
     /// All that tells materials apart.
-    struct Look {
-        /// The group and the entry that give the name and the finish.
+    struct MaterialKey {
+        /// The group and the entry that give the name, metal and roughness.
         const Group* group = nullptr;
         uint32_t index = 0;
         /// Set if the colour is that entry's, and not in the vertices or the texture.
@@ -64,12 +64,12 @@ private:
         bool blends = false;
         TextureId texture;
 
-        auto operator<=>(const Look&) const = default;
+        auto operator<=>(const MaterialKey&) const = default;
     };
 
     /// The layers of one triangle.
-    struct Pile {
-        Look bottom;
+    struct LayerStack {
+        MaterialKey bottom;
         std::array<std::vector<Layer>, 3> corners;
         /// The topmost texture, its place among the layers, and its coordinates.
         const Image* top = nullptr;
@@ -85,9 +85,9 @@ private:
     const Group& groupAt(pugi::xml_node user, uint32_t id) const;
     void readComposites(pugi::xml_node resource, Group& group) const;
     void readLayers(pugi::xml_node resource, Group& group) const;
-    MaterialId materialOf(Look look);
-    static Pile pileOf(const Group& group, const Indices& indices);
-    Paint layered(const Pile& pile);
+    MaterialId materialOf(MaterialKey key);
+    static LayerStack stackOf(const Group& group, const Indices& indices);
+    Appearance layered(const LayerStack& stack);
     TextureId flatten(const Image& top, const std::vector<Layer>& layers, bool onMaterial, glm::bvec2 border);
     void noteOnce(const std::string& note);
 
@@ -97,8 +97,8 @@ private:
     std::map<uint32_t, Group> groups_;
     std::map<uint32_t, Image> images_;
     std::map<std::string, ImageId> imagesByPath_;
-    std::map<uint32_t, std::vector<Vec2>> finishes_;
-    std::map<Look, MaterialId> materials_;
+    std::map<uint32_t, std::vector<Vec2>> pbrs_;
+    std::map<MaterialKey, MaterialId> materials_;
     std::map<std::string, TextureId> flattened_;
     size_t flattenedPixels_ = 0;
     std::set<std::string> noted_;

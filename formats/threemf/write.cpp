@@ -1,10 +1,10 @@
-#include "formats/conventions/weld.h"
 #include "formats/io/locator.h"
 #include "formats/io/names.h"
 #include "formats/snapshot/encoding.h"
 #include "formats/snapshot/losses.h"
 #include "formats/threemf/package.h"
 #include "formats/threemf/threemf.h"
+#include "libscene/mesh/weld.h"
 
 #include <algorithm>
 #include <array>
@@ -16,7 +16,7 @@ constexpr double millimetres = 1000;
 constexpr size_t materialsId = 1;
 constexpr std::string_view declaration = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
 
-std::string finishText(const Material& material) {
+std::string pbrText(const Material& material) {
     // A map scales both, and most such materials are mostly not metal.
     return fmt::format(R"(<m:pbmetallic name={} metallicness="{}" roughness="{}"/>)", xmlQuoted(material.name),
                        material.metallicRoughnessTexture ? 0 : material.metallic, material.roughness);
@@ -80,7 +80,7 @@ private:
         if (snapshot_.materials.empty())
             return;
         std::array<std::string, 2> bases;
-        std::array<std::string, 2> finishes;
+        std::array<std::string, 2> pbrs;
         for (const MaterialId id : snapshot_.materials) {
             const Material material = plainMaterial(scene_, id);
             for (const size_t list : {0, 1}) {
@@ -89,16 +89,16 @@ private:
                 bases[list] +=
                     fmt::format(R"(<base name={} displaycolor="{}"/>)", xmlQuoted(material.name),
                                 colorText(Vec4(Vec3(material.baseColor), list == 0 ? material.baseColor.a : 0)));
-                finishes[list] += finishText(material);
+                pbrs[list] += pbrText(material);
             }
             if (material.alphaMode != AlphaMode::opaque)
                 clearBases_.emplace(id, snapshot_.materials.size() + clearBases_.size());
         }
         text_ += fmt::format("\n<basematerials id=\"{}\" m:displaypropertiesid=\"{}\">{}</basematerials>", materialsId,
-                             addFinishes(finishes[0] + finishes[1]), bases[0] + bases[1]);
+                             addPbrs(pbrs[0] + pbrs[1]), bases[0] + bases[1]);
     }
 
-    size_t addFinishes(const std::string& list) {
+    size_t addPbrs(const std::string& list) {
         text_ += fmt::format("\n<m:pbmetallicdisplayproperties id=\"{}\">{}</m:pbmetallicdisplayproperties>", ++lastId_,
                              list);
         return lastId_;
@@ -118,7 +118,7 @@ private:
                 texturePaths_.emplace_back(fmt::format("3D/Textures/{}_{}", id, imageFileName(scene_, image, content)));
             parts_[path] = content;
         }
-        const Sampler how = sampler ? scene_.samplers[sampler] : Sampler();
+        const Sampler how = samplerOf(scene_, use);
         text_ += fmt::format(
             "\n<m:texture2d id=\"{}\" path=\"/{}\" contenttype=\"{}\" tilestyleu=\"{}\" tilestylev=\"{}\"{}/>", id,
             path, mediaTypeOf(content), tileStyleOf(how.wrapS), tileStyleOf(how.wrapT),
@@ -126,21 +126,21 @@ private:
         return id;
     }
 
-    /// The attribute that gives a group of `count` entries the material's finish. Empty if that is matt.
-    std::string finishOf(const Material& material, size_t count) {
+    /// The attribute that gives a group of `count` entries the material's metal and roughness. Empty if it is matt.
+    std::string pbrOf(const Material& material, size_t count) {
         if (material.metallic == 0 && material.roughness == 1)
             return "";
-        const std::string one = finishText(material);
+        const std::string one = pbrText(material);
         std::string list;
         for (size_t index = 0; index < count; ++index)
             list += one;
-        return fmt::format(R"( displaypropertiesid="{}")", addFinishes(list));
+        return fmt::format(R"( displaypropertiesid="{}")", addPbrs(list));
     }
 
     size_t addTexCoords(const Surface& surface, const Material& material, bool lowest) {
         const size_t texture = textureOf(material.baseColorTexture);
-        const std::string finish = lowest ? finishOf(material, surface.texCoords.size()) : "";
-        text_ += fmt::format("\n<m:texture2dgroup id=\"{}\" texid=\"{}\"{}>", ++lastId_, texture, finish);
+        const std::string pbr = lowest ? pbrOf(material, surface.texCoords.size()) : "";
+        text_ += fmt::format("\n<m:texture2dgroup id=\"{}\" texid=\"{}\"{}>", ++lastId_, texture, pbr);
         for (const Vec2f& point : surface.texCoords)
             text_ += fmt::format(R"(<m:tex2coord u="{}" v="{}"/>)", point.x, point.y);
         text_ += "</m:texture2dgroup>";
@@ -150,8 +150,8 @@ private:
     /// One for each vertex, or one for all.
     size_t addColors(const Surface& surface, const Material& material, bool lowest) {
         const size_t count = std::max<size_t>(surface.colors.size(), 1);
-        const std::string finish = lowest ? finishOf(material, count) : "";
-        text_ += fmt::format("\n<m:colorgroup id=\"{}\"{}>", ++lastId_, finish);
+        const std::string pbr = lowest ? pbrOf(material, count) : "";
+        text_ += fmt::format("\n<m:colorgroup id=\"{}\"{}>", ++lastId_, pbr);
         for (size_t vertex = 0; vertex < count; ++vertex) {
             Vec4 color = material.baseColor * (surface.colors.empty() ? Vec4(1) : Vec4(surface.colors[vertex]));
             color.a = material.alphaMode == AlphaMode::opaque ? 1 : color.a;
@@ -225,8 +225,7 @@ private:
         }
         if (surfaces.empty())
             return 0;
-        const std::vector<uint32_t> kept =
-            weld(indices, positions.size(), std::array{VertexStream{positions.data(), sizeof(Vec3f)}});
+        const std::vector<uint32_t> kept = weld(indices, positions.size(), {positions});
         std::string triangles;
         std::span<const uint32_t> rest = indices;
         for (const Surface* surface : surfaces) {
@@ -292,14 +291,10 @@ private:
 
 process::Exported write(const Scene& scene, const Path& /*path*/, const WriteOptions& /*options*/, Notes& notes) {
     const Snapshot snapshot(scene);
-    noteLosses(scene, snapshot, "3MF",
-               {.hierarchy = true,
-                .nearestFilters = true,
-                .vertexColors = true,
-                .materials = true,
-                .baseColorTextures = true,
-                .metalness = true},
-               notes);
+    noteLosses(
+        scene, snapshot, "3MF",
+        {.hierarchy = true, .nearestFilters = true, .vertexColors = true, .materials = true, .maps = Maps::baseColor},
+        notes);
     return {Writer(scene, snapshot).write()};
 }
 

@@ -1,5 +1,6 @@
 #include "libscene/edit/vertex_data.h"
 
+#include "libscene/mesh/weld.h"
 #include "libscene/query/accessor.h"
 
 #include <meshoptimizer.h>
@@ -23,17 +24,17 @@ Array<float> asFloats(const Stream& stream) {
     return Array<float>::owning(std::move(values));
 }
 
-/// Moves vertex i to `remap[i]`.
-void applyRemap(VertexData& data, const std::vector<uint32_t>& remap, size_t count) {
+/// Leaves only these vertices in the streams, in this order.
+void keepVertices(VertexData& data, std::span<const uint32_t> vertices) {
     for (Stream& stream : data.streams) {
-        std::vector<std::byte> moved(count * stream.elementSize());
-        meshopt_remapVertexBuffer(moved.data(), stream.elements.data(), data.vertexCount, stream.elementSize(),
-                                  remap.data());
-        stream.elements = Bytes::owning(std::move(moved));
+        const size_t size = stream.elementSize();
+        const std::byte* from = stream.elements.data();
+        std::vector<std::byte> kept(vertices.size() * size);
+        for (size_t vertex = 0; vertex < vertices.size(); ++vertex)
+            std::memcpy(&kept[vertex * size], from + vertices[vertex] * size, size);
+        stream.elements = Bytes::owning(std::move(kept));
     }
-    for (uint32_t& index : data.indices)
-        index = remap[index];
-    data.vertexCount = count;
+    data.vertexCount = vertices.size();
 }
 
 /// Drops the unused vertices in a time that depends only on the number of indices.
@@ -41,23 +42,9 @@ void keepUsed(VertexData& data) {
     std::vector<uint32_t> used = data.indices;
     std::sort(used.begin(), used.end());
     used.erase(std::unique(used.begin(), used.end()), used.end());
-    for (Stream& stream : data.streams) {
-        const size_t size = stream.elementSize();
-        std::vector<std::byte> kept(used.size() * size);
-        for (size_t vertex = 0; vertex < used.size(); ++vertex)
-            std::memcpy(&kept[vertex * size], &stream.elements[used[vertex] * size], size);
-        stream.elements = Bytes::owning(std::move(kept));
-    }
     for (uint32_t& index : data.indices)
         index = std::lower_bound(used.begin(), used.end(), index) - used.begin();
-    data.vertexCount = used.size();
-}
-
-/// meshoptimizer takes indices in threes, also where it only looks at which vertices they use.
-std::vector<uint32_t> inThrees(std::vector<uint32_t> indices) {
-    while (indices.size() % 3 != 0)
-        indices.push_back(indices.back());
-    return indices;
+    keepVertices(data, used);
 }
 
 } // namespace
@@ -132,24 +119,10 @@ VertexData VertexReader::read(const Part& part) {
 }
 
 void weld(VertexData& data) {
-    // meshoptimizer compares 16 streams at most, so each round takes the result of the one before as a stream.
-    constexpr size_t streamsPerRound = 15;
-    const std::vector<uint32_t> indices = inThrees(data.indices);
-    std::vector<uint32_t> remap;
-    size_t count = 0;
-    for (size_t first = 0; first < data.streams.size(); first += streamsPerRound) {
-        const std::vector<uint32_t> earlier = std::exchange(remap, std::vector<uint32_t>(data.vertexCount));
-        std::vector<meshopt_Stream> streams;
-        if (first > 0)
-            streams.push_back({earlier.data(), sizeof(uint32_t), sizeof(uint32_t)});
-        for (size_t index = first; index < std::min(first + streamsPerRound, data.streams.size()); ++index) {
-            const Stream& stream = data.streams[index];
-            streams.push_back({stream.elements.data(), stream.elementSize(), stream.elementSize()});
-        }
-        count = meshopt_generateVertexRemapMulti(remap.data(), indices.data(), indices.size(), data.vertexCount,
-                                                 streams.data(), streams.size());
-    }
-    applyRemap(data, remap, count);
+    std::vector<VertexStream> streams;
+    for (const Stream& stream : data.streams)
+        streams.emplace_back(stream.elements.data(), stream.elementSize());
+    keepVertices(data, weld(data.indices, data.vertexCount, std::move(streams)));
 }
 
 void optimizeOrder(VertexData& data) {
@@ -157,9 +130,7 @@ void optimizeOrder(VertexData& data) {
         return;
     std::vector<uint32_t>& indices = data.indices;
     meshopt_optimizeVertexCache(indices.data(), indices.data(), indices.size(), data.vertexCount);
-    std::vector<uint32_t> remap(data.vertexCount);
-    const size_t count = meshopt_optimizeVertexFetchRemap(remap.data(), indices.data(), indices.size(), remap.size());
-    applyRemap(data, remap, count);
+    keepVertices(data, orderByFirstUse(indices, data.vertexCount));
 }
 
 PrimitiveMode listMode(Topology topology) {

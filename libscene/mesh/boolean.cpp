@@ -139,7 +139,7 @@ public:
             if (gone == 0)
                 pieces = {face.corners};
             for (Loop& piece : pieces)
-                kept.push_back({std::move(piece), face.smooth, face.paint});
+                kept.push_back({std::move(piece), face.smooth, face.style});
         }
         return kept;
     }
@@ -213,7 +213,7 @@ Solid difference(const Solid& solid, std::span<const Solid> cutters, double tole
                 lining = operands[other].filter(std::move(lining), other < index ? nowhere : notInFront);
         turnOver(lining);
         for (Face& face : lining)
-            face.paint = solid.front().paint;
+            face.style = solid.front().style;
         append(result, std::move(lining));
     }
     return stitched(std::move(result), tolerance);

@@ -12,18 +12,18 @@ namespace scene::csg {
 
 using Loop = std::vector<Vec3>;
 
-/// Where the caller finds a face's look, as a group and a place in it. The pieces of a face keep it.
-struct Paint {
+/// Where the caller finds a face's material, as a group and a place in it. The pieces of a face keep it.
+struct Style {
     uint64_t record = 0;
     size_t colour = 0;
-    auto operator<=>(const Paint&) const = default;
+    auto operator<=>(const Style&) const = default;
 };
 
 struct Face {
     Loop corners;
     /// Whether it may be part of a curved surface, and so share normals with its neighbours.
     bool smooth = false;
-    Paint paint;
+    Style style;
 };
 /// It need not be closed.
 using Solid = std::vector<Face>;

@@ -1,10 +1,10 @@
 #include "libscene/mesh/tangents.h"
 
 #include "libscene/mesh/normals.h"
+#include "libscene/mesh/weld.h"
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cmath>
 #include <tuple>
 
@@ -29,25 +29,15 @@ Vec3 across(const Vec3& normal, const Vec3& vector) {
 
 /// The indices, with one for all vertices of equal values, so that the result does not depend on how they are shared.
 std::vector<uint32_t> weldedIndices(const TexturedTriangles& mesh) {
-    std::vector<std::array<uint32_t, 9>> keys(mesh.positions.size());
-    for (uint32_t vertex = 0; vertex < keys.size(); ++vertex) {
-        const Vec3f& p = mesh.positions[vertex];
-        const Vec3f& n = mesh.normals[vertex];
-        const Vec2f& t = mesh.texCoords[vertex];
-        std::ranges::transform(std::array{p.x, p.y, p.z, n.x, n.y, n.z, t.x, t.y}, keys[vertex].begin(),
-                               [](float value) { return std::bit_cast<uint32_t>(value + 0.0F); });
-        keys[vertex].back() = vertex;
-    }
-    std::ranges::sort(keys);
-    std::vector<uint32_t> first(keys.size());
-    for (size_t place = 0; place < keys.size(); ++place) {
-        const bool repeats =
-            place > 0 && std::equal(keys[place].begin(), keys[place].end() - 1, keys[place - 1].begin());
-        first[keys[place].back()] = repeats ? first[keys[place - 1].back()] : keys[place].back();
-    }
-    std::vector<uint32_t> indices(mesh.indices.size());
-    std::ranges::transform(mesh.indices, indices.begin(), [&](uint32_t vertex) { return first[vertex]; });
-    return indices;
+    struct Key {
+        Vec3f position, normal;
+        Vec2f texCoord;
+    };
+    std::vector<Key> keys(mesh.positions.size());
+    // Adding zero makes -0 into 0.
+    for (size_t vertex = 0; vertex < keys.size(); ++vertex)
+        keys[vertex] = {mesh.positions[vertex] + 0.0F, mesh.normals[vertex] + 0.0F, mesh.texCoords[vertex] + 0.0F};
+    return picked(firstEqualVertices(keys.size(), {keys}), mesh.indices);
 }
 
 struct Face {

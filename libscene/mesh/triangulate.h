@@ -22,4 +22,24 @@ inline void triangulate(std::span<const Vec3> corners, std::vector<uint32_t>& tr
     triangulate(corners, {}, triangles);
 }
 
+/// Triangulates one polygon after another, in memory that it reuses.
+class Triangulator {
+public:
+    /// As `triangulate`, where `positionOf` gives the position of each of `corners`. Valid until the next call.
+    template <class Corners, class PositionOf>
+    std::span<const uint32_t> triangles(const Corners& corners, const PositionOf& positionOf,
+                                        std::span<const uint32_t> holeStarts = {}) {
+        outline_.clear();
+        triangles_.clear();
+        for (const auto& corner : corners)
+            outline_.emplace_back(positionOf(corner));
+        triangulate(outline_, holeStarts, triangles_);
+        return triangles_;
+    }
+
+private:
+    std::vector<Vec3> outline_;
+    std::vector<uint32_t> triangles_;
+};
+
 } // namespace scene

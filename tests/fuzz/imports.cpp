@@ -1,4 +1,4 @@
-// The other scene formats: our own readers, and what we read of a file before Assimp does.
+// The other scene formats that we read ourselves.
 
 #include "formats/dae/dae.h"
 #include "formats/fbx/fbx.h"
