@@ -28,6 +28,8 @@ include(cmake/dependencies.cmake)
 # Parsing the headers that every source needs would be half of the build's time.
 function(reuse_precompiled_headers target)
     target_precompile_headers(${target} REUSE_FROM scene)
+    # GCC takes them only with the macros that they were compiled with.
+    target_compile_definitions(${target} PRIVATE $<TARGET_PROPERTY:scene,COMPILE_DEFINITIONS>)
 endfunction()
 
 add_subdirectory(libscene)
