@@ -2,6 +2,8 @@
 
 #include "libscene/mesh/normals.h"
 
+#include <glm/gtc/quaternion.hpp>
+
 #include <algorithm>
 
 namespace scene {

@@ -47,7 +47,7 @@ public:
     void add(MaterialId id, size_t number) {
         material_ = plainMaterial(scene_, id);
         if (material_.alphaMode == AlphaMode::mask)
-            material_.baseColor.a = scene_.materials[id].baseColor.a;
+            material_.baseColor.a = alphaFactorOf(scene_.materials[id]);
         parameters_.clear();
         const std::string color = texture("color", material_.baseColorTexture);
         const std::string glow =

@@ -4,6 +4,8 @@
 #include "formats/io/lines.h"
 #include "libscene/base/json_writer.h"
 
+#include <glm/trigonometric.hpp>
+
 #include <algorithm>
 #include <array>
 #include <map>

@@ -176,8 +176,8 @@ Layers::Layers(const Object& geometry, const Faces& faces, const Mat3& nodeFromF
     const Record& materials = geometry.record["LayerElementMaterial"];
     slots = materials["Materials"].value().integers();
     if (mappingOf(materials) == "AllSame" && !slots.empty())
-        slots.resize(1);
-    if (!slots.empty())
+        slots.assign(faces.sizes.size(), int32_t{slots.front()});
+    else if (!slots.empty())
         slots.resize(faces.sizes.size(), int32_t{slots.back()});
 }
 

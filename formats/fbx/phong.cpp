@@ -67,7 +67,7 @@ Phong PhongMaterials::of(MaterialId id) {
     };
     const bool masked = material.alphaMode == AlphaMode::mask;
     Baking color =
-        Baking::tint({Vec3(material.baseColor), masked ? scene_.materials[id].baseColor.a : material.baseColor.a});
+        Baking::tint({Vec3(material.baseColor), masked ? alphaFactorOf(scene_.materials[id]) : material.baseColor.a});
     if (material.alphaMode != AlphaMode::blend)
         color.cutoff = masked ? material.alphaCutoff : 0;
     if (add("DiffuseColor", material.baseColorTexture, color)) {

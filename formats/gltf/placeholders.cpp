@@ -21,8 +21,8 @@ const std::string& Placeholders::text(Kind kind) {
     return texts_[kind];
 }
 
-uint32_t Placeholders::append(Kind kind, std::string text) {
-    appended_[kind].push_back(std::move(text));
+uint32_t Placeholders::append(Kind kind, std::string_view text) {
+    appended_[kind].emplace_back(text);
     return counts_[kind]++;
 }
 

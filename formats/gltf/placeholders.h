@@ -15,7 +15,7 @@ public:
 
 private:
     std::string make(Kind kind);
-    uint32_t append(Kind kind, std::string text);
+    uint32_t append(Kind kind, std::string_view text);
 
     PerKind<uint32_t> counts_;
     PerKind<std::string> texts_;

@@ -22,8 +22,10 @@ bool isSpace(char letter) {
 
 std::optional<double> finiteNumber(std::string_view word) {
     std::string pointed;
-    if (const size_t comma = word.find(','); comma != std::string_view::npos)
-        word = pointed.assign(word).replace(comma, 1, ".");
+    if (const size_t comma = word.find(','); comma != std::string_view::npos) {
+        word = pointed.assign(word);
+        pointed[comma] = '.';
+    }
     const char* end = word.data() + word.size();
     double value = 0;
     const auto parsed = std::from_chars(word.data() + (word.starts_with('+') ? 1 : 0), end, value);

@@ -190,7 +190,8 @@ private:
             content = encodePng(tiled(*picture, tiles));
         }
         const Path name = imageFileName(scene_, baking.image, content);
-        entry->second = sideFileName(main_, "." + names_.take(name.stem().native(), name.extension().native()));
+        entry->second =
+            sideFileName(main_, fmt::format(".{}", names_.take(name.stem().native(), name.extension().native())));
         files_.sideFiles[entry->second] = content;
         return entry->second;
     }
@@ -227,8 +228,7 @@ std::string addLibrary(const Scene& scene, const Snapshot& snapshot, std::span<c
         const MaterialId id = snapshot.materials[index];
         Material material = plainMaterial(scene, id);
         if (material.alphaMode == AlphaMode::mask)
-            material.baseColor.a =
-                material.specularGlossiness ? material.specularGlossiness->diffuse.a : scene.materials[id].baseColor.a;
+            material.baseColor.a = alphaFactorOf(scene.materials[id]);
         writer.add(id, material, names[index]);
     }
     const std::string name = sideFileName(main, ".mtl");

@@ -72,6 +72,11 @@ std::optional<Mat3> remainingTransform(const TextureUse& use, const TextureUse& 
 /// The material with its colour in `baseColor` and `baseColorTexture`, whichever model it uses. White for none.
 Material plainMaterial(const Scene& scene, MaterialId material);
 
+/// The alpha that `plainMaterial` drops from a masked material, for formats that can hold a mask.
+inline double alphaFactorOf(const Material& material) {
+    return material.specularGlossiness ? material.specularGlossiness->diffuse.a : material.baseColor.a;
+}
+
 /// A PNG or JPEG, or none.
 ImageId imageOf(const Scene& scene, const TextureUse& use);
 

@@ -8,6 +8,7 @@
 
 #include <fmt/format.h>
 #include <glm/ext/quaternion_trigonometric.hpp>
+#include <glm/gtc/quaternion.hpp>
 #include <glm/trigonometric.hpp>
 
 #include <algorithm>

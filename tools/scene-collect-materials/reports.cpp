@@ -180,8 +180,8 @@ void reportImages(cli::Job& job, std::span<const ListedImage> images, std::span<
         json.beginObject().member("image", id.index).member("name", label).member("missing", !bytes);
         if (bytes)
             json.member("format", format).member("bytes", bytes->size());
-        if (size)
-            json.member("width", size->width).member("height", size->height);
+        if (const PixelSize pixels = size.value_or(PixelSize()); size)
+            json.member("width", pixels.width).member("height", pixels.height);
         if (!written[i].empty())
             json.member("path", written[i].native());
         writeStrings(json, "users", users);

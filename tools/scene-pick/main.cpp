@@ -168,6 +168,7 @@ void report(Job& job, const Arguments& arguments) {
 } // namespace scene::cli
 
 int main(int argc, char** argv) {
+    using namespace scene;
     using namespace scene::cli;
     const std::string summary = "Find what rays hit in a scene";
     Tool tool("scene-pick", summary);

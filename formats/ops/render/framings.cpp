@@ -11,7 +11,7 @@ constexpr int version = 1;
 template <class Vector>
 Vector vectorOf(const Json& numbers) {
     Vector vector;
-    if (numbers.size() != Vector::length())
+    if (numbers.size() != static_cast<size_t>(Vector::length()))
         throw Error("its framing is corrupt; --update writes it again");
     int axis = 0;
     for (const Json& number : numbers)
