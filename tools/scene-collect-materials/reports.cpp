@@ -173,15 +173,15 @@ void reportImages(cli::Job& job, std::span<const ListedImage> images, std::span<
     for (size_t i = 0; i < images.size(); ++i) {
         const auto& [id, label, users, bytes] = images[i];
         const std::string format(bytes ? imageExtension(*bytes) : "missing");
-        const std::optional<PixelSize> size = bytes ? imageSize(*bytes) : std::nullopt;
+        const std::optional<PixelSize> size = imageSize(bytes.value_or(Bytes()));
         rows.push_back({std::to_string(id.index), written[i].empty() ? label : written[i].native(), format,
                         size ? fmt::format("{}x{}", size->width, size->height) : "",
                         bytes ? grouped(bytes->size()) : "", withCommas(users)});
         json.beginObject().member("image", id.index).member("name", label).member("missing", !bytes);
         if (bytes)
             json.member("format", format).member("bytes", bytes->size());
-        if (const PixelSize pixels = size.value_or(PixelSize()); size)
-            json.member("width", pixels.width).member("height", pixels.height);
+        if (size)
+            json.member("width", size->width).member("height", size->height);
         if (!written[i].empty())
             json.member("path", written[i].native());
         writeStrings(json, "users", users);
