@@ -5,7 +5,7 @@ namespace scene::assimp {
 namespace {
 
 template <class T>
-T valueOr(T otherwise, const aiMaterial& material, const char* key, unsigned type, unsigned index) {
+T valueOr(const T& otherwise, const aiMaterial& material, const char* key, unsigned type, unsigned index) {
     T value{};
     return material.Get(key, type, index, value) == aiReturn_SUCCESS ? value : otherwise;
 }

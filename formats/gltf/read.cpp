@@ -47,14 +47,18 @@ public:
 private:
     /// Finds the text of each object, and gathers all else as the header.
     void outline(std::string_view json) {
+        static const PerKind<std::vector<std::string_view>> paths = [] {
+            PerKind<std::vector<std::string_view>> all;
+            std::ranges::transform(allKinds, all.values.begin(), pathOf);
+            return all;
+        }();
         std::string header;
         JsonWriter writer(header);
         writer.beginObject();
         JsonParser parser;
         for (JsonOutline& member : outlineJson(json)) {
-            const auto kind = std::find_if(allKinds.begin(), allKinds.end(), [&](Kind each) {
-                return pathOf(each) == std::vector<std::string_view>{member.key};
-            });
+            const auto kind = std::ranges::find_if(
+                allKinds, [&](Kind each) { return paths[each].size() == 1 && paths[each].front() == member.key; });
             if (kind != allKinds.end() && !member.elements.empty()) {
                 texts_[*kind] = std::move(member.elements);
                 continue;
@@ -70,8 +74,8 @@ private:
         writer.endObject();
         for (const Kind kind : allKinds) {
             used_[kind] = std::vector<std::atomic<bool>>(texts_[kind].size());
-            if (const auto path = pathOf(kind); path.size() > 1 && !texts_[kind].empty())
-                header = withMember(header, path, "");
+            if (paths[kind].size() > 1 && !texts_[kind].empty())
+                header = withMember(header, paths[kind], "");
         }
         scene_.source = keepText(scene_, std::move(header));
     }

@@ -32,12 +32,12 @@ class Asset:
         return sorted(set(found))
 
     def drawing(self, data):
-        """By time and node name, the vertices. The harness decodes no compression, so scene-convert does that."""
+        """By time and node name, the corners that are drawn. The harness decodes no compression; scene-convert does."""
         gltf = self.run("scene-convert", "--decompress", stdin=data).gltf if self.compressed else Gltf(data)
         found = defaultdict(list)
         for time in TIMES if self.gltf["animations"] else (None,):
             for draw in draws(gltf, time=time):
-                found[time, gltf["nodes"][draw.node].get("name")].append(draw.positions)
+                found[time, gltf["nodes"][draw.node].get("name")].append(draw.positions[draw.indices])
         return {key: np.concatenate(parts) for key, parts in found.items()}
 
     def edit(self, command, nodes, *options, **keywords):

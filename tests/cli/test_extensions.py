@@ -77,6 +77,7 @@ HINTS = {
     "restart": on_mesh("EXT_mesh_primitive_restart", lambda scene: {"primitiveGroups": [
         {"primitives": [0], "indices": scene.accessor([0, 1, 2], "u2")}]}),
 }
+PLACEMENTS = {**ORDER_DEPENDENT, **HINTS}
 
 
 def flag(place):
@@ -88,9 +89,9 @@ def flag(place):
 
 
 @pytest.mark.parametrize("options", [[], ["--quantize"], ["--compress", "draco"], ["--compress", "meshopt"]])
-@pytest.mark.parametrize("kind", ORDER_DEPENDENT | HINTS)
+@pytest.mark.parametrize("kind", PLACEMENTS)
 def test_compiling_keeps_the_vertices_that_an_extension_counts_on(run, kind, options):
-    source = flag((ORDER_DEPENDENT | HINTS)[kind]).glb()
+    source = flag(PLACEMENTS[kind]).glb()
     before = run("scene-convert", stdin=source).gltf
     after = run("scene-convert", "--decompress", stdin=run("scene-compile", *options, stdin=source).stdout).gltf
     assert stored(after, after.node("cloth")["mesh"]) == stored(before, 0)

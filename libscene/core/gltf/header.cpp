@@ -114,7 +114,8 @@ std::vector<std::string> stringsOf(const Json& array) {
 
 NameSet declaredExtensions(const Scene& scene) {
     NameSet declared(scene.requiredExtensions.begin(), scene.requiredExtensions.end());
-    JsonParser parser;
+    // Making a parser costs more than a small file's header, and each file of a batch asks several times.
+    thread_local JsonParser parser;
     for (const Json& name : parser.parse(scene.source)["extensionsUsed"])
         declared.emplace(name.string());
     return declared;
