@@ -166,9 +166,8 @@ std::optional<std::string> Locator::objection(const Path& file) const {
         return "it is outside --confine";
     const auto fromInput = [&](const Path& given) {
         const Path folder = resolved(given);
-        // Stdin may come from anywhere, so of a private working directory it gets no more than the top.
-        return (leadsTo(folder, file) && (!piped_ || file.parent_path() == folder)) ||
-               opensOnto(folder.parent_path(), file);
+        // Stdin may come from anywhere, so it gets nothing of a private working directory.
+        return (!piped_ && leadsTo(folder, file)) || opensOnto(folder.parent_path(), file);
     };
     const auto fromSearchPath = [&](const Path& folder) { return liesOpenlyUnder(file, resolved(folder)); };
     if (std::ranges::any_of(folders_, fromInput) || opensOnto(resolved("."), file) ||

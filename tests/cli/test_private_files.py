@@ -54,11 +54,11 @@ def test_a_model_in_the_home_folder_itself_names_what_it_takes_from_below(run, t
     assert run("scene-convert", "a.gltf", env=environment()).stderr == ""
 
 
-def test_stdin_gets_only_the_top_of_a_private_working_directory(run, tmp_path):
+def test_stdin_gets_nothing_of_a_private_working_directory(run, tmp_path):
     put("Pictures/holiday.png", PRIVATE)
     home = environment(HOME=tmp_path)
     run("scene-convert", stdin=part("a.gltf", image="Pictures/holiday.png").read_bytes(), env=home, status=2)
-    assert "reads part.bin" in run("scene-convert", stdin=part("a.gltf").read_bytes(), env=home).stderr
+    assert "--search-path" in run("scene-convert", stdin=part("a.gltf").read_bytes(), env=home, status=2).error
     assert run("scene-convert", stdin=Path("a.gltf").read_bytes(), env=environment()).stderr == ""
 
 
