@@ -27,6 +27,12 @@ include(cmake/dependencies.cmake)
 
 # Parsing the headers that every source needs would be half of the build's time.
 function(reuse_precompiled_headers target)
+    if(SCENE_SANITIZERS)
+        # Clang takes them only with the same sanitizers, and those differ between targets.
+        get_target_property(headers scene PRECOMPILE_HEADERS)
+        target_precompile_headers(${target} PRIVATE ${headers})
+        return()
+    endif()
     target_precompile_headers(${target} REUSE_FROM scene)
     # GCC takes them only with the macros that they were compiled with.
     target_compile_definitions(${target} PRIVATE $<TARGET_PROPERTY:scene,COMPILE_DEFINITIONS>)

@@ -1,6 +1,7 @@
 # Only the parsers guide the fuzzers: coverage would make the tests of rays and pictures several times slower.
 file(GLOB parsers ../../libscene/base/json*.cpp ../../libscene/core/gltf/*.cpp ../../libscene/query/select.cpp)
-set_source_files_properties(${parsers} TARGET_DIRECTORY scene PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
+set_source_files_properties(${parsers} TARGET_DIRECTORY scene PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link
+    SKIP_PRECOMPILE_HEADERS ON)
 foreach(target scene-formats scene-common scene-phong scene-ifc scene-assimp scene-dae scene-fbx scene-obj scene-3mf)
     target_compile_options(${target} PRIVATE -fsanitize=fuzzer-no-link)
 endforeach()
