@@ -1,5 +1,6 @@
 #include "formats/gltf/survivors.h"
 
+#include "libscene/base/text.h"
 #include "libscene/core/gltf/references.h"
 
 #include <map>
@@ -29,7 +30,7 @@ std::string sparingNote(const Scene& scene, const std::string& extension, std::v
             .append(name.empty() ? "" : fmt::format(" '{}'", name));
     }
     if (objects.size() > mostNamed)
-        list += fmt::format(" and {} more", objects.size() - mostNamed);
+        list += andMore(objects.size() - mostNamed);
     return fmt::format("kept {0}, since numbers in {1} may be their indices; --drop-extension {1} frees them", list,
                        extension);
 }

@@ -1,5 +1,6 @@
 #include "libscene/query/lookup.h"
 
+#include "libscene/base/text.h"
 #include "libscene/query/order.h"
 #include "libscene/query/select.h"
 
@@ -14,7 +15,7 @@ std::string choices(std::span<const std::string> labels) {
     std::string text = labels.empty() ? "the scene has none" : "the scene has ";
     for (size_t index = 0; index < std::min(labels.size(), most); ++index)
         text += (index > 0 ? ", " : "") + labels[index];
-    return labels.size() > most ? fmt::format("{} and {} more", text, labels.size() - most) : text;
+    return labels.size() > most ? text + andMore(labels.size() - most) : text;
 }
 
 std::vector<NodeId> camerasAtOrBelow(const Scene& scene, const Order& order, const std::string& selector) {

@@ -1,5 +1,6 @@
 #include "libscene/ops/terrain/objects.h"
 
+#include "libscene/base/text.h"
 #include "libscene/mesh/disjoint_sets.h"
 #include "libscene/query/collect.h"
 
@@ -131,7 +132,7 @@ void checkMisses(const Terrain& terrain, std::span<const std::string> missed, On
     for (const std::string& name : missed.first(std::min(missed.size(), mostNames)))
         names += (names.empty() ? "" : ", ") + name;
     if (missed.size() > mostNames)
-        names += fmt::format(" and {} more", missed.size() - mostNames);
+        names += andMore(missed.size() - mostNames);
     const Box box = terrain.bounds();
     throw CheckFailed("no terrain under {}; it spans x {:.10g} to {:.10g} and z {:.10g} to {:.10g}, at heights from "
                       "{:.6g} to {:.6g}; "
